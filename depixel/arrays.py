@@ -1,0 +1,107 @@
+"""Whole-array tools for lists of lists and for graphs.
+
+A list of lists is one flat array and its `starts`: list k is `flat[starts[k]:starts[k + 1]]`.
+A point is the complex number x + iy.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Pixels = NDArray[np.uint8]
+"""RGBA with axes (row, column, channel), not premultiplied; a clear pixel is all zeros."""
+
+
+def starts_of(lengths: Array) -> Array:
+    """The starts of lists with these lengths."""
+    starts = np.zeros(len(lengths) + 1, np.intp)
+    np.cumsum(lengths, out=starts[1:])
+    return starts
+
+
+def owners(starts: Array) -> Array:
+    """For each item, the list that it is in."""
+    return np.arange(len(starts) - 1).repeat(starts[1:] - starts[:-1])
+
+
+def ranges(first: Array, lengths: Array) -> Array:
+    """`first[k], first[k] + 1, ...` with `lengths[k]` terms, for each k in turn."""
+    starts = starts_of(lengths)
+    indices: Array = (first - starts[:-1]).repeat(lengths) + np.arange(starts[-1])
+    return indices
+
+
+def ring_neighbours(starts: Array) -> tuple[Array, Array]:
+    """The item before and the item after each item, going round its list. None may be empty."""
+    before, after = np.arange(-1, starts[-1] - 1), np.arange(1, starts[-1] + 1)
+    before[starts[:-1]] = starts[1:] - 1
+    after[starts[1:] - 1] = starts[:-1]
+    return before, after
+
+
+def dot(a: Array, b: Array) -> Array:
+    product: Array = (a.conj() * b).real
+    return product
+
+
+def cross(a: Array, b: Array) -> Array:
+    """Positive where b points to the right of a, y being down."""
+    product: Array = (a.conj() * b).imag
+    return product
+
+
+def unit(vectors: Array) -> Array:
+    """The vectors at length 1; a zero vector stays zero."""
+    scaled: Array = vectors * (1 / (np.abs(vectors) + 1e-30))
+    return scaled
+
+
+def sums(index: Array, values: Array, count: int) -> Array:
+    """The sum of the complex values that have each index."""
+    return np.bincount(index, values.real, count) + 1j * np.bincount(index, values.imag, count)
+
+
+def components(count: int, a: Array, b: Array) -> Array:
+    """Number the connected parts of a graph with edges a-b, in order of their first nodes."""
+    root = np.arange(count)
+    while len(a):
+        np.minimum.at(root, np.maximum(a, b), np.minimum(a, b))
+        while not np.array_equal(above := root[root], root):
+            root = above
+        a, b = root[a], root[b]
+        apart = a != b
+        a, b = a[apart], b[apart]
+    labels: Array = (np.cumsum(root == np.arange(count)) - 1)[root]
+    return labels
+
+
+def walks(following: Array) -> tuple[Array, Array]:
+    """Put linked lists in order: the items, and the lists' starts.
+
+    `following` is each item's successor, or -1. A cycle starts at its lowest item, and lists come
+    in the order of their first items. Pointer doubling keeps this to log(length) passes.
+    """
+    count = len(following)
+    index = np.arange(count)
+    linked = following >= 0
+    back = index.copy()
+    back[following[linked]] = index[linked]
+    # One number holds the best first item seen so far and the distance to it. A true head
+    # outranks every other item; in a cycle the lowest item wins.
+    best = (index + count * (back != index)) << 32
+    active, stride = np.flatnonzero(back != index), 1
+    while len(active):
+        behind = back[active]
+        mine, offered = best[active], best[behind]
+        best[active] = np.minimum(mine, offered + stride)
+        back[active] = back[behind]
+        # Two stretches that agree on the first item overlap, so the cycle has been gone round.
+        active = active[(offered >= count << 32) & ((offered >> 32) != (mine >> 32))]
+        stride *= 2
+    first, rank = (best >> 32) % max(count, 1), best & 0xFFFFFFFF
+    lengths = np.bincount(first, minlength=count)
+    order = np.empty(count, np.intp)
+    order[starts_of(lengths)[first] + rank] = index
+    return order, starts_of(lengths[lengths > 0])

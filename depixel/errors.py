@@ -1,0 +1,21 @@
+"""What can go wrong. Each message is one line with the cause and, where there is one, a remedy."""
+
+
+class DepixelError(Exception):
+    """The base of every error that depixel raises on purpose."""
+
+
+class OptionError(DepixelError, ValueError):
+    """An option has a value that cannot be used."""
+
+
+class InputError(DepixelError):
+    """A source cannot be read."""
+
+
+class LimitError(DepixelError):
+    """A picture is past one of the size limits."""
+
+
+class OutputError(DepixelError):
+    """A result cannot be made or written."""

@@ -1,0 +1,1 @@
+"""A Scene becomes SVG, and SVG becomes pixels."""
