@@ -1,5 +1,7 @@
 """Every option, declared once for the command line, config.txt and Python."""
 
+# ruff: noqa: RUF009 (the calls that stand as defaults return dataclass fields)
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
