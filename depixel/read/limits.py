@@ -1,0 +1,54 @@
+"""How much input is taken, and whether it looks like pixel art."""
+
+import numpy as np
+
+from depixel.arrays import Pixels
+from depixel.errors import LimitError
+from depixel.read.colours import packed
+
+MAX_SIDE = 4096
+"""A square of this side is the most pixels read, all frames together: a large texture atlas."""
+
+MAX_EDGES = 4_000_000
+"""The tracer's time and memory follow the edges. This is a photograph of two megapixels."""
+
+MANY_COLOURS = 1024
+"""Four times the largest palette of an indexed file; anti-aliased sprites reach a few hundred."""
+
+
+def check_size(width: int, height: int, frames: int) -> None:
+    if width * height * frames > MAX_SIDE**2:
+        size = f"{width}×{height} pixels" + (f" in {frames} frames" if frames > 1 else "")
+        raise LimitError(
+            f"{size} is more than the limit of {MAX_SIDE}×{MAX_SIDE} in all; "
+            "cut it into parts, or pass --no-limits"
+        )
+
+
+def check_edges(frames: Pixels) -> None:
+    """Refuse frames with too many pairs of neighbouring pixels that differ."""
+    colours = packed(frames)
+    if 2 * colours.size <= MAX_EDGES:
+        return
+    edges = np.count_nonzero(colours[:, 1:] != colours[:, :-1])
+    edges += np.count_nonzero(colours[:, :, 1:] != colours[:, :, :-1])
+    if edges > MAX_EDGES:
+        raise LimitError(
+            f"{edges:,} boundary edges, as in a photograph, are more than the limit of "
+            f"{MAX_EDGES:,}; use --colors N, or --grid N if it is enlarged, or pass --no-limits"
+        )
+
+
+def doubts(frames: Pixels) -> list[str]:
+    """A warning if the first frame does not look like pixel art."""
+    colours = packed(frames[0])
+    if colours.size <= MANY_COLOURS:
+        return []
+    ordered = np.sort(colours, axis=None)
+    count = 1 + np.count_nonzero(ordered[1:] != ordered[:-1])
+    if count <= MANY_COLOURS:
+        return []
+    return [
+        f"this does not look like pixel art ({count:,} colours); "
+        "--colors N reduces them, and --grid N undoes an enlargement"
+    ]
