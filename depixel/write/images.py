@@ -1,0 +1,88 @@
+"""Frames of RGBA become the bytes of a PNG, GIF or WebP file, still or animated."""
+
+import io
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+from PIL import Image, features
+
+from depixel.errors import OptionError, OutputError
+from depixel.write.palette import CLEAR, to_shared_palette
+
+Kind = Literal["png", "gif", "webp"]
+
+_LARGEST_SIDE = {"png": 2**31 - 1, "gif": 65535, "webp": 16383}
+"""From each format's specification."""
+
+_MOST_LOOPS = 65535
+"""GIF and WebP count plays in 16 bits."""
+
+_GIF_TICK = 10
+"""GIF counts time in hundredths of a second."""
+
+_GIF_SHORTEST = 20
+"""Browsers show a GIF frame that is any shorter for 100 ms."""
+
+_PNG_LEVEL = 4
+"""zlib's level. Higher ones take much longer over flat colour and save little."""
+
+
+def encode(
+    frames: Sequence[Image.Image], kind: Kind, durations: Sequence[float] = (), loops: int = 0
+) -> bytes:
+    """A file that shows `frames`, all of one size, each for its duration in milliseconds.
+
+    `loops` is the number of plays, 0 for ever. One frame is a still, and needs no duration.
+    """
+    _validate(frames, kind, durations)
+    images = [frame if frame.mode == "RGBA" else frame.convert("RGBA") for frame in frames]
+    settings: dict[str, Any] = {}
+    loops = min(loops, _MOST_LOOPS)
+    if kind == "png":
+        # Blend 0: a frame replaces what is under it, with its transparency too.
+        settings.update(compress_level=_PNG_LEVEL, disposal=0, blend=0)
+    elif kind == "webp":
+        # Without loss, quality and method only say how hard to search.
+        settings.update(lossless=True, quality=25, method=1)
+    else:
+        images = to_shared_palette(images)
+        # Disposal 2 clears each frame before the next.
+        settings.update(transparency=CLEAR, background=CLEAR, disposal=2, optimize=False)
+    if len(images) > 1:
+        settings.update(save_all=True, append_images=images[1:])
+        if kind != "gif":
+            settings.update(duration=_rounded(durations, 1, 1), loop=loops)
+        else:
+            settings.update(duration=_rounded(durations, _GIF_TICK, _GIF_SHORTEST))
+            if loops != 1:  # GIF counts repeats, and plays once when it has no count
+                settings.update(loop=max(loops - 1, 0))
+    file = io.BytesIO()
+    try:
+        images[0].save(file, kind, **settings)
+    except (OSError, RuntimeError, ValueError) as error:
+        raise OutputError(f"cannot make the {kind.upper()} file: {error}") from error
+    return file.getvalue()
+
+
+def _validate(frames: Sequence[Image.Image], kind: str, durations: Sequence[float]) -> None:
+    if kind not in _LARGEST_SIDE:
+        raise OptionError(f"the format must be png, gif or webp, not {kind!r}")
+    if len({frame.size for frame in frames}) != 1:
+        raise OptionError("there must be at least one frame, and all of one size")
+    if len(frames) > 1 and len(durations) != len(frames):
+        raise OptionError(f"{len(frames)} frames need as many durations, not {len(durations)}")
+    width, height = frames[0].size
+    if max(width, height) > _LARGEST_SIDE[kind]:
+        raise OutputError(
+            f"{width}×{height} is too large for {kind.upper()}, which holds"
+            f" {_LARGEST_SIDE[kind]} pixels a side; write a PNG, or use a smaller upscale"
+        )
+    if kind == "webp" and not features.check("webp"):
+        raise OutputError("this Pillow was built without WebP; write a PNG or a GIF")
+
+
+def _rounded(durations: Sequence[float], tick: int, shortest: int) -> list[int]:
+    """Durations in whole ticks. The frames' ends are rounded, so that errors do not add up."""
+    ends = np.round(np.cumsum(durations) / tick).astype(int) * tick
+    return [max(int(step), shortest) for step in np.diff(ends, prepend=0)]
