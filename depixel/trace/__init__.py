@@ -1,1 +1,70 @@
 """Pixels become a Scene."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from depixel.arrays import Pixels
+from depixel.cropping import crop
+from depixel.options import Border, Options
+from depixel.scene import Page, Scene, compose
+from depixel.trace.boundaries import cut_boundaries
+from depixel.trace.cells import Cells, reshape_cells
+from depixel.trace.crossings import resolve_crossings, without_diagonals
+from depixel.trace.curves import Curves, uniform_curves
+from depixel.trace.faces import Faces, faces_of
+from depixel.trace.optimize import optimize
+from depixel.trace.regions import assemble
+from depixel.trace.similarity import Graph, similarity_graph
+from depixel.trace.simplify import simplify
+from depixel.trace.splines import Splines, extract_splines
+
+# How much of its neighbours a tile is traced with, in pixels. Few curves feel anything further off.
+_WRAP_MARGIN = 32
+
+
+@dataclass(frozen=True)
+class Stages:
+    """What each of the paper's steps made of a picture."""
+
+    similarity: Graph
+    graph: Graph
+    cells: Cells
+    splines: Splines
+    faces: Faces
+    curves: Curves
+
+
+def trace(pixels: Pixels, options: Options, border: Border) -> Scene:
+    """The Scene of one picture, on a page of its size."""
+    if border == "wrap" and (pixels != pixels[0, 0]).any():
+        return _trace_tile(pixels, options)
+    s = run_stages(pixels, options, border)
+    boundaries = cut_boundaries(s.cells, s.splines, s.curves)
+    spans = simplify(s.splines, s.faces, s.curves, boundaries)
+    return assemble(s.graph, s.cells, s.splines, s.curves, boundaries, spans)
+
+
+def run_stages(pixels: Pixels, options: Options, border: Border) -> Stages:
+    """Steps 1 to 5. The picture has a frame unless `border` is clear."""
+    similarity = similarity_graph(pixels, options.similarity, framed=border != "clear")
+    graph = (without_diagonals if options.curves == "pixels" else resolve_crossings)(similarity)
+    cells = reshape_cells(graph)
+    splines = extract_splines(graph, cells)
+    faces = faces_of(graph, cells, splines)
+    return Stages(similarity, graph, cells, splines, faces, _curves(cells, splines, faces, options))
+
+
+def _curves(cells: Cells, splines: Splines, faces: Faces, options: Options) -> Curves:
+    points = faces.confine(cells.points[splines.node], 0)
+    corners = faces.on_frame | (options.curves == "pixels")
+    if options.curves in ("paper", "fit"):
+        points = optimize(splines, faces, points, corners, options.seed)
+    return uniform_curves(splines, points, corners)
+
+
+def _trace_tile(pixels: Pixels, options: Options) -> Scene:
+    height, width = pixels.shape[:2]
+    tiled = np.pad(pixels, [(_WRAP_MARGIN,) * 2, (_WRAP_MARGIN,) * 2, (0, 0)], mode="wrap")
+    scene = trace(tiled, options, "extend")
+    return crop(compose([scene], [(-_WRAP_MARGIN,) * 2], Page.whole(width, height)))

@@ -1,0 +1,71 @@
+"""Cutting a Scene down to a rectangle."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from depixel.arrays import Array, owners, starts_of
+from depixel.scene import DECIMALS, Scene
+
+
+def crop(scene: Scene) -> Scene:
+    """The Scene without what lies outside its page.
+
+    Spans are split at the page's edges and the outer parts pressed flat against them. That leaves
+    every region's outline closed, with nothing enclosed but what was inside.
+    """
+    x, y, width, height = scene.page.view
+
+    def clamped(points: Array) -> Array:
+        inside = np.clip(points.real, x, x + width) + 1j * np.clip(points.imag, y, y + height)
+        return np.round(inside, DECIMALS)
+
+    start, control, end = scene.spans.T
+    straight = control == start
+    control = np.where(straight, (start + end) / 2, control)
+    spans = np.stack([start, control, end])
+    levels = spans.real - x, spans.real - x - width, spans.imag - y, spans.imag - y - height
+    zero = np.zeros(len(start))
+    cuts = np.sort([zero, *(root for level in levels for root in _roots(*level)), zero + 1], axis=0)
+    span, part = np.nonzero((cuts[1:] > cuts[:-1]).T)
+    s, t = cuts[part, span], cuts[part + 1, span]
+
+    def blossom(u: Array, v: Array) -> Array:
+        weights = np.stack([(1 - u) * (1 - v), u + v - 2 * u * v, u * v])
+        points: Array = (weights * spans[:, span]).sum(axis=0)
+        return points
+
+    middle = blossom((s + t) / 2, (s + t) / 2)
+    shown = clamped(middle) == np.round(middle, DECIMALS)
+    start, end = clamped(blossom(s, s)), clamped(blossom(t, t))
+    control = np.where(shown & ~straight[span], np.round(blossom(s, t), DECIMALS), start)
+    colours = scene.colours
+    if shown.any():
+        seen = scene.regions.reshape(-1, 2)[owners(scene.span_starts)[span[shown]]]
+        colours = colours * np.isin(np.arange(len(colours)), seen)[:, None]
+    return replace(
+        scene,
+        colours=colours,
+        spans=np.column_stack([start, control, end]),
+        span_starts=np.searchsorted(span, scene.span_starts),
+        flanks=clamped(_with_midpoints(scene)),
+        flank_starts=starts_of(2 * np.diff(scene.flank_starts)),
+        detours=clamped(scene.detours),
+    )
+
+
+def _roots(start: Array, control: Array, end: Array) -> Array:
+    """Where a quadratic with these Bézier ordinates is zero, or 0 for a root outside (0, 1)."""
+    a, half_b = start - 2 * control + end, control - start
+    with np.errstate(divide="ignore", invalid="ignore"):
+        # This form has no cancellation when the square term vanishes.
+        q = -(half_b + np.copysign(np.sqrt(half_b**2 - a * start), half_b))
+        roots = np.stack([q / a, start / q])
+    return np.where((roots > 1e-9) & (roots < 1 - 1e-9), roots, 0)
+
+
+def _with_midpoints(scene: Scene) -> Array:
+    """The flanks with a point halfway along each step, which is where a step leaves the page."""
+    onward = np.arange(1, len(scene.flanks) + 1)
+    onward[scene.flank_starts[1:] - 1] -= 1
+    return np.column_stack([scene.flanks, (scene.flanks + scene.flanks[onward]) / 2]).ravel()

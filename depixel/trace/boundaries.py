@@ -1,0 +1,32 @@
+"""Splines are cut at their junctions into boundaries, each between the same two regions."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from depixel.arrays import Array, owners
+from depixel.trace.cells import Cells
+from depixel.trace.curves import Curves
+from depixel.trace.splines import Splines
+
+
+@dataclass(frozen=True)
+class Boundaries:
+    """The stops that each boundary's edges leave, one boundary after another."""
+
+    stops: Array
+    starts: Array
+
+
+def cut_boundaries(cells: Cells, splines: Splines, curves: Curves) -> Boundaries:
+    junction = np.bincount(cells.tail)[splines.node] > 2
+    spline, first = owners(splines.starts), splines.starts[:-1]
+    place = np.arange(len(spline)) - first[spline]
+    # A loop starts where it needs a node anyway, or else at its top.
+    cost = np.round(curves.middle.imag, 6) - 1e6 * (curves.tangent == 0) - 1e7 * junction
+    best = cost == np.minimum.reduceat(cost, first)[spline]
+    shift = np.maximum.reduceat(place * best, first) * splines.closed
+    stops = first[spline] + (place + shift[spline]) % np.diff(splines.starts)[spline]
+    has_edge = splines.edge[stops] >= 0
+    begins = (junction[stops] | (place == 0))[has_edge]
+    return Boundaries(stops[has_edge], np.append(np.flatnonzero(begins), len(begins)))

@@ -1,0 +1,105 @@
+"""Step 3: the reshaped cells, kept as the edges between cells of different colours."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from depixel.arrays import Array
+from depixel.trace.similarity import Graph
+
+HEADINGS = np.array([1, 1j, -1, -1j])
+"""East, south, west and north: the order of a node's four slots."""
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Half-edges and nodes. Half-edge h ^ 1 is h reversed.
+
+    Most edges are cracks, the sides of pixels. The others are the short edges across a diagonal
+    that joins two similar but unequal colours.
+    """
+
+    tail: Array
+    """The node that each half-edge leaves."""
+    pixel: Array
+    """The pixel on each half-edge's right."""
+    slot: Array
+    """Each half-edge's place at its tail: for a crack, its heading."""
+    is_crack: Array
+    visible: Array
+    """Whether the colours at each half-edge are dissimilar."""
+    leaving: Array
+    """(nodes, 4): the half-edge in each slot, or -1."""
+    lattice: Array
+    """The pixel corner that each node belongs to."""
+    offset: Array
+    """From there to the node: 0, or a quarter pixel each way."""
+    paired: Array
+    """Whether the corner has a second node, across the diagonal."""
+
+    @property
+    def points(self) -> Array:
+        points: Array = self.lattice + self.offset
+        return points
+
+
+def reshape_cells(graph: Graph) -> Cells:
+    colours, stride = graph.colours, graph.stride
+    # A block is named by its top left pixel. These are the blocks that cracks leave.
+    east = np.flatnonzero(colours[:-stride] != colours[stride:]) - 1
+    south = np.flatnonzero(colours[:-1] != colours[1:]) - stride
+    block = _twins([east, south], [east + 1, south + stride])
+    pixel = _twins([east + stride + 1, south + stride], [east + 1, south + stride + 1])
+    heading = np.repeat([0, 1], [len(east), len(south)])
+    slot = _twins([heading], [heading + 2])
+    visible = ~np.concatenate([graph.down[east + 1], graph.right[south + stride]]).repeat(2)
+
+    # A diagonal splits its corner into an upper node and a lower one, with two cracks each.
+    falling, rising = graph.falling[block], graph.rising[block]
+    lower = (falling & ((slot == 1) | (slot == 2))) | (rising & (slot <= 1))
+    key = 2 * block + lower
+    cracks = np.bincount(key, minlength=2 * len(colours))
+    # A node with one crack would only pass it on to the short edge: collapse it.
+    key ^= cracks[key] == 1
+    is_node = cracks > 1
+    keys = np.flatnonzero(is_node)
+    number = np.cumsum(is_node) - 1
+    home, paired = keys >> 1, is_node[keys ^ 1]
+    offset = (0.25 - 0.25j) * graph.falling[home] - (0.25 + 0.25j) * graph.rising[home]
+    offset[keys & 1 == 1] *= -1
+
+    upper = np.flatnonzero(paired & (keys & 1 == 0))
+    rises = graph.rising[home[upper]]
+    right, left = home[upper] + stride * rises, home[upper] + np.where(rises, 1, stride + 1)
+    short = colours[right] != colours[left]
+    upper, extra = upper[short], np.zeros(2 * np.count_nonzero(short), bool)
+    tail = np.concatenate([number[key], _twins([upper], [upper + 1])])
+    slot = np.concatenate([slot, np.tile([1, 3], len(upper))])
+    leaving = np.full((len(keys), 4), -1)
+    leaving[tail, slot] = np.arange(len(tail))
+    return Cells(
+        tail=tail,
+        pixel=np.concatenate([pixel, _twins([right[short]], [left[short]])]),
+        slot=slot,
+        is_crack=np.concatenate([np.ones(len(pixel), bool), extra]),
+        visible=np.concatenate([visible, extra]),
+        leaving=leaving,
+        lattice=graph.centres(home) + (0.5 + 0.5j),
+        offset=offset,
+        paired=paired,
+    )
+
+
+def _twins(forwards: list[Array], backwards: list[Array]) -> Array:
+    return np.column_stack([np.concatenate(forwards), np.concatenate(backwards)]).ravel()
+
+
+def round_regions(cells: Cells) -> Array:
+    """For each half-edge, the next one with the same region on its right."""
+    back = np.arange(len(cells.tail)) ^ 1
+    base, slot, leaving = 4 * cells.tail[back], cells.slot[back], cells.leaving.ravel()
+    following: Array = leaving[base + (slot - 3 & 3)]
+    for turn in (2, 1):
+        sharper = leaving[base + (slot - turn & 3)]
+        following = np.where(sharper >= 0, sharper, following)
+    return following

@@ -1,0 +1,105 @@
+"""Step 2: of two crossing diagonals at most one stays."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from depixel.arrays import Array, components
+from depixel.trace.similarity import Graph
+
+_ISLAND_WEIGHT = 5  # from the paper
+
+
+def resolve_crossings(graph: Graph) -> Graph:
+    """A planar graph. Blocks of four similar colours are settled again by exact equality."""
+    flat = _flat_blocks(graph)
+    planar = _vote(graph, flat)
+    colours = graph.colours
+    edges = [planar.right, planar.down, planar.falling | flat, planar.rising | flat]
+    right, down, falling, rising = (
+        edge & (_ahead(colours, a) == _ahead(colours, b))
+        for edge, (_, a, b) in zip(edges, graph.links(), strict=True)
+    )
+    exact = replace(graph, right=right, down=down, falling=falling, rising=rising)
+    exact = _vote(exact, _flat_blocks(exact))
+    return replace(
+        planar, falling=planar.falling | exact.falling, rising=planar.rising | exact.rising
+    )
+
+
+def without_diagonals(graph: Graph) -> Graph:
+    none = np.zeros_like(graph.falling)
+    return replace(graph, falling=none, rising=none)
+
+
+def _ahead(values: Array, offset: int) -> Array:
+    return np.concatenate([values[offset:], values[:offset]])
+
+
+def _flat_blocks(graph: Graph) -> Array:
+    sides = graph.right & graph.down & _ahead(graph.right, graph.stride) & _ahead(graph.down, 1)
+    flat: Array = sides & graph.falling & graph.rising
+    return flat
+
+
+def _vote(graph: Graph, flat: Array) -> Graph:
+    """Score every crossing on one frozen graph, so that no order of visits can show."""
+    graph = replace(graph, falling=graph.falling & ~flat, rising=graph.rising & ~flat)
+    blocks = np.flatnonzero(graph.falling & graph.rising)
+    if not len(blocks):
+        return graph
+    lead = sum(weights[0] - weights[1] for weights in heuristics(graph, blocks))
+    falling, rising = graph.falling.copy(), graph.rising.copy()
+    falling[blocks], rising[blocks] = lead > 0, lead < 0
+    return replace(graph, falling=falling, rising=rising)
+
+
+def heuristics(graph: Graph, blocks: Array) -> tuple[Array, Array, Array]:
+    """What curves, sparse pixels and islands give to (falling, rising) in each block."""
+    # Axes: diagonal, end, block.
+    ends = blocks + np.array([[0, graph.stride + 1], [1, graph.stride]])[..., None]
+    valence = np.zeros(len(graph.colours), np.uint8)
+    for edge, *offsets in graph.links():
+        for offset in offsets:
+            valence[offset:] += edge[: len(edge) - offset]
+    islands = _ISLAND_WEIGHT * (valence[ends] == 1).any(axis=1)
+    return _curve_lengths(graph, valence == 2, ends), -_component_sizes(graph, blocks), islands
+
+
+def _curve_lengths(graph: Graph, on_curve: Array, ends: Array) -> Array:
+    """The number of edges in the chain of valence-2 nodes that each diagonal is part of."""
+    number = np.cumsum(on_curve) * on_curve  # 0 for a node on no chain
+    pairs = []
+    for edge, a, b in graph.links():
+        at = np.flatnonzero(edge & (_ahead(on_curve, a) | _ahead(on_curve, b)))
+        pairs.append([number[at + a], number[at + b]])
+    first, second = np.concatenate(pairs, axis=1)
+    inner = (first > 0) & (second > 0)
+    chain = components(np.count_nonzero(on_curve) + 1, first[inner], second[inner])
+    lengths = np.bincount(chain[np.maximum(first, second)], minlength=1)
+    lengths[0] = 1
+    found: Array = lengths[chain[number[ends].max(axis=1)]]
+    return found
+
+
+def _component_sizes(graph: Graph, blocks: Array) -> Array:
+    """The size of each diagonal's component in the 8×8 window, flooded as one 64-bit word."""
+    # A byte a pixel: the edges stored at it and at the next seven pixels of its row.
+    rows = np.stack([edge for edge, _, _ in graph.links()]).view(np.uint8)
+    for shift in (1, 2, 4):
+        rows[:, :-shift] |= rows[:, shift:] << shift
+    window = (blocks - 3)[:, None] + graph.stride * np.arange(-3, 5)
+    edges = rows.take(window, axis=1).view("<u8")[..., 0]
+    but_last_column, but_last_row = 0x7F7F7F7F7F7F7F7F, 0x00FFFFFFFFFFFFFF
+    but_both = but_last_column & but_last_row
+    edges &= np.array([[but_last_column], [but_last_row], [but_both], [but_both]], np.uint64)
+    edges[3] <<= 1  # stored at its upper end, like the others
+    edges = np.tile(edges, 2)
+    steps = np.array([[1], [8], [9], [7]], np.uint64)
+    reached = np.repeat(np.array([1 << 27, 1 << 28], np.uint64), len(blocks))
+    while True:
+        moves = ((reached & edges) << steps) | ((reached >> steps) & edges)
+        grown = reached | np.bitwise_or.reduce(moves, axis=0)
+        if np.array_equal(grown, reached):
+            return np.bitwise_count(reached).astype(np.intp).reshape(2, -1)
+        reached = grown

@@ -1,0 +1,88 @@
+"""Where a control point may be, so that curves keep off the pixel centres and off each other.
+
+The pixel centres cut the plane into squares, one round each pixel corner, and a diagonal with a
+curve on both sides cuts its square into two triangles. Each node has such a face to itself. Two
+neighbouring faces make a convex shape, so a control polygon whose points stay in their faces goes
+from one to the next through the gate that they share: the segment between the two pixel centres
+at a crack. A spline with its knots in those gates never leaves its faces either.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from depixel.arrays import Array, cross, dot
+from depixel.trace.cells import HEADINGS, Cells
+from depixel.trace.similarity import OUTSIDE_COLOUR, Graph
+from depixel.trace.splines import Splines
+
+
+@dataclass(frozen=True)
+class Faces:
+    """The face of each stop."""
+
+    lattice: Array
+    """The middle of its square."""
+    side: Array
+    """For a triangle, the unit normal of the diagonal that points into it; else 0."""
+    entry: Array
+    exit: Array
+    """The headings of the cracks before and after the stop; 0 where there is none."""
+    on_frame: Array
+    """Whether the stop's spline is the canvas's frame, which never moves."""
+    canvas: complex
+    """Width and height."""
+
+    def of(self, stops: Array) -> "Faces":
+        lattice, side, entry, exit, on_frame = (
+            field[stops]
+            for field in (self.lattice, self.side, self.entry, self.exit, self.on_frame)
+        )
+        return Faces(lattice, side, entry, exit, on_frame, self.canvas)
+
+    def confine(self, points: Array, margin: Array | float) -> Array:
+        """The nearest points that are `margin` inside their faces, and on the canvas."""
+        local, limit = points - self.lattice, 0.5 - margin
+        local += self.side * np.maximum(margin - dot(self.side, local), 0)
+        # A triangle's acute ends bound it more tightly than its square does.
+        least = margin * 2**0.5 - limit
+        x, y = (
+            np.minimum(
+                np.maximum(along, np.where(side > 0, least, -limit)),
+                np.where(side < 0, -least, limit),
+            )
+            for along, side in ((local.real, self.side.real), (local.imag, self.side.imag))
+        )
+        x = np.minimum(np.maximum(x + self.lattice.real, 0), self.canvas.real)
+        y = np.minimum(np.maximum(y + self.lattice.imag, 0), self.canvas.imag)
+        return np.where(self.on_frame, self.lattice, x + 1j * y)
+
+    def room(self, middles: Array, knots: Array) -> Array:
+        """How far the middles, then the knots, are from what their curves must not cross."""
+        local = middles - self.lattice
+        room = 2**-0.5 * np.abs(np.abs(local.real) + 1j * np.abs(local.imag) - (0.5 + 0.5j))
+        room = np.minimum(room, np.where(self.side == 0, 1, dot(self.side, local)))
+        for heading in HEADINGS:
+            is_gate = (self.exit == heading) | (self.entry == -heading)
+            room = np.minimum(room, 0.5 + is_gate - dot(heading, local))
+        # A diagonal leaves a gate's end at 45°.
+        in_gate = 2**-0.5 * (0.5 - np.abs(cross(self.exit, knots - self.lattice)))
+        points = np.concatenate([middles, knots])
+        far = self.canvas - points
+        to_edge = np.minimum(np.minimum(points.real, points.imag), np.minimum(far.real, far.imag))
+        least: Array = np.minimum(np.concatenate([room, in_gate]), to_edge)
+        return least
+
+
+def faces_of(graph: Graph, cells: Cells, splines: Splines) -> Faces:
+    node, edge = splines.node, splines.edge
+    outside = graph.colours[cells.pixel] == OUTSIDE_COLOUR
+    heading = HEADINGS[cells.slot[edge]] * ((edge >= 0) & cells.is_crack[edge])
+    return Faces(
+        entry=heading[splines.before] * (splines.before != np.arange(len(node))),
+        exit=heading,
+        lattice=cells.lattice[node],
+        side=(cells.offset * cells.paired * 8**0.5)[node],
+        on_frame=(edge >= 0) & (outside[edge] | outside[edge ^ 1]),
+        canvas=complex(graph.width, graph.height),
+    )

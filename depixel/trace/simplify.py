@@ -1,0 +1,146 @@
+"""Each boundary is redrawn with few smoothly joined pieces, within a small tolerance."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from depixel.arrays import Array, cross, dot, owners, ranges, starts_of, unit
+from depixel.scene import DECIMALS
+from depixel.trace.boundaries import Boundaries
+from depixel.trace.curves import Curves
+from depixel.trace.faces import Faces
+from depixel.trace.splines import Splines
+
+TOLERANCE = 1 / 30
+# The share of its distance from a pixel centre or a face's wall that a curve may give up.
+_SHARE_OF_ROOM = 0.6
+# A small arc is held to this share of its chord, or a dot would come out as a rounded square.
+_SHARE_OF_CHORD = 0.03
+# The sine of the largest kink that drawing a piece as a line may leave: about 2°.
+_KINK = 0.035
+# Samples whose directions differ by less than this many radians lie on one straight stretch.
+_STRAIGHT = 0.004
+
+
+@dataclass(frozen=True)
+class _Samples:
+    """The middles and knots along the boundaries. Between two of them lies one quadratic."""
+
+    point: Array
+    rounded: Array
+    arriving: Array
+    leaving: Array
+    tolerance: Array
+    straight_end: Array
+    """Whether a straight stretch begins or ends here."""
+
+
+def simplify(
+    splines: Splines, faces: Faces, curves: Curves, boundaries: Boundaries
+) -> tuple[Array, Array]:
+    """The spans of all boundaries, as (start, control, end), and each boundary's first span."""
+    samples, starts = _sample(splines, faces, curves, boundaries)
+    is_node = np.abs(samples.arriving - samples.leaving) > _STRAIGHT
+    is_node[starts[:-1]] = is_node[starts[1:] - 1] = True
+    is_last = np.zeros(len(is_node), bool)
+    is_last[starts[1:] - 1] = True
+    control = samples.rounded.copy()
+    pending = ~is_last
+    while True:
+        nodes = np.flatnonzero(is_node)
+        chosen = pending[nodes[:-1]]
+        first, last = nodes[:-1][chosen], nodes[1:][chosen]
+        if not len(first):
+            break
+        control[first], fits, cuts = _try_pieces(samples, first, last)
+        pending[first[fits]] = False
+        is_node[cuts] = True
+    drawn = ~is_last[nodes[:-1]]
+    first, last = nodes[:-1][drawn], nodes[1:][drawn]
+    spans = np.column_stack([samples.rounded[first], control[first], samples.rounded[last]])
+    return spans, np.searchsorted(first, starts)
+
+
+def _sample(
+    splines: Splines, faces: Faces, curves: Curves, boundaries: Boundaries
+) -> tuple[_Samples, Array]:
+    stops = boundaries.stops
+    starts = starts_of(2 * np.diff(boundaries.starts) + 1)
+    # Index into all the middles followed by all the knots.
+    source = np.empty(starts[-1], np.intp)
+    at = 2 * np.arange(len(stops)) + owners(boundaries.starts)
+    source[at + 2] = splines.after[stops]
+    source[at], source[at + 1] = stops, stops + len(splines.node)
+
+    along, tangent = unit(curves.control[splines.after] - curves.control), unit(curves.tangent)
+    sharp = curves.tangent == 0
+    point = np.concatenate([curves.middle, curves.knot])[source]
+    arriving = np.concatenate([np.where(sharp, along[splines.before], tangent), along])[source]
+    leaving = np.concatenate([np.where(sharp, along, tangent), along])[source]
+    room = faces.room(curves.middle, curves.knot)[source]
+    tolerance = np.clip(_SHARE_OF_ROOM * room, 10.0**-DECIMALS, TOLERANCE)
+    straight = np.abs(arriving[1:] - leaving[:-1]) < _STRAIGHT
+    # Four samples in line are no accident of an inflection.
+    long = straight[:-2] & straight[1:-1] & straight[2:]
+    straight_end = np.zeros(len(point), bool)
+    straight_end[1:-3] = long[1:] & ~long[:-1]
+    straight_end[3:-1] |= long[:-1] & ~long[1:]
+    rounded = np.round(point, DECIMALS)
+    return _Samples(point, rounded, arriving, leaving, tolerance, straight_end), starts
+
+
+def _try_pieces(samples: _Samples, first: Array, last: Array) -> tuple[Array, Array, Array]:
+    """One piece for each range of samples: its control point, whether it will do, and the
+    samples at which to cut those that will not."""
+    start = samples.rounded[first]
+    chord = samples.rounded[last] - start
+    length = np.abs(chord)
+    # From here on each chord runs from the origin along x.
+    frame = unit(chord).conj()
+    out, back = samples.leaving[first] * frame, samples.arriving[last] * frame
+    bend = cross(out, back)
+    reach = length * back.imag / np.where(bend == 0, np.inf, bend)
+    is_arc = (out.imag * back.imag < 0) & (out.real > 0) & (back.real > 0)
+    control = np.round(start + reach * is_arc * samples.leaving[first], DECIMALS)
+    apex = (control - start) * frame
+    is_line = (np.maximum(np.abs(out.imag), np.abs(back.imag)) < _KINK) & (dot(out, back) > 0)
+
+    fits = last - first == 1
+    wide = np.flatnonzero(~fits)
+    count = (last - first - 1)[wide]
+    inner, piece, heads = ranges(first[wide] + 1, count), wide.repeat(count), starts_of(count)[:-1]
+    local = (samples.point[inner] - start[piece]) * frame[piece]
+    tolerance = np.minimum(samples.tolerance[inner], (0.005 + _SHARE_OF_CHORD * length)[piece])
+    height = np.abs(local.imag)
+    is_line[wide] &= np.logical_and.reduceat(height <= tolerance, heads)
+    error = _distance_to_arc(local, apex[piece], length[piece])
+    fits[wide] = is_line[wide] | is_arc[wide] & np.logical_and.reduceat(error <= tolerance, heads)
+
+    # Cut at the end of a straight stretch, else at the inflection of an S, else at the apex.
+    slope = (samples.leaving[inner] * frame[piece]).imag * -np.sign(out.imag)[piece]
+    is_s = (out.imag * back.imag > 0) & (length > 0)
+    score = np.where(is_s[piece], slope, np.where(length[piece] > 0, height, 0))
+    loop = np.flatnonzero(length[piece] == 0)
+    score[loop] = np.abs(samples.point[inner[loop]] - start[piece[loop]])
+    score += 1e3 * samples.straight_end[inner]
+    # Taking the first and the last of equals keeps a symmetric curve symmetric.
+    best = score > np.maximum.reduceat(score, heads).repeat(count) - 1e-7
+    cuts = np.stack(
+        [
+            np.minimum.reduceat(np.where(best, inner, len(samples.point)), heads),
+            np.maximum.reduceat(inner * best, heads),
+        ]
+    )
+    return np.where(is_line, start, control), fits, cuts[:, ~fits[wide]]
+
+
+def _distance_to_arc(point: Array, apex: Array, length: Array) -> Array:
+    """About how far points are from the quadratics (0, apex, length) that run along x."""
+    x, a = np.clip(point.real, 0, length), apex.real
+    # This form of the root of x(t) = x stays exact as the square term vanishes.
+    speed = np.sqrt(np.maximum(a * a + (length - 2 * a) * x, 0)) + 1e-12
+    t = x / (np.abs(a) + speed)
+    rise = apex.imag * (1 - 2 * t)
+    gap = np.abs(point.imag - 2 * apex.imag * t * (1 - t))
+    distance: Array = gap * speed / np.sqrt(speed * speed + rise * rise) + np.abs(point.real - x)
+    return distance

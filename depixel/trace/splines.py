@@ -1,0 +1,91 @@
+"""Step 4: cell edges are chained into splines, and junctions say which chain goes on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from depixel.arrays import Array, dot, ranges, ring_neighbours, starts_of, unit, walks
+from depixel.trace.cells import Cells
+from depixel.trace.similarity import Graph, are_shades, is_clear
+
+_FIRST, _SECOND = np.triu_indices(4, 1)
+
+
+@dataclass(frozen=True)
+class Splines:
+    """The splines' control points, called stops, one spline after another.
+
+    A junction is a stop of every spline that ends there, and of the one that goes on.
+    """
+
+    starts: Array
+    closed: Array
+    node: Array
+    edge: Array
+    """The half-edge from each stop to the next, or -1 at the end of an open spline."""
+    before: Array
+    after: Array
+    """The neighbouring stops. At an open end, the stop itself."""
+    ends: Array
+    """The stops that are open ends."""
+    inward: Array
+    """Each end's only neighbour."""
+    hosts: Array
+    """For each end, the stop of the spline that it ends on, or -1 if none goes on there."""
+
+
+def extract_splines(graph: Graph, cells: Cells) -> Splines:
+    onward = _partners(graph, cells)[np.arange(len(cells.tail)) ^ 1]
+    order, walk_starts = walks(onward)
+    # Each spline was found in both directions; keep the one with the lowest half-edge.
+    kept = np.minimum.reduceat(order, walk_starts[:-1]) & 1 == 0
+    first, lengths = walk_starts[:-1][kept], np.diff(walk_starts)[kept]
+    closed = onward[order[first + lengths - 1]] >= 0
+    starts = starts_of(lengths + ~closed)
+    edge = np.full(starts[-1], -1)
+    edge[ranges(starts[:-1], lengths)] = order[ranges(first, lengths)]
+
+    heads, tails = starts[:-1][~closed], starts[1:][~closed] - 1
+    node = cells.tail[edge]
+    node[tails] = cells.tail[edge[tails - 1] ^ 1]
+    before, after = ring_neighbours(starts)
+    before[heads], after[tails] = heads, tails
+    ends, inward = np.concatenate([heads, tails]), np.concatenate([heads + 1, tails - 1])
+    passing = np.delete(np.arange(len(node)), ends)
+    host = np.full(len(cells.lattice), -1)
+    host[node[passing]] = passing
+    return Splines(starts, closed, node, edge, before, after, ends, inward, host[node[ends]])
+
+
+def _partners(graph: Graph, cells: Cells) -> Array:
+    """For each half-edge, the other one at its tail that is part of the same spline, or -1."""
+    partners = np.full(len(cells.tail), -1)
+    cracks = (cells.leaving >= 0) & cells.is_crack[cells.leaving]
+    count = cracks.sum(axis=1)
+    pairs = cells.leaving[cracks & (count == 2)[:, None]].reshape(-1, 2)
+    for a, b in (pairs.T, _join(graph, cells, cells.leaving[count > 2].T)):
+        partners[a], partners[b] = b, a
+    return partners
+
+
+def _join(graph: Graph, cells: Cells, leaving: Array) -> tuple[Array, Array]:
+    """The pairs of half-edges that go on through junctions, given as (slot, junction).
+
+    In falling rank: the picture's own outline, visible edges, two contours among shading edges,
+    and straightness. A tie joins none, since no way of breaking it would mirror with the picture.
+    """
+    present = leaving >= 0
+    right, left = (graph.colours[cells.pixel[h]] for h in (leaving, leaving ^ 1))
+    visible = present & cells.visible[leaving]
+    outline = present & (is_clear(right) | is_clear(left))
+    contour = outline | visible & ~are_shades(right.ravel(), left.ravel()).reshape(right.shape)
+    rank = 1000 * outline + 100 * visible + 10 * (contour & (contour.sum(axis=0) == 2))
+    points = cells.points
+    heading = unit(points[cells.tail[leaving ^ 1]] - points[cells.tail[leaving]])
+    # Straightness says nothing where four edges of one rank meet.
+    heading[:, present.all(axis=0) & (rank == rank[0]).all(axis=0)] = 0
+    rank[~present] = -10_000
+    score = rank[_FIRST] + rank[_SECOND] - dot(heading[_FIRST], heading[_SECOND])
+    best = score > score.max(axis=0, initial=-np.inf) - 1e-6
+    pair, junction = np.nonzero(best & (best.sum(axis=0) == 1))
+    return leaving[_FIRST[pair], junction], leaving[_SECOND[pair], junction]
