@@ -35,6 +35,7 @@ class Declaration(NamedTuple):
 
 
 def _option(default: T, group: str, check: values.Check, placeholder: str, text: str) -> T:
+    check = values.or_none(check) if default is None else check
     declaration = Declaration(group, check, placeholder, text)
     return field(default=default, metadata={"declaration": declaration})
 
@@ -76,7 +77,7 @@ class Options:
         "or the opposite edge (a tile)",
     )
     padding: int = _option(
-        0, READING, values.whole(0), "N", "add a transparent margin of N art pixels"
+        0, READING, values.whole(0, 10**6), "N", "add a transparent margin of N art pixels"
     )
 
     cells: tuple[int, int] | None = _option(

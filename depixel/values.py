@@ -76,6 +76,11 @@ def word_or(word: str, other: Check) -> Check:
     return check
 
 
+def or_none(other: Check) -> Check:
+    """The word "none" unsets an option, as when a flag overrides config.txt."""
+    return lambda value: None if _word(value) == "none" else other(value)
+
+
 def switch(value: object) -> bool:
     if _word(value) in ("yes", "y", "true", "on", "1"):
         return True

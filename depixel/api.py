@@ -1,0 +1,111 @@
+"""The Python interface. Everything here is reached as `depixel.NAME`."""
+
+import os
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Unpack
+
+from PIL import Image
+
+from depixel import values
+from depixel.batch.plan import Destination, plan
+from depixel.batch.run import Result, run
+from depixel.drawings import drawings, scenes
+from depixel.errors import OptionError
+from depixel.keywords import ConvertKeywords, DrawKeywords, TraceKeywords
+from depixel.options import Options
+from depixel.pipeline import svg_size
+from depixel.read import Source, read
+from depixel.scene import Scene
+from depixel.sizes import check_output, upscale_for
+from depixel.write.svg import write_svg
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+
+def vectorize(
+    source: Source, *, frame: int | None = None, **options: Unpack[TraceKeywords]
+) -> Scene:
+    """Trace a picture: a path, a file's bytes, a Pillow image or an array.
+
+    An array has axes (row, column) or (row, column, channel), with row 0 at the top. Of an
+    animation one frame is traced, counted from 0; `convert` keeps them all.
+    """
+    chosen = _options(options, TraceKeywords, "vectorize")
+    picture = read(source, chosen)
+    doubts, count = list(picture.warnings), len(picture.frames)
+    if frame is None and count > 1:
+        doubts.append(f"only the first of {count} frames is traced; pass frame=N, or use convert")
+    try:
+        index = values.whole(0, count - 1)(frame or 0)
+    except ValueError as error:
+        raise OptionError(f"frame must be {error}, not {frame!r}") from None
+    for doubt in doubts:
+        warnings.warn(doubt, stacklevel=2)
+    (drawing,) = drawings(picture, chosen)
+    return scenes(replace(drawing, frames=range(index, index + 1)), chosen)[0]
+
+
+def to_svg(scene: Scene, **options: Unpack[DrawKeywords]) -> str:
+    """A Scene as a standalone SVG document."""
+    chosen = _options(options, DrawKeywords, "to_svg")
+    return write_svg([scene], chosen, upscale=upscale_for(scene.page, chosen))
+
+
+def rasterize(
+    svg: str | bytes, size: tuple[int, int] | None = None, *, no_limits: bool = False
+) -> Image.Image:
+    """An SVG document as an RGBA image of this width and height, or else of its own size."""
+    from depixel.write import raster
+
+    if size is None:
+        return raster.rasterize(svg, svg_size(svg, no_limits=no_limits))
+    try:
+        extent = values.extent(size)
+    except ValueError as error:
+        raise OptionError(f"size must be {error}, not {size!r}") from None
+    if not no_limits:
+        check_output(lambda _: extent, 1, "")
+    return raster.rasterize(svg, extent)
+
+
+def convert(source: Source, *outputs: Destination, **options: Unpack[ConvertKeywords]) -> Result:
+    """Do what the command does for one picture. An output is a file, a folder or a binary stream.
+
+    Whatever can be made is written; then the first error, if there was one, is raised.
+    """
+    if isinstance(source, str | os.PathLike) and os.path.isdir(source):
+        raise OptionError(f"{source} is a folder; use convert_many")
+    ((_, result),) = run(plan([source], outputs, _options(options, ConvertKeywords, "convert")))
+    if result.errors:
+        raise result.errors[0]
+    return result
+
+
+def convert_many(
+    sources: str | os.PathLike[str] | Iterable[Source],
+    *outputs: str | os.PathLike[str],
+    executor: "Executor | None" = None,
+    jobs: int | None = None,
+    **options: Unpack[ConvertKeywords],
+) -> list[Result]:
+    """Convert pictures and folders of pictures into the output folders; a Result each, in order.
+
+    A picture that fails does not stop the others: see its Result's `errors`. The work is done by
+    `executor`, or else by up to `jobs` processes. Files are always read and written here.
+    """
+    chosen = replace(_options(options, ConvertKeywords, "convert_many"), jobs=jobs)
+    named = [sources] if isinstance(sources, str | os.PathLike) else sources
+    results = dict(run(plan(named, outputs, chosen), executor))
+    return [results[number] for number in sorted(results)]
+
+
+def _options(given: Mapping[str, Any], keywords: type, function: str) -> Options:
+    """An option that would have no effect is refused, like one that does not exist."""
+    options = Options.of(given)
+    for name in given:
+        if name not in keywords.__annotations__:
+            raise OptionError(f"{function} does not take the option {name!r}")
+    return options

@@ -1,0 +1,81 @@
+"""Write a file whole or not at all."""
+
+import errno
+import os
+import stat
+from collections.abc import Container
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from depixel.errors import OptionError, OutputError
+
+Identity = tuple[int, int] | str
+
+
+def identity(path: Path) -> Identity:
+    """What all names of one file share, through links and in any letter case."""
+    with suppress(OSError, ValueError):
+        status = path.stat()
+        # Some network drives number no files.
+        if status.st_ino:
+            return status.st_dev, status.st_ino
+    return os.path.abspath(path)
+
+
+def refuse_input(place: Path | BinaryIO, protected: Container[Identity]) -> None:
+    if isinstance(place, Path) and identity(place) in protected:
+        raise OptionError(f"{place} is an input and would be overwritten; choose another -o")
+
+
+def cause(error: OSError) -> str:
+    return (error.strerror or str(error)).lower()
+
+
+def write(place: Path | BinaryIO, data: bytes) -> None:
+    """Write to a stream, or to a file in a folder that is made if need be."""
+    try:
+        if isinstance(place, Path):
+            _replace(Path(os.path.realpath(place)), data)
+        else:
+            place.write(data)
+            place.flush()
+    except OSError as error:
+        raise OutputError(_explained(error, place)) from error
+
+
+def _replace(path: Path, data: bytes) -> None:
+    mode = path.stat().st_mode if path.exists() else None
+    if mode is not None and not stat.S_ISREG(mode):
+        # A device or a pipe is written to; renaming would do away with it.
+        path.write_bytes(data)
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # Hidden, so that one left by a power cut is never taken for a picture.
+    draft = path.with_name(f".depixel-{os.urandom(8).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+        if mode is not None:
+            with suppress(OSError):
+                draft.chmod(stat.S_IMODE(mode))
+        draft.replace(path)
+    except BaseException:
+        with suppress(OSError):
+            draft.unlink()
+        raise
+
+
+def _explained(error: OSError, place: Path | BinaryIO) -> str:
+    """A fault of the folder names only the folder, so that it reads the same for every file."""
+    if not isinstance(place, Path):
+        return f"cannot write to the output stream: {cause(error)}"
+    if error.errno in (errno.EISDIR, errno.ENAMETOOLONG, errno.EFBIG, errno.EINVAL):
+        return f"cannot write {place}: {cause(error)}"
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        why = f"the disk is full ({cause(error)}); make room, then resume with --skip-existing"
+    elif error.errno in (errno.ENOTDIR, errno.EEXIST):
+        why = "a file stands where the folder should be; choose another with -o"
+    else:
+        why = f"{cause(error)}; choose another folder with -o"
+    return f"cannot write to {place.parent}: {why}"

@@ -1,0 +1,136 @@
+"""`depixel [INPUT...]`: the main job."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from depixel import __version__
+from depixel.cli.arguments import Parser, chosen_options, named_inputs
+from depixel.cli.console import (
+    DONE,
+    FAILED,
+    Console,
+    counted,
+    standard_input,
+    standard_output,
+)
+from depixel.errors import OutputError
+
+if TYPE_CHECKING:
+    from depixel.batch.plan import Plan
+    from depixel.batch.run import Result
+
+USAGE = """depixel [INPUT...] [-o OUTPUT] [options]
+       depixel check | render | gallery ...   (each has its own --help)"""
+
+DESCRIPTION = """\
+Turn pixel art into smooth vector drawings.
+
+Without arguments, read config.txt and convert every picture in input/ to
+output/NAME_output.png and output_svg/NAME_output.svg."""
+
+EXAMPLES = """\
+  depixel hero.png -o hero.svg                 one picture, one file
+  depixel sprites -o big --upscale 8           a folder, with its subfolders
+  depixel hero.png -o soft.png --shading smooth
+  depixel sheet.png -o cells --cells 16x16 --split --key corner
+  depixel walk.gif -o walk.svg -o walk.webp    an animation stays one
+  depixel logo.png -o cut.svg --layout cutout --size 80mm
+
+exit status: 0 all done; 1 some file failed, and the others were done;
+2 wrong usage or config, and nothing was done."""
+
+
+def parser() -> Parser:
+    parser = Parser(USAGE, DESCRIPTION, EXAMPLES)
+    parser.add_argument(
+        "inputs", nargs="*", metavar="INPUT", help="pictures or folders; - is standard input"
+    )
+    parser.flag(
+        "-o",
+        "--output",
+        action="append",
+        default=[],
+        help="a folder, a .svg, .png, .gif or .webp file, or - for standard output; may repeat",
+    )
+    parser.flag("--version", action="version", version=f"depixel {__version__}")
+    parser.options()
+    return parser
+
+
+def main(words: Sequence[str], console: Console) -> int:
+    arguments = parser().read(words)
+    options = chosen_options(arguments, console, configured=True)
+    names = named_inputs(arguments)
+
+    # Only now, so that --help and wrong usage need not wait for numpy.
+    from depixel.batch.inputs import Input
+    from depixel.batch.plan import plan
+
+    binary = options.format not in (None, ("svg",))
+    outputs = [standard_output(binary) if name == "-" else name for name in arguments.output]
+    sources = [
+        Input(standard_input(), Path("stdin")) if name == "-" else name
+        for name in dict.fromkeys(names)
+    ]
+    planned = plan(sources, outputs, options)
+    if planned.passed_over:
+        console.note(f"passed over {counted(planned.passed_over, 'result')} of an earlier run")
+    results = _run(planned, console)
+    if summary := _summary(results, planned.places):
+        console.note(summary)
+    return FAILED if any(result.errors for result in results) else DONE
+
+
+def _run(planned: "Plan", console: Console) -> list["Result"]:
+    from depixel.batch.effort import is_long
+    from depixel.batch.run import orders_of, run
+
+    results: list[Result] = []
+    share_done = 0.0
+    with console.progress(
+        len(planned.tasks), lambda: is_long(orders_of(planned).values())
+    ) as reach:
+
+        def advance(share: float) -> None:
+            nonlocal share_done
+            share_done += share
+            reach(len(results) + share_done)
+
+        for _, result in run(planned, progress=advance):
+            results.append(result)
+            share_done = 0
+            reach(len(results))
+            _report(result, console)
+    return results
+
+
+def _report(result: "Result", console: Console) -> None:
+    for note in result.notes:
+        console.note(f"{result.source}: {note}")
+    for warning in result.warnings:
+        console.warning(f"{result.source}: {warning}")
+    for error in result.errors:
+        # A full disk or a missing library is no fault of the picture.
+        console.error(str(error) if isinstance(error, OutputError) else f"{result.source}: {error}")
+
+
+def _summary(results: Sequence["Result"], places: Sequence[Path]) -> str:
+    written = [path for result in results for path in result.written]
+    skipped = sum(len(result.skipped) for result in results)
+    failed = [result.source for result in results if result.errors]
+    parts = []
+    if len(written) > 2:
+        # A split picture's files lie beside the one that was named.
+        folders = (place if place.is_dir() else place.parent for place in places)
+        used = {parent for path in written for parent in path.parents}
+        where = " and ".join(dict.fromkeys(f"{folder}/" for folder in folders if folder in used))
+        parts.append(f"wrote {len(written)} files to {where}")
+    elif written:
+        parts.append(f"wrote {' and '.join(map(str, written))}")
+    if skipped:
+        parts.append(f"kept {counted(skipped, 'existing file')}")
+    # A lone failure has had its line.
+    if failed and (parts or len(results) > 1):
+        parts.append(f"{len(failed)} of {counted(len(results), 'picture')} failed")
+    return "; ".join(parts)
