@@ -62,6 +62,8 @@ def encode(
         images[0].save(file, kind, **settings)
     except (OSError, RuntimeError, ValueError) as error:
         raise OutputError(f"cannot make the {kind.upper()} file: {error}") from error
+    if kind == "webp" and any(image.getchannel("A").getextrema() != (255, 255) for image in images):
+        _declare_alpha(file.getbuffer())
     return file.getvalue()
 
 
@@ -80,6 +82,13 @@ def _validate(frames: Sequence[Image.Image], kind: str, durations: Sequence[floa
         )
     if kind == "webp" and not features.check("webp"):
         raise OutputError("this Pillow was built without WebP; write a PNG or a GIF")
+
+
+def _declare_alpha(webp: memoryview) -> None:
+    """Sets the header's alpha flag. libwebp crops frames to what is visible, and leaves the flag
+    off if that is opaque; readers then show the rest of the canvas black."""
+    if webp[12:16] == b"VP8X":
+        webp[20] |= 0x10
 
 
 def _rounded(durations: Sequence[float], tick: int, shortest: int) -> list[int]:

@@ -15,7 +15,7 @@ from cairosvg.surface import PNGSurface
 from cairosvg.url import safe_fetch
 
 from depixel.arrays import Array
-from depixel.write.outline import flatten
+from depixel.write.flatten import flatten
 
 _TOLERANCE = 0.1
 """How far a chord may be from its curve, in samples. Cairo's own default."""
