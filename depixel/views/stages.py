@@ -1,0 +1,141 @@
+"""The tracer's stages as pictures, after the paper's Figure 3."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from depixel.arrays import Array, Pixels
+from depixel.drawings import REACH
+from depixel.options import Border, Options
+from depixel.scene import Scene
+from depixel.trace import Stages, run_stages, trace
+from depixel.trace.cells import reshape_cells
+from depixel.trace.patterns import in_corner_pattern
+from depixel.trace.similarity import Graph, is_clear
+from depixel.views.marks import Pen, dots, layer, strokes
+from depixel.write.flat import flat_markup
+
+_INK, _BLUE, _RED, _GREEN = "#14161c", "#1450e6", "#e6143c", "#0a9650"
+_EDGE, _CLEAR_EDGE, _CROSSING = Pen(_BLUE, 0.07), Pen("#9db4e6", 0.04), Pen(_RED, 0.13)
+_CELL = Pen(_INK, 0.045)
+_VISIBLE, _SOFT = Pen(_INK, 0.08), Pen(_GREEN, 0.05)
+_POINT, _CORNER = Pen(_BLUE, 0.19), Pen(_RED, 0.3)
+
+# The source is paled, so that ink shows on its darkest colours.
+_VEIL = 0.5
+# An art pixel is shown this large, unless the picture would then be longer than the limit.
+_SCALE, _LONGEST = 32, 8192
+
+
+def stage_svgs(pixels: Pixels, options: Options, border: Border) -> dict[str, str]:
+    """A standalone SVG of each stage over the source, by a name that sorts in their order."""
+    height, width = pixels.shape[:2]
+    scale = max(1, min(_SCALE, _LONGEST // max(width, height)))
+    source = flat_markup(trace(pixels, replace(options, curves="pixels"), "extend"), "stacked")
+    page = f'<rect width="{width}" height="{height}" fill="#ffffff"'
+    overlays = step_overlays(pixels, options, border)
+    overlays["curves"] = curve_overlay(trace(pixels, options, border))
+    return {
+        f"{number}_{name}": (
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}"'
+            f' width="{width * scale}" height="{height * scale}">\n'
+            f'{page}/>\n{source}\n{page} fill-opacity="{_VEIL}"/>\n{overlay}\n</svg>\n'
+        )
+        for number, (name, overlay) in enumerate(overlays.items(), 1)
+    }
+
+
+def step_overlays(pixels: Pixels, options: Options, border: Border) -> dict[str, str]:
+    """The markup of steps 1 to 4, to be laid over the picture."""
+    height, width = pixels.shape[:2]
+    margin = REACH if border == "wrap" else 0
+    pixels = np.pad(pixels, [(margin, margin), (margin, margin), (0, 0)], mode="wrap")
+    # The methods that move control points all start from the plain splines.
+    method = options if options.curves == "pixels" else replace(options, curves="plain")
+    stages = run_stages(pixels, method, border)
+    sheet = _Sheet(complex(margin, margin), complex(width, height))
+    crossings = _crossings(stages.similarity)
+    return {
+        "graph": _graph(sheet, stages.similarity, crossings),
+        "resolved": _graph(sheet, stages.graph, crossings),
+        "cells": _cells(sheet, stages.graph),
+        "splines": _splines(sheet, stages),
+    }
+
+
+def curve_overlay(scene: Scene) -> str:
+    """The markup of the finished curves, with the nodes that the SVG has."""
+    return layer(strokes(_VISIBLE, scene.spans), dots(_POINT, scene.spans[:, ::2].ravel()))
+
+
+class _Sheet:
+    """The picture's part of the traced plane. Marks that miss it are left out."""
+
+    def __init__(self, origin: complex, size: complex) -> None:
+        self._origin, self._size = origin, size
+
+    def strokes(self, pen: Pen, spans: Array) -> str:
+        return strokes(pen, spans[self.holds(spans).any(axis=1)] - self._origin)
+
+    def dots(self, pen: Pen, points: Array) -> str:
+        return dots(pen, points[self.holds(points)] - self._origin)
+
+    def holds(self, points: Array) -> Array:
+        near, far = points - self._origin, self._origin + self._size - points
+        inside: Array = np.min([near.real, near.imag, far.real, far.imag], axis=0) >= 0
+        return inside
+
+
+def _crossings(graph: Graph) -> Array:
+    """Whether each block has two diagonals that the heuristics must choose between."""
+    sides = graph.right & graph.down & np.roll(graph.right, -graph.stride) & np.roll(graph.down, -1)
+    contested: Array = graph.falling & graph.rising & ~sides
+    return contested
+
+
+def _graph(sheet: _Sheet, graph: Graph, crossings: Array) -> str:
+    centres = graph.centres(np.arange(len(graph.colours)))
+    inside, clear = sheet.holds(centres), is_clear(graph.colours)
+    lines: dict[Pen, list[Array]] = {_CLEAR_EDGE: [], _EDGE: [], _CROSSING: []}
+    for edge, a, b in graph.links():
+        edge = edge & np.roll(inside, -a) & np.roll(inside, -b)
+        crosses, faint = crossings & (a > 0 or b > graph.stride), np.roll(clear, -a)
+        for pen, chosen in zip(lines, (faint & ~crosses, ~faint & ~crosses, crosses), strict=True):
+            lines[pen].append(centres[_runs(edge & chosen, b - a) + np.array([a, b])])
+    return layer(
+        *(sheet.strokes(pen, np.concatenate(spans)) for pen, spans in lines.items()),
+        sheet.dots(_POINT, centres[~clear]),
+    )
+
+
+def _runs(edge: Array, step: int) -> Array:
+    """The first and last of each run of edges that are `step` apart, and so make one line."""
+    ends = (np.flatnonzero(edge & ~np.roll(edge, shift)) for shift in (step, -step))
+    return np.column_stack([at[np.argsort(at % step, kind="stable")] for at in ends])
+
+
+def _cells(sheet: _Sheet, graph: Graph) -> str:
+    # The tracer keeps only edges between different colours, so give each pixel its own.
+    index = np.arange(len(graph.colours))
+    inside = _Sheet(0, complex(graph.width, graph.height)).holds(graph.centres(index))
+    cells = reshape_cells(replace(graph, colours=index * inside))
+    return layer(sheet.strokes(_CELL, cells.points[cells.tail].reshape(-1, 2)))
+
+
+def _splines(sheet: _Sheet, stages: Stages) -> str:
+    splines, curves, free = stages.splines, stages.curves, ~stages.faces.on_frame
+    stops = np.flatnonzero((splines.edge >= 0) & free)
+    after, knot = splines.after[stops], curves.knot[stops]
+    # From one stop's middle to the next one's are two half pieces, which meet at the knot.
+    leaving, arriving = ((knot + curves.control[stop]) / 2 for stop in (stops, after))
+    halves = np.column_stack(
+        [curves.middle[stops], leaving, knot, knot, arriving, curves.middle[after]]
+    )
+    visible = stages.cells.visible[splines.edge[stops]]
+    corners = in_corner_pattern(splines, stages.cells.points[splines.node]) & free
+    return layer(
+        sheet.strokes(_SOFT, halves[~visible].reshape(-1, 3)),
+        sheet.strokes(_VISIBLE, halves[visible].reshape(-1, 3)),
+        sheet.dots(_POINT, curves.control[free & ~corners]),
+        sheet.dots(_CORNER, curves.control[corners]),
+    )
