@@ -8,11 +8,15 @@ import sys
 import numpy as np
 import pytest
 import resvg_py
+from drawn import random_picture
 from PIL import Image
 
 from depixel.errors import InputError, OptionError, OutputError
+from depixel.options import Options
+from depixel.trace import trace
 from depixel.write import raster
 from depixel.write.raster import natural_size, rasterize
+from depixel.write.svg import write_svg
 
 RED, BLUE, CLEAR = [255, 0, 0, 255], [0, 0, 255, 255], [0, 0, 0, 0]
 SQUARE = '<path fill="red" d="M0 0H8V8H0Z"/>'
@@ -250,3 +254,11 @@ def test_the_size_follows_from_the_file_and_what_is_asked(root, asked, size):
 def test_an_impossible_size_is_refused(asked):
     with pytest.raises(OptionError):
         natural_size(svg(), **asked)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_traced_opaque_picture_is_opaque_even_as_exact_cutouts(seed):
+    options = Options(layout="cutout")
+    scene = trace(random_picture(seed, ".,;#rRgb"), options, "extend")
+    text = write_svg([scene], options, upscale=5 + 3 * seed)
+    assert (pixels(text, natural_size(text))[..., 3] == 255).all()

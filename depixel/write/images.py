@@ -24,8 +24,8 @@ _GIF_TICK = 10
 _GIF_SHORTEST = 20
 """Browsers show a GIF frame that is any shorter for 100 ms."""
 
-_PNG_LEVEL = 4
-"""zlib's level. Higher ones take much longer over flat colour and save little."""
+_PNG_LEVEL = 3
+"""zlib's level. On traced pictures the higher ones are much slower and save about a tenth."""
 
 
 def encode(
@@ -87,7 +87,7 @@ def _validate(frames: Sequence[Image.Image], kind: str, durations: Sequence[floa
 def _declare_alpha(webp: memoryview) -> None:
     """Sets the header's alpha flag. libwebp crops frames to what is visible, and leaves the flag
     off if that is opaque; readers then show the rest of the canvas black."""
-    if webp[12:16] == b"VP8X":
+    if bytes(webp[12:16]) == b"VP8X":
         webp[20] |= 0x10
 
 
