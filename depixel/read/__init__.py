@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from depixel.arrays import Pixels
 from depixel.options import Options
-from depixel.read import decode, limits
+from depixel.read import decode, grid, limits, palette
 from depixel.read.colours import keyed
 from depixel.read.decode import Source
 from depixel.scene import Page
@@ -33,17 +33,21 @@ class Picture:
 def read(source: Source, options: Options) -> Picture:
     """Decode a source and prepare it for tracing. Raises InputError or LimitError."""
     decoded = decode.decode(source, limited=not options.no_limits)
-    frames = decoded.frames
+    art = grid.recover(decoded.frames, options.grid)
+    frames = art.frames
     if options.key is not None:
-        frames = keyed(frames, options.key)
+        frames = keyed(frames, options.key, art.noise)
+    if options.colors is not None:
+        frames = palette.reduced(frames, options.colors)
     if not options.no_limits:
         limits.check_edges(frames)
+    height, width = decoded.frames.shape[1:3]
     return Picture(
         frames=tuple(frames),
         durations=decoded.durations,
         loops=decoded.loops,
-        page=Page.whole(frames.shape[2], frames.shape[1]),
-        pitch=1.0,
-        notes=(),
+        page=Page(art.grid.view, (width, height)),
+        pitch=art.grid.pitch,
+        notes=art.notes,
         warnings=tuple(limits.doubts(frames)),
     )

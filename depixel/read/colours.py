@@ -1,4 +1,7 @@
-"""Whole RGBA colours as single numbers, and the colour key."""
+"""Whole RGBA colours as single numbers, what is counted with them, and the colour key.
+
+Frames have axes (frame, row, column, channel).
+"""
 
 from typing import Literal
 
@@ -21,14 +24,29 @@ def without_hidden(pixels: Pixels) -> Pixels:
     return unpacked(packed(pixels) * (pixels[..., 3] != 0))
 
 
-def keyed(frames: Pixels, key: Literal["corner"] | tuple[int, int, int]) -> Pixels:
-    """The frames, with axes (frame, row, column, channel), with the key colour made clear."""
+def count_colours(pixels: Pixels) -> int:
+    ordered = np.sort(packed(pixels), axis=None)
+    return 1 + int(np.count_nonzero(ordered[1:] != ordered[:-1]))
+
+
+def changes(frames: Pixels) -> tuple[Array, Array]:
+    """Where a pixel differs from the next to its right, and from the next below."""
     colours = packed(frames)
-    if key != "corner":
-        wanted = packed(np.array([*key, 0], np.uint8))
-    elif colours[0, 0, 0]:
-        wanted = colours[0, 0, 0]
-    else:
+    return colours[..., 1:] != colours[..., :-1], colours[..., 1:, :] != colours[..., :-1, :]
+
+
+def count_edges(frames: Pixels) -> int:
+    return sum(int(np.count_nonzero(changed)) for changed in changes(frames))
+
+
+def keyed(frames: Pixels, key: Literal["corner"] | tuple[int, int, int], noise: int = 0) -> Pixels:
+    """The frames with the key colour, give or take `noise` levels, made clear."""
+    corner = frames[0, 0, 0]
+    if key == "corner" and not corner[3]:
         # A clear corner has no colour; taking it for black would erase the outlines.
         return frames
-    return unpacked(colours * ((colours ^ wanted) & 0xFFFFFF != 0))
+    kept = np.zeros(frames.shape[:3], bool)
+    for channel, level in enumerate(corner[:3].tolist() if key == "corner" else key):
+        levels = frames[..., channel]
+        kept |= (levels < max(level - noise, 0)) | (levels > min(level + noise, 255))
+    return unpacked(packed(frames) * kept)

@@ -1,10 +1,8 @@
 """How much input is taken, and whether it looks like pixel art."""
 
-import numpy as np
-
 from depixel.arrays import Pixels
 from depixel.errors import LimitError
-from depixel.read.colours import packed
+from depixel.read.colours import count_colours, count_edges
 
 MAX_SIDE = 4096
 """A square of this side is the most pixels read, all frames together: a large texture atlas."""
@@ -27,11 +25,7 @@ def check_size(width: int, height: int, frames: int) -> None:
 
 def check_edges(frames: Pixels) -> None:
     """Refuse frames with too many pairs of neighbouring pixels that differ."""
-    colours = packed(frames)
-    if 2 * colours.size <= MAX_EDGES:
-        return
-    edges = np.count_nonzero(colours[:, 1:] != colours[:, :-1])
-    edges += np.count_nonzero(colours[:, :, 1:] != colours[:, :, :-1])
+    edges = count_edges(frames)
     if edges > MAX_EDGES:
         raise LimitError(
             f"{edges:,} boundary edges, as in a photograph, are more than the limit of "
@@ -41,11 +35,7 @@ def check_edges(frames: Pixels) -> None:
 
 def doubts(frames: Pixels) -> list[str]:
     """A warning if the first frame does not look like pixel art."""
-    colours = packed(frames[0])
-    if colours.size <= MANY_COLOURS:
-        return []
-    ordered = np.sort(colours, axis=None)
-    count = 1 + np.count_nonzero(ordered[1:] != ordered[:-1])
+    count = count_colours(frames[0])
     if count <= MANY_COLOURS:
         return []
     return [
