@@ -13,8 +13,10 @@ _COMMENT = re.compile(r"\s*(#|;|//|\[.*\]\s*$|$)")
 """A line that says nothing, a section's heading included."""
 _SETTING = re.compile(r"([^=:#;]*)[=:](.*)")
 _QUOTES = "\"'`“”„‘’«»"
-_VALUE = re.compile(rf"\s*(?:[{_QUOTES}](.*?)[{_QUOTES}]|(.*?))\s*[,;]?\s*(?:(?:#|;|\s//).*)?")
-"""A value, quoted or bare, and then perhaps a comment."""
+_VALUE = re.compile(
+    rf"\s*(?:[{_QUOTES}](.*?)[{_QUOTES}]|(.*?))\s*[,;]?\s*(?:(?:(?<![^\W\d])#|;|\s//).*)?"
+)
+"""A value, quoted or bare, and then perhaps a comment. A # after a letter belongs to the word."""
 _HEX_COLOUR = re.compile(r"\s*(#[0-9a-f]{3,8})\s*[,;]?(?:\s*(?:#|;|//).*)?", re.IGNORECASE)
 _LARGEST = 1 << 20
 
@@ -91,6 +93,8 @@ def _key(text: str) -> str:
 
 
 def _value(text: str, key: str) -> str:
-    takes_colour = key in DECLARATIONS and "COLOR" in DECLARATIONS[key].placeholder
-    match = (takes_colour and _HEX_COLOUR.fullmatch(text)) or _VALUE.fullmatch(text)
+    takes = DECLARATIONS[key].placeholder if key in DECLARATIONS else ""
+    # Full-width letters and digits are the plain ones, except in a name.
+    text = text if takes == "FOLDER" else unicodedata.normalize("NFKC", text)
+    match = ("COLOR" in takes and _HEX_COLOUR.fullmatch(text)) or _VALUE.fullmatch(text)
     return next(group for group in match.groups() if group is not None).strip() if match else text
