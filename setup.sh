@@ -41,6 +41,8 @@ if ! .venv/bin/python -c 'import pip' 2>/dev/null; then
     "$python" -m venv .venv
 fi
 .venv/bin/python -m pip install --quiet --disable-pip-version-check --editable "$package"
+# pip compiles what it installs, but not an editable package, and Python may be told not to.
+.venv/bin/python -m compileall -q depixel
 
 if ! .venv/bin/python -c 'import cairocffi' 2>/dev/null; then
     system_install libcairo2 cairo cairo ||

@@ -77,7 +77,7 @@ class Options:
         "or the opposite edge (a tile)",
     )
     padding: int = _option(
-        0, READING, values.whole(0, 10**6), "N", "add a transparent margin of N art pixels"
+        0, READING, values.whole(0, 16384), "N", "add a transparent margin of N art pixels"
     )
 
     cells: tuple[int, int] | None = _option(

@@ -1,6 +1,5 @@
 """Sheets, animations and padding, round the one tracer."""
 
-import io
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +9,7 @@ from drawn import draw
 from PIL import Image, ImageSequence
 
 import depixel
+from depixel import drawings
 
 LEFT, RIGHT = "rr__ rrr_ _rrr __rr", "__gg _ggg ggg_ gg__"
 
@@ -80,10 +80,11 @@ def test_a_padded_scene_keeps_its_rectangle():
     assert np.array_equal(alpha, np.pad(np.full((16, 24), 255), 8))
 
 
-def test_wide_padding_costs_no_pixels():
-    stream = io.BytesIO()
-    depixel.convert(draw(GEM), stream, padding=1_000_000)
-    assert b'viewBox="0 0 2000006 2000005"' in stream.getvalue()
+def test_wide_padding_is_not_traced(monkeypatch):
+    trace, shapes = drawings.trace, []
+    monkeypatch.setattr(drawings, "trace", lambda p, *a: shapes.append(p.shape) or trace(p, *a))
+    assert 'viewBox="0 0 1006 1005"' in depixel.to_svg(depixel.vectorize(draw(GEM), padding=500))
+    assert shapes == [(21, 22, 4)]
 
 
 @pytest.mark.parametrize(("words", "size"), [("", (96, 80)), ("--upscale 2", (48, 40))])

@@ -1,6 +1,7 @@
 """Messages and the progress bar. They go to stderr, so that stdout can carry a result."""
 
 import re
+import shutil
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -94,7 +95,11 @@ def _bar(total: int, done: float) -> "tqdm[NoReturn]":
     # Its watchdog is a thread, and a process with threads cannot safely fork workers.
     tqdm.monitor_interval = 0
     layout = "{percentage:3.0f}%|{bar}| of {desc} [{elapsed}<{remaining}]"
+    # tqdm draws nothing on a terminal that reports a size of zero, as a container's may.
+    columns, rows = shutil.get_terminal_size()
     return tqdm(
+        ncols=columns - 1,
+        nrows=rows,
         desc=counted(total, "picture"),
         total=total,
         initial=done,
