@@ -1,0 +1,100 @@
+"""All that the page shows of one picture."""
+
+import base64
+import json
+import zlib
+from dataclasses import replace
+from pathlib import Path
+from typing import get_args
+
+from PIL import Image
+
+from depixel.drawings import Drawing, drawings, scenes
+from depixel.options import Curves, Options, Shading
+from depixel.read import Picture, read
+from depixel.scene import Page
+from depixel.sizes import upscale_for
+from depixel.views.gallery.command import command_line
+from depixel.views.stages import curve_overlay, step_overlays
+from depixel.write.images import encode
+from depixel.write.svg import pixel_size, write_svg
+
+MOST_STAGED = 512 * 256
+"""The most art pixels whose stages are included. They take some 20 bytes a pixel."""
+
+
+def exhibit(source: Path, options: Options) -> dict[str, object]:
+    """A picture's entry in the page's data. Its drawings are packed until they are looked at."""
+    options = replace(options, split=False)
+    picture = read(source, options)
+    (drawing,) = drawings(picture, options)
+    height, width = picture.frames[0].shape[:2]
+    staged = width * height <= MOST_STAGED
+    page, output = drawing.page, f"{source.stem}.svg"
+    results, outlines = {}, {}
+    for curves in get_args(Curves):
+        traced = scenes(drawing, replace(options, curves=curves))
+        if staged:
+            outlines[curves] = _on_page(page, curve_overlay(traced[0]))
+        for shading in get_args(Shading):
+            chosen = replace(options, curves=curves, shading=shading)
+            svg = write_svg(
+                traced,
+                chosen,
+                upscale=upscale_for(page, chosen),
+                durations=picture.durations,
+                loops=picture.loops,
+            )
+            results[f"{curves} {shading}"] = svg, command_line(source, output, chosen)
+    packed = {
+        "source": _source(picture, page, options),
+        "results": results,
+        "stages": _stages(drawing, options) if staged else {},
+        "outlines": outlines,
+    }
+    return {
+        "name": source.name,
+        "path": str(source),
+        "output": output,
+        "pixels": (width, height),
+        "box": [side * page.view[2] / page.size[0] for side in pixel_size(page, options, 1)],
+        "durations": picture.durations,
+        "notes": picture.notes + picture.warnings,
+        "packed": _base64(zlib.compress(json.dumps(packed).encode(), 9)),
+    }
+
+
+def _source(picture: Picture, page: Page, options: Options) -> str:
+    """The art's own pixels, placed as the result is, with an image for each frame."""
+    height, width = picture.frames[0].shape[:2]
+    images = [
+        f'<image x="{options.padding}" y="{options.padding}" width="{width}" height="{height}"'
+        f' href="data:image/png;base64,{_base64(encode([Image.fromarray(frame)], "png"))}"/>'
+        for frame in picture.frames
+    ]
+    behind = f";background:#{bytes(options.background).hex()}" if options.background else ""
+    return _on_page(page, "".join(images), f' style="image-rendering:pixelated{behind}"')
+
+
+def _stages(drawing: Drawing, options: Options) -> dict[str, str]:
+    """Steps 1 to 4 of the first frame, with each of a sheet's cells in its place."""
+    placed: dict[str, list[str]] = {}
+    for piece in drawing.pieces:
+        if not piece.squares:
+            x, y = piece.origin
+            overlays = step_overlays(
+                piece.frames[0], replace(options, curves="plain"), piece.border
+            )
+            for name, markup in overlays.items():
+                moved = f'<g transform="translate({x} {y})">{markup}</g>'
+                placed.setdefault(name, []).append(moved)
+    return {name: _on_page(drawing.page, "".join(parts)) for name, parts in placed.items()}
+
+
+def _on_page(page: Page, markup: str, attributes: str = "") -> str:
+    view = " ".join(map(str, page.view))
+    return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{view}"{attributes}>{markup}</svg>'
+
+
+def _base64(data: bytes) -> str:
+    return base64.b64encode(data).decode()
