@@ -1,6 +1,8 @@
 """The frames of a GIF, APNG or WebP, timed and composed as a browser plays them."""
 
 from collections.abc import Iterator
+from os import SEEK_CUR
+from typing import IO
 
 import numpy as np
 from PIL import Image
@@ -23,6 +25,31 @@ def frame_numbers(image: Image.Image) -> range:
         return range(1)
     # An APNG may start with a still that is only for viewers that cannot play it.
     return range(bool(getattr(image, "default_image", False)), getattr(image, "n_frames", 1))
+
+
+def gif_ends(file: IO[bytes]) -> bool:
+    """Whether a GIF's blocks run on to its trailer. Pillow takes a cut between two for the end."""
+
+    def skip(count: int) -> None:
+        file.seek(count, SEEK_CUR)
+
+    def palette_size() -> int:
+        flags = int.from_bytes(file.read(1))
+        return 6 << (flags & 7) if flags & 0x80 else 0
+
+    position = file.tell()
+    file.seek(10)
+    skip(palette_size() + 2)
+    while (kind := file.read(1)) not in (b";", b""):
+        if kind == b",":
+            skip(8)
+            skip(palette_size())
+        if kind in b",!":
+            skip(1)
+            while length := int.from_bytes(file.read(1)):
+                skip(length)
+    file.seek(position)
+    return kind == b";"
 
 
 def plays(image: Image.Image) -> int:

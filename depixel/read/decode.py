@@ -90,7 +90,10 @@ def _from_file(file: IO[bytes], limited: bool) -> Decoded:
         raise InputError(f"not a picture in a known format ({', '.join(formats.NAMES)})")
     with _explained(name):
         image = formats.open_as(name, file)
-        if _count_frames(image, limited) > 1 or getattr(image, "default_image", False):
+        count = _count_frames(image, limited)
+        if name == "GIF" and not animation.gif_ends(file):
+            raise EOFError("it has no end mark")
+        if count > 1 or getattr(image, "default_image", False):
             compose = animation.png_frames if image.format == "PNG" else animation.frames
             return _played(image, compose(image))
         still = rgba.from_file(image, lambda: formats.open_as(name, file))

@@ -13,6 +13,10 @@ MAX_EDGES = 4_000_000
 MANY_COLOURS = 1024
 """Four times the largest palette of an indexed file; anti-aliased sprites reach a few hundred."""
 
+BUSY_SIDE, BUSY_COLOURS, BUSY_SHARE = 128, 128, 0.7
+"""A grey or indexed photograph is larger than a tile, has more colours than dithered art, and
+more of its neighbouring pixels differ than in a scene, where it is under a half."""
+
 
 def check_size(width: int, height: int, frames: int) -> None:
     if width * height * frames > MAX_SIDE**2:
@@ -36,7 +40,9 @@ def check_edges(frames: Pixels) -> None:
 def doubts(frames: Pixels) -> list[str]:
     """A warning if the first frame does not look like pixel art."""
     count = count_colours(frames[0])
-    if count <= MANY_COLOURS:
+    pixels = frames[0, ..., 0].size
+    busy = pixels >= BUSY_SIDE**2 and count_edges(frames[0]) > BUSY_SHARE * 2 * pixels
+    if count <= (BUSY_COLOURS if busy else MANY_COLOURS):
         return []
     return [
         f"this does not look like pixel art ({count:,} colours); "

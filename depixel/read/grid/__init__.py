@@ -7,15 +7,16 @@ import numpy as np
 
 from depixel.arrays import Array, Pixels
 from depixel.errors import InputError
-from depixel.read.colours import changes, count_colours, packed
+from depixel.read.colours import changes, packed, unpacked
 from depixel.read.grid import approximate, exact, sampling
 from depixel.read.grid.approximate import Fit, Lines
 from depixel.read.grid.lattice import Axis, Grid
 
 __all__ = ["Art", "recover"]
 
-_LINES = 48
-"""Rows, and columns, on which a grid is tested. More did not find more generated enlargements."""
+_LINES, _LINE_PIXELS = 48, 1 << 16
+"""The most rows, or columns, on which a grid is tested, and the most pixels in them: enough to
+average out JPEG's noise, and the same short time for the largest file."""
 
 _STAIRS = 4
 """Steps in its outlines that set a drawing apart from boxes: one for each side of a shape."""
@@ -25,9 +26,6 @@ _CUTS = 6
 
 _KINDS = 12
 """Different rows, and columns, that set dithered or noisy art apart from a chart of colours."""
-
-_RICH = 64
-"""A sharp file with no more colours than this has not been through JPEG."""
 
 _LARGE = 96
 """In a sharp file with a shorter side, what is off a grid is the artist's detail, not a caption."""
@@ -66,37 +64,52 @@ def _stated(frames: Pixels, pitch: float) -> Art:
     height, width = frames.shape[1:3]
     if pitch > max(width, height):
         raise InputError(f"--grid {pitch:g} is larger than the picture, {width}×{height} pixels")
-    return _sampled(frames, approximate.place(*_lines(frames, *changes(frames)), pitch))
+    across, down = changes(frames)
+    if grid := exact.place(_cuts(across, down), (width, height), pitch):
+        return Art(sampling.picked(frames, grid), grid)
+    return _sampled(frames, approximate.place(*_lines(frames, across, down), pitch))
 
 
 def _detected(frames: Pixels) -> Art | float | None:
     """The art if the evidence is strong, the pitch if it is only suspected."""
     height, width = frames.shape[1:3]
     across, down = changes(frames)
-    cuts = np.flatnonzero(across.any(axis=(0, 1))) + 1, np.flatnonzero(down.any(axis=(0, 2))) + 1
+    cuts = _cuts(across, down)
+    if min(map(len, cuts)) < _CUTS:
+        return None
     if grid := exact.find(cuts, (width, height)):
         art = sampling.picked(frames, grid)
-        if min(map(len, cuts)) < _CUTS:
-            return None
         drawn = _count_stairs(art) >= _STAIRS or _count_kinds(art) >= _KINDS
         return _announced(Art(art, grid)) if drawn else grid.pitch
-    shortest = min(width, height)
-    if shortest < approximate.LEAST_COUNT * approximate.LEAST_PITCH or not all(map(len, cuts)):
+    if min(width, height) < approximate.LEAST_COUNT * approximate.LEAST_PITCH:
         return None
-    lines = _lines(frames, across, down)
-    if shortest < _LARGE and approximate.is_rough(*lines) and count_colours(frames) <= _RICH:
+    return _estimated(frames, *_lines(frames, across, down))
+
+
+def _estimated(frames: Pixels, rows: Lines, columns: Lines) -> Art | float | None:
+    """The same for a file that is no exact enlargement."""
+    small = min(frames.shape[1:3]) < _LARGE
+    sharp = approximate.roughness(rows, columns) > approximate.ROUGH
+    if small and sharp and not (rows.grainy or columns.grainy):
         return None
-    fit, misfit = approximate.find(*lines) or (None, 1.0)
+    fit, misfit = approximate.find(rows, columns) or (None, 1.0)
     if fit is None or misfit > approximate.SUSPECT:
         return None
-    if misfit <= approximate.SURE:
-        found = _sampled(frames, fit)
-        stairs = _count_stairs(found.frames)
-        spoiled = approximate.spoiled(*lines, fit) * found.frames[..., 0].size
-        if stairs >= max(_STAIRS, _GAIN * spoiled):
-            caveat = ", with estimated colours" if found.noise else ", without any finer detail"
-            return _announced(found, caveat if fit.error else "")
-    return fit.grid.pitch
+    art = _sampled(frames, fit)
+    if approximate.roughness(*_lines(art.frames, *changes(art.frames))) < approximate.BLURRED:
+        return None
+    # Noise that is left hides the steps between colours, but not those between light and dark.
+    tones = _two_tone(art.frames)
+    stairs = max(_count_stairs(art.frames), _count_stairs(tones))
+    spoiled = approximate.spoiled(rows, columns, fit) * art.frames[..., 0].size
+    drawn = (stairs >= _STAIRS or _count_kinds(tones) >= _KINDS) and stairs >= _GAIN * spoiled
+    if misfit > approximate.SURE or not drawn or (small and not art.noise):
+        return fit.grid.pitch
+    return _announced(art, ", with estimated colours" if art.noise else ", without finer detail")
+
+
+def _cuts(across: Array, down: Array) -> tuple[Array, Array]:
+    return np.flatnonzero(across.any(axis=(0, 1))) + 1, np.flatnonzero(down.any(axis=(0, 2))) + 1
 
 
 def _lines(frames: Pixels, across: Array, down: Array) -> tuple[Lines, Lines]:
@@ -105,7 +118,7 @@ def _lines(frames: Pixels, across: Array, down: Array) -> tuple[Lines, Lines]:
     def spread(lines: Pixels, changed: Array) -> Lines:
         busy = changed.any(axis=2)
         frame, line = np.nonzero(busy if busy.any() else ~busy)
-        count = min(len(line), _LINES)
+        count = min(len(line), _LINES, max(_LINE_PIXELS // lines.shape[2], 1))
         chosen = (2 * np.arange(count) + 1) * len(line) // (2 * count)
         return Lines.of(lines[frame[chosen], line[chosen]])
 
@@ -130,6 +143,11 @@ def _count_stairs(frames: Pixels) -> int:
         steps = ends[..., 1:] & starts[..., :-1] | ends[..., :-1] & starts[..., 1:]
         count += int(np.count_nonzero(steps))
     return count
+
+
+def _two_tone(frames: Pixels) -> Pixels:
+    weight = frames.sum(axis=3, dtype=np.uint16)
+    return unpacked(weight > weight.mean())
 
 
 def _count_kinds(frames: Pixels) -> int:

@@ -20,19 +20,24 @@ LEAST_COUNT = 8
 """The fewest art pixels along a side in which a rhythm can show."""
 
 SURE, SUSPECT = 0.3, 0.6
-"""Misfits. Generated enlargements nearly all measure under 0.2, and native art over 0.8."""
+"""Misfits. Most generated enlargements measure under 0.2, and native scenes over 0.8."""
+
+BLURRED, ROUGH = 0.8, 1.2
+"""Roughness under which a picture is no art at its own size, and over which no smooth filter has
+enlarged it."""
 
 _SIGNIFICANT = 3.0
 """The power of a peak over that of a profile with no rhythm, under which it is not tried."""
 _DEPTH = 0.2
 """How far sharp edges must gather on a grid's lines, from 0 to 1. Most native scenes stay under."""
-_ROUGH = 1.2
-"""A sharp edge has twice the energy in its second difference as in its first; one blended over two
-pixels has the same in both."""
 _TRIES = 2
 """How many of the strongest peaks are tried, and of the lowest."""
+_HARMONIC = 1.25
+"""Pitches closer than this ratio are rival readings of one peak, not harmonics."""
 _PLAINER = 1.15
 """A less plain grid has to be this much better, since it has more freedom to fit noise."""
+_FAINT, _FAINT_SHARE = 4, 0.2
+"""Artists seldom change a channel by so few levels; in a JPEG at least this share of changes do."""
 _GLARING = 64
 """An error, in levels, that is lost detail and not noise."""
 
@@ -47,12 +52,17 @@ class Lines:
     """The energy of the first difference at each place between pixels, from 1."""
     bends: Array
     """That of the second difference at each pixel's centre, from 1.5."""
+    grainy: bool
+    """Whether many of the differences are as faint as noise."""
 
     @classmethod
     def of(cls, lines: Pixels) -> "Lines":
         values = filters.premultiplied(np.ascontiguousarray(lines.swapaxes(0, 1)))
         slopes = values[1:] - values[:-1]
-        return cls(values, _energy(slopes), _energy(slopes[1:] - slopes[:-1]))
+        changes = np.count_nonzero(slopes != 0)
+        faint = changes - np.count_nonzero(np.abs(slopes) > _FAINT)
+        bends = slopes[1:] - slopes[:-1]
+        return cls(values, _energy(slopes), _energy(bends), bool(faint > _FAINT_SHARE * changes))
 
 
 @dataclass(frozen=True)
@@ -63,19 +73,22 @@ class Fit:
     """The energy of what shrinking and enlarging again does not bring back."""
 
 
-def is_rough(rows: Lines, columns: Lines) -> bool:
-    """Whether the edges are sharp, which rules out a smooth filter."""
+def roughness(rows: Lines, columns: Lines) -> float:
+    """The energy of the second difference over that of the first.
+
+    It is 2 for a sharp edge, 1 for an edge blended over two pixels and 2/3 for a smooth doubling.
+    """
     bends = rows.bends.sum() + columns.bends.sum()
-    return bool(bends > _ROUGH * (rows.slopes.sum() + columns.slopes.sum()))
+    return float(bends / (rows.slopes.sum() + columns.slopes.sum() + 1))
 
 
 def find(rows: Lines, columns: Lines) -> tuple[Fit, float] | None:
     """The likeliest grid and its misfit: its error over the error half an art pixel off it."""
-    sides, rough = (rows, columns), is_rough(rows, columns)
+    sides, rough = (rows, columns), roughness(rows, columns) > ROUGH
     found: list[tuple[Fit, float]] = []
     for pitch in sorted(_pitches(sides, rough), reverse=True):
         # Half the true pitch fits as well as the true one, so a coarser good grid ends the search.
-        if any(misfit <= SURE and fit.grid.pitch > 1.25 * pitch for fit, misfit in found):
+        if any(misfit <= SURE and fit.grid.pitch > _HARMONIC * pitch for fit, misfit in found):
             break
         fit = _best(sides, _grids(sides, pitch, free=True), rough)
         found.append((fit, _misfit(sides, fit)))
@@ -122,7 +135,7 @@ def _pitches(sides: tuple[Lines, Lines], rough: bool) -> list[float]:
         depth = amplitudes / gain / (np.array([[p.sum()] for p in profiles]) + 1e-9)
         strength = np.sqrt(depth[0] * depth[1])
         clear = (amplitudes / gain / noise).prod(axis=0) * 2 > _SIGNIFICANT
-        possible = (frequencies * shortest >= LEAST_COUNT) & (frequencies * LEAST_PITCH <= 1)
+        possible = (frequencies * shortest > LEAST_COUNT - 1) & (frequencies * LEAST_PITCH <= 1)
         found = peaks(strength)
         found = found[(possible & clear & (strength > _DEPTH * rough))[found]]
         found = found[strength[found] > strength[found[:1]].sum() / 2]
@@ -152,10 +165,12 @@ def _grids(sides: tuple[Lines, Lines], pitch: float, free: bool) -> Iterator[Gri
 
 def _placed(sides: tuple[Lines, Lines], pitch: float) -> Iterator[list[Axis]]:
     """The axes with their lines on the edges, and then with their centres on the bends."""
+    # An estimate adds its own error to that of rounding.
+    slack = min(max(pitch / 4, SLACK), 2 * SLACK)
     for name, first in (("slopes", 1), ("bends", 1.5 + pitch / 2)):
         profiles = [getattr(side, name) for side in sides]
         yield [
-            Axis(len(side.values), pitch, phase(first + np.arange(len(p)), p, pitch))
+            Axis(len(side.values), pitch, phase(first + np.arange(len(p)), p, pitch), slack)
             for side, p in zip(sides, profiles, strict=True)
         ]
 
@@ -180,7 +195,8 @@ def _misfit(sides: tuple[Lines, Lines], fit: Fit) -> float:
         on, beside = (_energy(_errors(side, a, fit.how)).sum() for a in (axis, off))
         # A level of rounding counts against both, or a plain gradient would fit anything.
         shares.append(float((on + side.values.size) / (beside + side.values.size)))
-    return max(shares)
+    # Whatever is blurred fits a smooth filter fairly well, so that has to be twice as good.
+    return max(shares) * (2 if fit.how.smooth else 1)
 
 
 def _error(sides: tuple[Lines, Lines], grid: Grid, how: Filter) -> float:

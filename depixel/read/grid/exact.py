@@ -23,10 +23,9 @@ _TRIES = 6
 def find(cuts: tuple[Array, Array], size: tuple[int, int]) -> Grid | None:
     """The grid that holds all cuts, if chance does not explain it.
 
-    A cut is an x, or a y, at which a whole column, or row, differs from the one before.
+    A cut is an x, or a y, at which a whole column, or row, differs from the one before; each side
+    has at least two.
     """
-    if min(map(len, cuts)) < 2:
-        return None
     gaps = [np.diff(places) for places in cuts]
     count = sum(map(len, gaps))
     whole = int(np.gcd.reduce(np.concatenate(gaps)))
@@ -44,6 +43,16 @@ def find(cuts: tuple[Array, Array], size: tuple[int, int]) -> Grid | None:
             grid := _filled(cuts, size, pitch) or _cropped(cuts, size, pitch)
         ):
             return grid
+    return None
+
+
+def place(cuts: tuple[Array, Array], size: tuple[int, int], pitch: float) -> Grid | None:
+    """The grid of a known pitch, if the file is a plain resize by it and nothing else."""
+    if not all(map(len, cuts)):
+        return None
+    grid = _filled(cuts, size, pitch)
+    if grid and all(abs(axis.count * pitch - axis.length) < 1 for axis in (grid.x, grid.y)):
+        return grid
     return None
 
 

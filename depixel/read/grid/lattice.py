@@ -21,6 +21,8 @@ class Axis:
     length: int
     pitch: float
     offset: float = 0.0
+    slack: float = SLACK
+    """How far from a line an end of the file may be, and still count as on it."""
 
     @classmethod
     def filled(cls, length: int, pitch: float) -> "Axis":
@@ -29,12 +31,12 @@ class Axis:
 
     @property
     def start(self) -> float:
-        """Where the first art pixel starts. A sliver that rounding explains is not a pixel."""
-        return self.offset + math.floor((SLACK - self.offset) / self.pitch) * self.pitch
+        """Where the first art pixel starts. A sliver within the slack is not a pixel."""
+        return self.offset + math.floor((self.slack - self.offset) / self.pitch) * self.pitch
 
     @property
     def count(self) -> int:
-        return max(math.ceil((self.length - SLACK - self.start) / self.pitch), 1)
+        return max(math.ceil((self.length - self.slack - self.start) / self.pitch), 1)
 
     @property
     def centres(self) -> Array:
@@ -50,8 +52,8 @@ class Axis:
     def shown(self) -> tuple[float, float]:
         """Where the file starts and how far it reaches, in art pixels."""
         before, after = -self.start, self.start + self.count * self.pitch - self.length
-        first = before / self.pitch if before > SLACK else 0
-        last = self.count - (after / self.pitch if after > SLACK else 0)
+        first = before / self.pitch if before > self.slack else 0
+        last = self.count - (after / self.pitch if after > self.slack else 0)
         return first, last - first
 
 

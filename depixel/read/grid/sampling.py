@@ -7,9 +7,13 @@ from depixel.read import palette
 from depixel.read.colours import count_edges, without_hidden
 from depixel.read.grid import filters
 from depixel.read.grid.lattice import Grid
+from depixel.read.limits import MAX_EDGES
 
 NOISE = 16
 """Levels by which two pixels of one colour differ once a JPEG or a blend has been undone."""
+
+_MOST_SOLVED = MAX_EDGES // 2
+"""Art with more pixels may yet be refused for its edges, and must not take long to get there."""
 
 _EXTRA_EDGES = 1.4
 """A sharp copy has each edge of the art once along its length; a blended one twice or more."""
@@ -27,6 +31,12 @@ def is_noisy(frames: Pixels, grid: Grid) -> bool:
 
 def restored(frames: Pixels, grid: Grid, how: filters.Filter) -> Pixels:
     """Undo the filter, and merge the colours that only noise sets apart."""
+    large = len(frames) * grid.x.count * grid.y.count > _MOST_SOLVED
+    art = picked(frames, grid) if large else _solved(frames, grid, how)
+    return palette.reduced(art, tolerance=NOISE)
+
+
+def _solved(frames: Pixels, grid: Grid, how: filters.Filter) -> Pixels:
     art = np.empty((len(frames), grid.y.count, grid.x.count, 4), np.uint8)
     alpha = _shrunk(frames[..., 3], grid, how)
     art[..., 3] = np.where(alpha < NOISE, 0, np.where(alpha > 255 - NOISE, 255, np.rint(alpha)))
@@ -36,7 +46,7 @@ def restored(frames: Pixels, grid: Grid, how: filters.Filter) -> Pixels:
         premultiplied = frames[..., channel] * opacity
         levels = _shrunk(premultiplied, grid, how) * 255 / np.maximum(alpha, 1)
         art[..., channel] = np.rint(levels.clip(0, 255))
-    return palette.reduced(without_hidden(art), tolerance=NOISE)
+    return without_hidden(art)
 
 
 def _shrunk(channel: Array, grid: Grid, how: filters.Filter) -> Array:
