@@ -7,6 +7,9 @@ import numpy as np
 from depixel.arrays import Array
 from depixel.scene import DECIMALS
 
+# A tiled renderer skips a short path that lies elsewhere, but strokes all of a long one.
+_PER_PATH = 200
+
 
 class Pen(NamedTuple):
     colour: str
@@ -14,9 +17,11 @@ class Pen(NamedTuple):
 
 
 def strokes(pen: Pen, spans: Array) -> str:
-    """One path through rows of (start, end) or (start, control point, end)."""
-    if not len(spans):
-        return ""
+    """Paths through rows of (start, end) or (start, control point, end)."""
+    return "".join(_path(pen, spans[at : at + _PER_PATH]) for at in range(0, len(spans), _PER_PATH))
+
+
+def _path(pen: Pen, spans: Array) -> str:
     spans = spans.round(DECIMALS) + 0j  # adding zero turns -0 into 0
     moves = np.append(True, spans[1:, 0] != spans[:-1, -1])
     if spans.shape[1] == 2:

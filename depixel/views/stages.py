@@ -24,7 +24,7 @@ _POINT, _CORNER = Pen(_BLUE, 0.19), Pen(_RED, 0.3)
 # The source is paled, so that ink shows on its darkest colours.
 _VEIL = 0.5
 # An art pixel is shown this large, unless the picture would then be longer than the limit.
-_SCALE, _LONGEST = 32, 8192
+_SCALE, _LONGEST = 32, 4096
 
 
 def stage_svgs(pixels: Pixels, options: Options, border: Border) -> dict[str, str]:

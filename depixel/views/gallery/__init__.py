@@ -10,7 +10,7 @@ from string import Template
 
 from depixel.options import Options
 from depixel.pipeline import Product
-from depixel.views.gallery.exhibit import exhibit
+from depixel.views.gallery.exhibit import exhibit_of
 
 __all__ = ["gallery"]
 
@@ -21,7 +21,7 @@ def gallery(sources: Sequence[Path], options: Options) -> tuple[str, list[str]]:
     for source in sources:
         outcome = Product()
         with outcome.attempt():
-            pictures.append(exhibit(source, options))
+            pictures.append(exhibit_of(source, options))
         failures += [f"{source}: {error}" for error in outcome.errors]
     data = {
         "curves": options.curves,

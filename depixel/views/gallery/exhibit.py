@@ -20,10 +20,10 @@ from depixel.write.images import encode
 from depixel.write.svg import pixel_size, write_svg
 
 MOST_STAGED = 512 * 256
-"""The most art pixels whose stages are included. They take some 20 bytes a pixel."""
+"""The most art pixels whose stages are included. Those grow with the area, not the detail."""
 
 
-def exhibit(source: Path, options: Options) -> dict[str, object]:
+def exhibit_of(source: Path, options: Options) -> dict[str, object]:
     """A picture's entry in the page's data. Its drawings are packed until they are looked at."""
     options = replace(options, split=False)
     picture = read(source, options)
@@ -60,7 +60,7 @@ def exhibit(source: Path, options: Options) -> dict[str, object]:
         "box": [side * page.view[2] / page.size[0] for side in pixel_size(page, options, 1)],
         "durations": picture.durations,
         "notes": picture.notes + picture.warnings,
-        "packed": _base64(zlib.compress(json.dumps(packed).encode(), 9)),
+        "packed": _base64(zlib.compress(json.dumps(packed).encode())),
     }
 
 
