@@ -54,6 +54,12 @@ def test_a_32_bit_bmp_that_leaves_its_spare_byte_at_zero_is_opaque():
     assert np.array_equal(still(saved(unused, "BMP")), OPAQUE)
 
 
+def test_a_32_bit_tga_that_declares_no_alpha_is_opaque():
+    data = saved(OPAQUE * np.array([1, 1, 1, 0], np.uint8), "TGA")
+    assert not still(data).any()
+    assert np.array_equal(still(data[:17] + b"\0" + data[18:]), OPAQUE)
+
+
 def test_colour_hidden_under_alpha_zero_is_dropped():
     hidden = ALPHA.copy()
     hidden[hidden[..., 3] == 0] = (255, 0, 255, 0)

@@ -96,7 +96,7 @@ def _from_file(file: IO[bytes], limited: bool) -> Decoded:
         if count > 1 or getattr(image, "default_image", False):
             compose = animation.png_frames if image.format == "PNG" else animation.frames
             return _played(image, compose(image))
-        still = rgba.from_file(image, lambda: formats.open_as(name, file))
+        still = rgba.from_file(image, head, lambda: formats.open_as(name, file))
         return Decoded(_upright(still[None], image))
 
 

@@ -15,7 +15,7 @@ MANY_COLOURS = 1024
 
 BUSY_SIDE, BUSY_COLOURS, BUSY_SHARE = 128, 128, 0.7
 """A grey or indexed photograph is larger than a tile, has more colours than dithered art, and
-more of its neighbouring pixels differ than in a scene, where it is under a half."""
+more of its neighbouring pixels differ than in a scene, where a fifth is already many."""
 
 
 def check_size(width: int, height: int, frames: int) -> None:

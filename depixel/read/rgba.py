@@ -62,8 +62,8 @@ def from_image(image: Image.Image) -> Pixels:
     return np.asarray(image if image.mode == "RGBA" else image.convert("RGBA"))
 
 
-def from_file(image: Image.Image, reopen: Callable[[], Image.Image]) -> Pixels:
-    """The picture in a file that is not yet loaded; `reopen` gives it again from the start."""
+def from_file(image: Image.Image, head: bytes, reopen: Callable[[], Image.Image]) -> Pixels:
+    """The picture, not yet loaded, of a file that starts with `head`; `reopen` gives it anew."""
     layout = _layout(image)
     key = image.info.get("transparency")
     if key is not None and layout in _KEY_SCALES and key * _KEY_SCALES[layout] <= 255:
@@ -81,6 +81,10 @@ def from_file(image: Image.Image, reopen: Callable[[], Image.Image]) -> Pixels:
         if spare.any():
             pixels[..., 3] = spare
         return pixels
+    elif image.format == "TGA" and image.mode == "RGBA" and not head[17] & 0x0F:
+        # The header promises no alpha bits, which is believed if none of them is set.
+        pixels = from_image(image)
+        return pixels if pixels[..., 3].any() else from_array(pixels[..., :3])
     return from_image(image)
 
 

@@ -31,7 +31,8 @@ _LARGE = 96
 """In a sharp file with a shorter side, what is off a grid is the artist's detail, not a caption."""
 
 _GAIN = 3
-"""Steps on the grid for each finer detail that it gives up. Native art has fewer than one."""
+"""Steps on the grid for each finer detail that it gives up. A caption costs few; a native
+sprite on a coarse backdrop, many."""
 
 
 @dataclass(frozen=True, eq=False)

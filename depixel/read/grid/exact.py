@@ -68,11 +68,12 @@ def _filled(cuts: tuple[Array, Array], size: tuple[int, int], pitch: float) -> G
     """A grid of about this pitch that holds the cuts and has whole art pixels at both ends."""
 
     def axes(places: Array, length: int) -> Iterator[Axis]:
-        for count in sorted({max(math.floor(length / pitch), 1), math.ceil(length / pitch)}):
-            # Resizers round an edge to the nearest pixel, or up: half a pixel on, or a quarter.
-            lines = np.rint((places - 0.25) * count / length)
+        counts = sorted({max(math.floor(length / pitch), 1), math.ceil(length / pitch)})
+        # Resizers round an edge to the nearest pixel, or up, which is half a pixel on.
+        for count, shift in product(counts, (0, 0.5)):
+            lines = np.rint((places - shift) * count / length)
             axis = _holding(places, lines, Axis(length, length / count))
-            if axis and abs(axis.offset) <= SLACK:
+            if axis and abs(axis.offset) <= SLACK and lines[0] > 0 and lines[-1] < count:
                 yield axis
 
     for x, y in product(*map(axes, cuts, size)):
