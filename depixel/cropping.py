@@ -17,7 +17,7 @@ def crop(scene: Scene) -> Scene:
     x, y, width, height = scene.page.view
 
     def clamped(points: Array) -> Array:
-        inside = np.clip(points.real, x, x + width) + 1j * np.clip(points.imag, y, y + height)
+        inside: Array = np.clip(points.real, x, x + width) + 1j * np.clip(points.imag, y, y + height)
         return np.round(inside, DECIMALS)
 
     start, control, end = scene.spans.T

@@ -13,14 +13,16 @@ from depixel.trace.cells import Cells, reshape_cells
 from depixel.trace.crossings import resolve_crossings, without_diagonals
 from depixel.trace.curves import Curves, uniform_curves
 from depixel.trace.faces import Faces, faces_of
+from depixel.trace.fit import fit
 from depixel.trace.optimize import optimize
+from depixel.trace.patterns import in_corner_pattern
 from depixel.trace.regions import assemble
 from depixel.trace.similarity import Graph, similarity_graph
 from depixel.trace.simplify import simplify
 from depixel.trace.splines import Splines, extract_splines
 
 # How much of its neighbours a tile is traced with, in pixels. Few curves feel anything further off.
-_WRAP_MARGIN = 32
+WRAP_MARGIN = 32
 
 
 @dataclass(frozen=True)
@@ -56,15 +58,19 @@ def run_stages(pixels: Pixels, options: Options, border: Border) -> Stages:
 
 
 def _curves(cells: Cells, splines: Splines, faces: Faces, options: Options) -> Curves:
-    points = faces.confine(cells.points[splines.node], 0)
+    points = cells.points[splines.node]
+    if options.curves == "fit":
+        soft, pattern = ~cells.visible[splines.edge], in_corner_pattern(splines, points)
+        return fit(splines, faces, soft, pattern, options.smoothness)
+    points = faces.confine(points, 0)
     corners = faces.on_frame | (options.curves == "pixels")
-    if options.curves in ("paper", "fit"):
+    if options.curves == "paper":
         points = optimize(splines, faces, points, corners, options.seed)
     return uniform_curves(splines, points, corners)
 
 
 def _trace_tile(pixels: Pixels, options: Options) -> Scene:
     height, width = pixels.shape[:2]
-    tiled = np.pad(pixels, [(_WRAP_MARGIN,) * 2, (_WRAP_MARGIN,) * 2, (0, 0)], mode="wrap")
+    tiled = np.pad(pixels, [(WRAP_MARGIN,) * 2, (WRAP_MARGIN,) * 2, (0, 0)], mode="wrap")
     scene = trace(tiled, options, "extend")
-    return crop(compose([scene], [(-_WRAP_MARGIN,) * 2], Page.whole(width, height)))
+    return crop(compose([scene], [(-WRAP_MARGIN,) * 2], Page.whole(width, height)))

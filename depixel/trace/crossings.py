@@ -12,7 +12,7 @@ _ISLAND_WEIGHT = 5  # from the paper
 
 def resolve_crossings(graph: Graph) -> Graph:
     """A planar graph. Blocks of four similar colours are settled again by exact equality."""
-    flat = _flat_blocks(graph)
+    flat = flat_blocks(graph)
     planar = _vote(graph, flat)
     colours = graph.colours
     edges = [planar.right, planar.down, planar.falling | flat, planar.rising | flat]
@@ -21,7 +21,7 @@ def resolve_crossings(graph: Graph) -> Graph:
         for edge, (_, a, b) in zip(edges, graph.links(), strict=True)
     )
     exact = replace(graph, right=right, down=down, falling=falling, rising=rising)
-    exact = _vote(exact, _flat_blocks(exact))
+    exact = _vote(exact, flat_blocks(exact))
     return replace(
         planar, falling=planar.falling | exact.falling, rising=planar.rising | exact.rising
     )
@@ -36,7 +36,8 @@ def _ahead(values: Array, offset: int) -> Array:
     return np.concatenate([values[offset:], values[:offset]])
 
 
-def _flat_blocks(graph: Graph) -> Array:
+def flat_blocks(graph: Graph) -> Array:
+    """Whether the four pixels of each block are all similar to each other."""
     sides = graph.right & graph.down & _ahead(graph.right, graph.stride) & _ahead(graph.down, 1)
     flat: Array = sides & graph.falling & graph.rising
     return flat
@@ -75,7 +76,7 @@ def _curve_lengths(graph: Graph, on_curve: Array, ends: Array) -> Array:
         pairs.append([number[at + a], number[at + b]])
     first, second = np.concatenate(pairs, axis=1)
     inner = (first > 0) & (second > 0)
-    chain = components(np.count_nonzero(on_curve) + 1, first[inner], second[inner])
+    chain = components(int(number.max()) + 1, first[inner], second[inner])
     lengths = np.bincount(chain[np.maximum(first, second)], minlength=1)
     lengths[0] = 1
     found: Array = lengths[chain[number[ends].max(axis=1)]]

@@ -8,6 +8,7 @@ at a crack. A spline with its knots in those gates never leaves its faces either
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -33,6 +34,12 @@ class Faces:
     canvas: complex
     """Width and height."""
 
+    @cached_property
+    def middles(self) -> Array:
+        """The middle of the crack that leaves each stop."""
+        middles: Array = self.lattice + self.exit / 2
+        return middles
+
     def of(self, stops: Array) -> "Faces":
         lattice, side, entry, exit, on_frame = (
             field[stops]
@@ -53,9 +60,13 @@ class Faces:
             )
             for along, side in ((local.real, self.side.real), (local.imag, self.side.imag))
         )
-        x = np.minimum(np.maximum(x + self.lattice.real, 0), self.canvas.real)
-        y = np.minimum(np.maximum(y + self.lattice.imag, 0), self.canvas.imag)
-        return np.where(self.on_frame, self.lattice, x + 1j * y)
+        return np.where(self.on_frame, self.lattice, self.on_canvas(self.lattice + (x + 1j * y)))
+
+    def on_canvas(self, points: Array) -> Array:
+        """The points, changed in place to the nearest ones on the canvas."""
+        for axis, size in (points.real, self.canvas.real), (points.imag, self.canvas.imag):
+            np.minimum(np.maximum(axis, 0), size, out=axis)
+        return points
 
     def room(self, middles: Array, knots: Array) -> Array:
         """How far the middles, then the knots, are from what their curves must not cross."""

@@ -78,7 +78,8 @@ def is_clear(colours: Array) -> Array:
 
 
 def _yuva(colours: Array) -> Array:
-    return (_TO_YUVA @ unpacked(colours).T).astype(np.int32)
+    planes: Array = (_TO_YUVA @ unpacked(colours).T).astype(np.int32)
+    return planes
 
 
 def similarity_graph(pixels: Pixels, factor: float = 1.0, framed: bool = True) -> Graph:

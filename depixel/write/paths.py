@@ -60,7 +60,7 @@ def _spell(values: Array) -> tuple[Array, list[bytes]]:
     least = values.min()
     present = np.zeros(values.max() - least + 1, bool)
     present[values - least] = True
-    texts = []
+    texts: list[bytes] = []
     for value in (np.flatnonzero(present) + least).tolist():
         text = number(value / 10**DECIMALS).encode()
         texts += text, text if value < 0 else b" " + text

@@ -1,0 +1,29 @@
+"""Step 5 by fitting: curves made of the lines, arcs and corners that the pixels suggest.
+
+Lengths are in pixels and widths in cracks. Constants that are not derived were chosen by the
+figures of benchmarks/quality.py and by looking at sprites; docs/fitting.md has the method.
+"""
+
+from depixel.arrays import Array
+from depixel.trace.curves import Curves
+from depixel.trace.faces import Faces
+from depixel.trace.fit.boxes import find_boxes
+from depixel.trace.fit.controls import control_points
+from depixel.trace.fit.corners import slanted_corners
+from depixel.trace.fit.fairing import fair
+from depixel.trace.fit.pieces import lay_out
+from depixel.trace.fit.runs import find_runs
+from depixel.trace.fit.seating import seat
+from depixel.trace.fit.targets import find_targets
+from depixel.trace.splines import Splines
+
+
+def fit(splines: Splines, faces: Faces, soft: Array, pattern: Array, smoothness: float) -> Curves:
+    """`soft` marks the stops that a soft edge leaves, and `pattern` those in a corner pattern."""
+    runs = find_runs(splines, faces, soft)
+    boxes = find_boxes(splines, faces, runs, pattern, smoothness)
+    corners = boxes.sharp | slanted_corners(splines, faces, runs, boxes) | faces.on_frame
+    pieces = lay_out(splines, faces, corners)
+    targets = find_targets(faces, runs, boxes, corners, pieces)
+    points, tangents = fair(faces, runs, pieces, targets, smoothness)
+    return seat(splines, faces, control_points(splines, faces, corners, points, tangents), corners)

@@ -1,0 +1,108 @@
+"""What was drawn along the grid on purpose: square corners, flat sides and small features.
+
+Any run could be part of some gentle curve. A run therefore makes a claim: it stays where it is
+unless a line or a circle explains a window of at least that many cracks around it.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from depixel.arrays import Array
+from depixel.trace.faces import Faces
+from depixel.trace.fit.runs import Runs
+from depixel.trace.splines import Splines
+
+# The shorter and the longer arm that make an elbow sharp, or a tight bend.
+_SHARP_ARMS, _TIGHT_ARMS = (3, 4), (2, 5)
+# What an arm loses by going on as a staircase.
+_STAIRCASE_DOUBT = 2
+# A run this long that meets this many cracks of perfect diagonal makes a mitred corner.
+_MITRE_RUN, _MITRE_DIAGONAL = 5, 10
+# A run this long claims its place whatever is at its ends.
+_LONG_RUN = 9
+
+# A run's claim grows with its length, as a circle that bends it must take in its neighbours too.
+_CLAIM_PER_CRACK, _CLAIM_BASE = 1.3, 4.5
+# Added where no step eases one of the run's ends, and taken off for a soft edge.
+_ABRUPT_CLAIM, _SOFT_DISCOUNT = 3, 3
+# The least claims of a corner pattern, a side of a box, and the run at a mitre.
+_PATTERN_CLAIM, _BOX_CLAIM, _MITRE_CLAIM = 9, 11, 18
+
+
+@dataclass(frozen=True)
+class Boxes:
+    sharp: Array
+    """Whether each stop is a corner at the end of a run."""
+    flat: Array
+    """Whether each crack's run keeps its heading to its very ends."""
+    claim: Array
+
+
+def find_boxes(
+    splines: Splines, faces: Faces, runs: Runs, pattern: Array, smoothness: float
+) -> Boxes:
+    before, length = splines.before, runs.length
+    stepless = ~runs.after_step & ~runs.before_step
+    boxed = stepless & (length >= 2) & (runs.sense != 0) & ~runs.soft
+    sharp, tight = _elbows(splines, faces, runs, boxed)
+    mitre = _mitres(splines, runs)
+    held = sharp | tight | mitre
+    is_bar = length[runs.last] * length[before[runs.first]] == 1
+    flat = (held[runs.first] | held[runs.last] | boxed & (is_bar | (runs.sense < 0))) & (length > 1)
+
+    at_end = (runs.sense == 0) & (length >= 2 + _STAIRCASE_DOUBT * ~stepless)
+    abrupt = (length >= 3) & (runs.sense != 0) & ~(runs.after_step & runs.before_step)
+    claim = _CLAIM_PER_CRACK * length + _CLAIM_BASE
+    claim += _ABRUPT_CLAIM * abrupt - _SOFT_DISCOUNT * runs.soft
+    claim *= (runs.sense > 0) | flat | at_end | (length >= _LONG_RUN)
+    for least, where in (
+        (_PATTERN_CLAIM, (pattern | pattern[splines.after]) & ~runs.soft),
+        (_BOX_CLAIM, flat | boxed),
+        (_MITRE_CLAIM, flat & (mitre[runs.first] | mitre[runs.last])),
+    ):
+        claim = np.maximum(claim, least * where)
+    # The ends of the smoothness scale double and halve every claim.
+    return Boxes(sharp | mitre, flat, claim * 2 ** (1 - 2 * smoothness))
+
+
+def _elbows(splines: Splines, faces: Faces, runs: Runs, boxed: Array) -> tuple[Array, Array]:
+    """The right angles that are sharp, and those that are only rounded off."""
+    before, length, partner = splines.before, runs.length, runs.partner
+    # No line or wide arc is ever sampled as two runs of two cracks that meet.
+    elbow = (runs.turn != 0) & (np.minimum(length[before], length) >= 2) & ~faces.on_frame
+    back = (length - _STAIRCASE_DOUBT * runs.after_step)[before]
+    ahead = length - _STAIRCASE_DOUBT * runs.before_step
+    # Arms count for less between two shades, and on a line that has its corner pixel left out.
+    doubt = 1 * runs.soft + (faces.side != 0)
+    short, long = np.minimum(back, ahead) - doubt, np.maximum(back, ahead) - doubt
+    sharp = elbow & (short >= _SHARP_ARMS[0]) & (long >= _SHARP_ARMS[1])
+    # The inside of a thin line's corner is as sharp as its outside, though its arms are shorter.
+    outside = partner[(runs.turn > 0).astype(np.intp), np.arange(len(length))]
+    for corner in (runs.first[outside], runs.last[outside]):
+        nested = faces.lattice[corner] == faces.lattice + faces.entry - faces.exit
+        sharp |= elbow & (long >= _SHARP_ARMS[0]) & (outside >= 0) & nested & sharp[corner]
+
+    # Beside a straight gap one pixel wide, as between keys, even a 2×2 square is square.
+    straight = (elbow | elbow[splines.after])[partner] | (
+        length[partner] >= np.maximum(length + 2, _TIGHT_ARMS[1])
+    )
+    by_gap = ((partner >= 0) & straight).any(axis=0)
+    elbow &= short > 0
+    tight = elbow & ((short >= _TIGHT_ARMS[0]) & (long >= _TIGHT_ARMS[1]) | by_gap & by_gap[before])
+    # The two ends of a box's side match.
+    tight |= elbow & (boxed & tight[runs.last] | (boxed & tight[runs.first])[before])
+    return sharp, tight
+
+
+def _mitres(splines: Splines, runs: Runs) -> Array:
+    """Whether a run meets a long, perfect diagonal at each stop."""
+    found = np.zeros(len(runs.turn), bool)
+    for onward, run in (splines.after, runs.length[splines.before]), (splines.before, runs.length):
+        stops = np.flatnonzero((runs.turn != 0) & (run >= _MITRE_RUN))
+        at = onward[stops]
+        for _ in range(_MITRE_DIAGONAL - 2):
+            zigzag = runs.turn[at] * runs.turn[onward[at]] < 0
+            stops, at = stops[zigzag], onward[at[zigzag]]
+        found[stops] = True
+    return found

@@ -1,0 +1,43 @@
+"""From points on the curve to the control points between them."""
+
+import numpy as np
+
+from depixel.arrays import Array, dot
+from depixel.trace.faces import Faces
+from depixel.trace.fit.corners import intersection
+from depixel.trace.splines import Splines
+
+# Every control point stays this far inside its face. The guarantee rests on it: it is more than
+# rounding to the Scene's decimals can take away.
+_MARGIN = 0.028
+# The largest turn, in radians, that pushes a control point out: enough for a round line end.
+_MOST_TURN = 2
+# Where one end of a span does all the turning, it is pushed out this much less.
+_LOPSIDED = 0.4
+
+
+def control_points(
+    splines: Splines, faces: Faces, corners: Array, points: Array, tangents: Array
+) -> Array:
+    """Each stop's control point, in its face. An end is put where its own curve would stop."""
+    before, after = splines.before, splines.after
+    p, q, at_p, at_q = points[before], points, tangents[before], tangents
+    first, second = np.angle((q - p) * at_p.conj()), np.angle(at_q * (q - p).conj())
+    evenness = np.maximum(4 * first * second, 0) / ((first + second) ** 2 + 1e-12)
+    turn = np.clip(first + second, -_MOST_TURN, _MOST_TURN) * (1 - _LOPSIDED * (1 - evenness))
+    control = (p + q) / 2 - 0.5j * (q - p) * np.tan(turn / 2)
+
+    # The two corners of a symmetric tip look past the one crack between them.
+    at = np.flatnonzero(corners)
+    i = np.where(corners[before[at]], before[before[at]], before[at])
+    j = np.where(corners[after[at]], after[at], at)
+    control[at] = intersection(points[i], tangents[i], points[j], tangents[j])
+
+    ends = splines.ends
+    crack = np.where(faces.exit[ends] == 0, before[ends], ends)
+    along = points[crack] + tangents[crack] * dot(
+        tangents[crack], faces.lattice[ends] - points[crack]
+    )
+    in_triangle = faces.lattice[ends] + faces.side[ends] / 3
+    control[ends] = np.where(faces.exit[crack] == 0, in_triangle, along)
+    return faces.confine(control, _MARGIN)

@@ -1,0 +1,116 @@
+"""Corners between slanted edges: where two long digital lines meet and no circle goes round."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from depixel.arrays import Array, cross, starts_of
+from depixel.trace.faces import Faces
+from depixel.trace.fit.arcs import CIRCLE, LINE, MOST_T
+from depixel.trace.fit.boxes import Boxes
+from depixel.trace.fit.lines import line_reach
+from depixel.trace.fit.pieces import Pieces, lay_out
+from depixel.trace.fit.runs import Runs
+from depixel.trace.splines import Splines
+
+# Arms: the least for any corner, for one that stands on its own evidence, and for one that
+# leans on a corner at the far end of one arm.
+_LEAST_ARM, _SURE_ARM, _LONG_ARM = 3.9, 6, 10.1
+# The turn at a corner. Past the middle figure it could be an ellipse's tip, and needs long arms.
+_LEAST_TURN, _ACUTE_TURN, _MOST_TURN = np.radians([28, 125, 150])
+_ACUTE_ARM = 8.1
+# How far outside the stop's face the lines may meet, and how far off a run that holds its place.
+_MOST_MISS, _MOST_OFF_RUN = 0.55, 0.4
+# The circle is tried on this share of each arm. One that only just fits leaves room for doubt.
+_CIRCLE_SHARE, _DOUBTFUL_T = 0.61, 0.45
+# Of candidates this few stops apart, only the best is a corner.
+_SPACING = 3
+
+
+@dataclass(frozen=True)
+class _Candidates:
+    stops: Array
+    back: Array
+    ahead: Array
+    """The cracks in each arm."""
+    short: Array
+    long: Array
+    """The arms' lengths."""
+    cost: Array
+    """Low where the lines fit well and meet near the stop; infinite where they make no corner."""
+    circle_t: Array
+    """The largest |t| of the best circle round the stop."""
+
+
+def slanted_corners(splines: Splines, faces: Faces, runs: Runs, boxes: Boxes) -> Array:
+    """Whether each stop is such a corner. A symmetric tip is two of them, a hair apart."""
+    none = np.zeros(len(runs.turn), bool)
+    pieces = lay_out(splines, faces, none)
+    found = _candidates(splines, faces, runs, boxes, pieces)
+    cost = np.full(len(none), np.inf)
+    cost[found.stops] = found.cost
+
+    def best_near(chosen: Array, taken: Array) -> Array:
+        near = none.copy()
+        near[found.stops[chosen & np.isfinite(found.cost)]] = True
+        own = np.where(near | near[splines.before] | near[splines.after], cost, np.inf)
+        least = np.where(taken, -1, own)
+        for _ in range(_SPACING):
+            least = np.minimum(least, np.minimum(least[splines.before], least[splines.after]))
+        best: Array = own < least + 1e-6
+        return best
+
+    corners = best_near((found.circle_t > MOST_T) & (found.short > _SURE_ARM), boxes.sharp)
+    # A false corner on a round shape stands alone; a polygon's edges have one at both ends.
+    count = starts_of((corners | boxes.sharp)[pieces.stops])
+    at = pieces.place[found.stops]
+    behind = count[at] > count[at - found.back]
+    beyond = count.take(at + found.ahead + 1, mode="clip") > count[at + 1]
+    leaning = (behind | beyond) & (found.long > _LONG_ARM) & (found.circle_t > _DOUBTFUL_T)
+    corners |= best_near(behind & beyond | leaning, boxes.sharp | corners)
+    return corners
+
+
+def _candidates(
+    splines: Splines, faces: Faces, runs: Runs, boxes: Boxes, pieces: Pieces
+) -> _Candidates:
+    passable = (faces.entry != 0) & (faces.exit != 0) & ~faces.on_frame & ~boxes.sharp
+    # Seen backwards every turn is mirrored, but so is every line.
+    back, ahead = (line_reach(runs.turn, passable, way) for way in (splines.before, splines.after))
+    stops = np.flatnonzero(passable & (np.minimum(back, ahead) > _LEAST_ARM))
+    at, back, ahead = pieces.place[stops], back[stops], ahead[stops]
+    arriving = faces.lattice[stops] - faces.lattice[pieces.stops[at - back]]
+    leaving = faces.lattice[splines.after[pieces.stops[at + ahead - 1]]] - faces.lattice[stops]
+    short, long = np.sort(np.abs([arriving, leaving]), axis=0)
+    # The chords give the turn only roughly.
+    likely = np.abs(np.angle(leaving * arriving.conj())) > 0.8 * _LEAST_TURN
+    likely &= (short > _LEAST_ARM) & (long > _SURE_ARM)
+    stops, at, back, ahead, short, long = (x[likely] for x in (stops, at, back, ahead, short, long))
+
+    half = np.maximum(np.rint(_CIRCLE_SHARE * np.minimum(back, ahead)).astype(np.intp), 3)
+    widths = np.concatenate([back, ahead, 2 * half])
+    arcs = pieces.fit(np.concatenate([at - back, at, at - half]), widths)
+    starts = starts_of(widths)
+    tails, heads = starts[1 : len(stops) + 1] - 1, starts[len(stops) : 2 * len(stops)]
+    a, b = arcs.heading[LINE, tails], arcs.heading[LINE, heads]
+    p = pieces.middles[at - 1] + arcs.shift[LINE, tails]
+    meeting = intersection(p, a, pieces.middles[at] + arcs.shift[LINE, heads], b)
+    turn = np.abs(np.angle(b * a.conj()))
+    miss = np.abs(meeting - faces.of(stops).confine(meeting, 0))
+    good = (turn > _LEAST_TURN) & (miss < _MOST_MISS)
+    good &= turn < np.where(short > _ACUTE_ARM, _MOST_TURN, _ACUTE_TURN)
+    for crack, width in (pieces.stops[at - 3], back), (pieces.stops[at + 2], ahead):
+        off_run = np.abs(cross(faces.exit[crack], meeting - faces.lattice[crack]))
+        good &= (boxes.claim[crack] <= width + 1) | (off_run < _MOST_OFF_RUN)
+    rms = arcs.rms[LINE, : len(stops)] + arcs.rms[LINE, len(stops) : 2 * len(stops)]
+    cost = np.where(good, np.abs(meeting - faces.lattice[stops]) + 2 * miss + 4 * rms, np.inf)
+    return _Candidates(stops, back, ahead, short, long, cost, arcs.worst[CIRCLE, 2 * len(stops) :])
+
+
+def intersection(p: Array, a: Array, q: Array, b: Array) -> Array:
+    """Where the lines through p and q with headings a and b meet; between them if parallel."""
+    sine = cross(a, b)
+    parallel = np.abs(sine) < 1e-3
+    along = cross(q - p, b) / np.where(parallel, 1, sine)
+    meeting: Array = np.where(parallel, (p + q) / 2, p + a * along)
+    return meeting

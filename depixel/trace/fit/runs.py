@@ -1,0 +1,71 @@
+"""Runs: the longest rows of cracks with one heading. Pixel artists think in them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from depixel.arrays import Array, cross
+from depixel.trace.faces import Faces
+from depixel.trace.splines import Splines
+
+_ROW = 2.0**26  # more than any picture's side
+
+
+@dataclass(frozen=True)
+class Runs:
+    """For each stop, the run that the crack leaving it is part of."""
+
+    turn: Array
+    """At the stop itself: 1 for right, -1 for left, else 0."""
+    length: Array
+    """0 where no crack leaves."""
+    first: Array
+    last: Array
+    """The stops at the run's two ends."""
+    sense: Array
+    """1 if the spline turns the same way at both, so that the run is an extreme of its outline;
+    -1 if it turns back; 0 if the spline ends."""
+    after_step: Array
+    before_step: Array
+    """Whether a step of a staircase, one crack long, comes before the run, or after it."""
+    soft: Array
+    """Whether the crack itself only divides two similar colours."""
+    partner: Array
+    """(2, stops): the parallel crack one pixel to its right, and to its left, or -1."""
+
+
+def find_runs(splines: Splines, faces: Faces, soft: Array) -> Runs:
+    turn = cross(faces.entry, faces.exit).astype(np.intp)
+    is_end = (faces.entry != faces.exit) | (faces.exit == 0)
+    index = np.arange(len(turn))
+    first = _follow(np.where(is_end, index, splines.before))
+    last = _follow(np.where(is_end, index, splines.after))[splines.after]
+    length = np.abs(faces.lattice[last] - faces.lattice[first]) * (faces.exit != 0)
+    sense = turn[first] * turn[last]
+    step = (length == 1) & (sense < 0)
+    after_step, before_step = step[splines.before[first]], step[last]
+    return Runs(turn, length, first, last, sense, after_step, before_step, soft, _partners(faces))
+
+
+def _follow(link: Array) -> Array:
+    while not np.array_equal(further := link[link], link):
+        link = further
+    return link
+
+
+def _partners(faces: Faces) -> Array:
+    cracks = np.flatnonzero((faces.exit != 0) & ~faces.on_frame)
+    middles, steps = faces.middles[cracks], faces.exit[cracks]
+    # Sorted line by line across their own direction, partners are neighbours.
+    upright = steps.real == 0
+    across = np.where(upright, middles.real, middles.imag)
+    line = np.where(upright, middles.imag, -middles.real)
+    order = np.argsort(key := line * _ROW + across)
+    pair = np.flatnonzero(np.diff(key[order]) == 1)
+    low, high = order[pair], order[pair + 1]
+    # A crack that heads east or north has the higher coordinate on its right.
+    side = (steps.real - steps.imag < 0).astype(np.intp)
+    partner = np.full((2, len(faces.exit)), -1)
+    partner[side[low], cracks[low]] = cracks[high]
+    partner[1 - side[high], cracks[high]] = cracks[low]
+    return partner

@@ -1,0 +1,90 @@
+"""Control points become curves: knots go into the gates, and ends onto their hosts."""
+
+import numpy as np
+
+from depixel.arrays import Array, cross, dot, sums, unit
+from depixel.trace.curves import Curves
+from depixel.trace.faces import Faces
+from depixel.trace.splines import Splines
+
+# The sine of the smallest angle at which a curve may leave its host.
+_LEAST_ANGLE = 0.15
+# Where along its host's piece an end may sit, from the knot before (0) to the knot after (1).
+_SEATS = np.linspace(0.1, 0.9, 5)[:, None]
+
+
+def seat(splines: Splines, faces: Faces, wished: Array, corners: Array) -> Curves:
+    """The curves of control points that are in their faces.
+
+    `wished` has each end where its own curve would stop if it were alone.
+    """
+    control, sharp = wished.copy(), corners.copy()
+    sharp[splines.ends] = True
+    node = splines.node[splines.ends]
+    control[splines.ends] = sums(node, wished[splines.ends], 0)[node] / np.bincount(node)[node]
+    guests = splines.hosts >= 0
+    ends, inward, hosts = splines.ends[guests], splines.inward[guests], splines.hosts[guests]
+    gates = np.where(splines.before[ends] == ends, ends, inward)
+    # The frame is straight except where it has no guests, so there too an end may slide.
+    sharp[hosts[faces.on_frame[hosts]]] = False
+    before = splines.before[hosts]
+    share = np.full(len(control), 0.5)
+    knot = _knots(splines, faces, control, slice(None))
+    side = np.sign(cross(knot[hosts] - knot[before], knot[gates] - knot[before]))
+
+    points, tangents = _on_piece(knot[before], control[hosts], knot[hosts], _SEATS)
+    miss = cross(unit(wished[ends] - wished[inward]), points - wished[ends])
+    grazing = np.maximum(3 * _LEAST_ANGLE - _sine(side, points, tangents, knot[gates]), 0)
+    share[hosts] = _best_seats(miss**2 + 4 * grazing**2 + 0.1 * (_SEATS - 0.5) ** 2, hosts)
+    while True:
+        # An end moves the knot beside it, which may move another end; that dies out quickly.
+        for _ in range(3):
+            point, tangent = _on_piece(knot[before], control[hosts], knot[hosts], share[hosts])
+            control[ends] = np.where(sharp[hosts], control[hosts], point)
+            knot[gates] = _knots(splines, faces, control, gates)
+        # A host that its guest would cut across gets a corner: straight lines cannot cross.
+        cut = ~sharp[hosts] & (_sine(side, point, tangent, knot[gates]) < _LEAST_ANGLE)
+        if not cut.any():
+            break
+        sharp[hosts[cut]] = True
+    middle, tangent = _on_piece(knot[splines.before], control, knot, share)
+    middle[hosts] = control[ends]
+    return Curves(control, knot, np.where(sharp, control, middle), tangent * ~sharp)
+
+
+def _knots(splines: Splines, faces: Faces, control: Array, stops: Array | slice) -> Array:
+    """Where the control polygon passes the gate after each stop."""
+    point, heading = control[stops], faces.exit[stops]
+    leg = control[splines.after[stops]] - point
+    share = (0.5 - dot(heading, point - faces.lattice[stops])) / (
+        dot(heading, leg) + (heading == 0)
+    )
+    knots: Array = point + share * leg
+    return knots
+
+
+def _on_piece(start: Array, control: Array, end: Array, share: Array) -> tuple[Array, Array]:
+    """A point between two knots, and the direction there.
+
+    The piece is cut in two there, with the new control points drawn back so far that a right
+    angle gives a quarter circle rather than the more pointed parabola.
+    """
+    into, out = control - start, end - control
+    cosine = np.abs(unit(into) + unit(out)) / 2
+    reach = 2 * cosine / (1 + cosine)
+    first, second = start + into * (reach * share), end - out * (reach * (1 - share))
+    return first + (second - first) * share, second - first
+
+
+def _sine(side: Array, seats: Array, tangents: Array, gates: Array) -> Array:
+    """Of the angle between a host and its guest; negative if the guest comes from behind it."""
+    sine: Array = side * cross(unit(tangents), unit(gates - seats))
+    return sine
+
+
+def _best_seats(costs: Array, hosts: Array) -> Array:
+    """A soft minimum over the seats, summed over each host's guests. It has no ties to break."""
+    total = np.stack([np.bincount(hosts, cost)[hosts] for cost in costs])
+    weight = np.exp((total.min(axis=0) - total) / 0.02)
+    best: Array = (weight * _SEATS).sum(axis=0) / weight.sum(axis=0)
+    return best
