@@ -4,6 +4,8 @@ A list of lists is one flat array and its `starts`: list k is `flat[starts[k]:st
 A point is the complex number x + iy.
 """
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -13,11 +15,14 @@ Array = NDArray[Any]
 Pixels = NDArray[np.uint8]
 """RGBA with axes (row, column, channel), not premultiplied; a clear pixel is all zeros."""
 
+# Items that are worked on at once: enough to hide numpy's overhead, few enough to stay in cache.
+_BATCH = 1 << 13
+
 
 def starts_of(lengths: Array) -> Array:
     """The starts of lists with these lengths."""
     starts = np.zeros(len(lengths) + 1, np.intp)
-    np.cumsum(lengths, out=starts[1:])
+    np.add.accumulate(lengths, out=starts[1:])
     return starts
 
 
@@ -31,6 +36,15 @@ def ranges(first: Array, lengths: Array) -> Array:
     starts = starts_of(lengths)
     indices: Array = (first - starts[:-1]).repeat(lengths) + np.arange(starts[-1])
     return indices
+
+
+def batches(starts: Array) -> Iterator[tuple[slice, slice, Array]]:
+    """Whole lists in batches, at least one: which lists, which items, and their own starts."""
+    cuts = np.searchsorted(starts, np.arange(_BATCH, starts[-1], _BATCH)).tolist()
+    count = len(starts) - 1
+    for first, last in pairwise([0, *sorted(set(cuts) - {count}), count]):
+        own = starts[first : last + 1]
+        yield slice(first, last), slice(own[0], own[-1]), own - own[0]
 
 
 def ring_neighbours(starts: Array) -> tuple[Array, Array]:

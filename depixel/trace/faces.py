@@ -40,7 +40,7 @@ class Faces:
         middles: Array = self.lattice + self.exit / 2
         return middles
 
-    def of(self, stops: Array) -> "Faces":
+    def of(self, stops: Array | slice) -> "Faces":
         lattice, side, entry, exit, on_frame = (
             field[stops]
             for field in (self.lattice, self.side, self.entry, self.exit, self.on_frame)
@@ -68,21 +68,25 @@ class Faces:
             np.minimum(np.maximum(axis, 0), size, out=axis)
         return points
 
-    def room(self, middles: Array, knots: Array) -> Array:
-        """How far the middles, then the knots, are from what their curves must not cross."""
-        local = middles - self.lattice
+    def room_inside(self, points: Array) -> Array:
+        """How far points in their faces are from what their curves must not cross."""
+        local = points - self.lattice
         room = 2**-0.5 * np.abs(np.abs(local.real) + 1j * np.abs(local.imag) - (0.5 + 0.5j))
         room = np.minimum(room, np.where(self.side == 0, 1, dot(self.side, local)))
         for heading in HEADINGS:
             is_gate = (self.exit == heading) | (self.entry == -heading)
             room = np.minimum(room, 0.5 + is_gate - dot(heading, local))
-        # A diagonal leaves a gate's end at 45°.
-        in_gate = 2**-0.5 * (0.5 - np.abs(cross(self.exit, knots - self.lattice)))
-        points = np.concatenate([middles, knots])
-        far = self.canvas - points
-        to_edge = np.minimum(np.minimum(points.real, points.imag), np.minimum(far.real, far.imag))
-        least: Array = np.minimum(np.concatenate([room, in_gate]), to_edge)
-        return least
+        return self._within_canvas(room, points)
+
+    def room_in_gate(self, knots: Array) -> Array:
+        """The same for points in the gates. A diagonal leaves a gate's end at 45°."""
+        room = 2**-0.5 * (0.5 - np.abs(cross(self.exit, knots - self.lattice)))
+        return self._within_canvas(room, knots)
+
+    def _within_canvas(self, room: Array, points: Array) -> Array:
+        for near in points, self.canvas - points:
+            room = np.minimum(room, np.minimum(near.real, near.imag))
+        return room
 
 
 def faces_of(graph: Graph, cells: Cells, splines: Splines) -> Faces:

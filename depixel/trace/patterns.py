@@ -31,8 +31,7 @@ def _codes(length: int) -> Array:
     edges = np.concatenate([edges, edges.conj()])
     edges = np.concatenate([edges, -edges[:, ::-1]])
     edges = np.concatenate([edges * turn for turn in (1, 1j, -1, -1j)])
-    codes: Array = _digits(edges) @ _BASE ** np.arange(length)
-    return codes
+    return np.sort(_digits(edges) @ _BASE ** np.arange(length))
 
 
 def in_corner_pattern(splines: Splines, points: Array) -> Array:
@@ -44,5 +43,7 @@ def in_corner_pattern(splines: Splines, points: Array) -> Array:
         while len(stops) < length:
             stops.append(splines.after[stops[-1]])
         code = sum(digits[stop] * _BASE**place for place, stop in enumerate(stops))
-        found[np.array(stops[1:])[:, np.isin(code, _codes(length))]] = True
+        codes = _codes(length)
+        matches = codes.take(np.searchsorted(codes, code), mode="clip") == code
+        found[np.array(stops[1:])[:, matches]] = True
     return found

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import Array, cross, dot, owners, ranges, starts_of, unit
+from depixel.arrays import Array, batches, cross, dot, owners, ranges, starts_of, unit
 from depixel.scene import DECIMALS
 from depixel.trace.boundaries import Boundaries
 from depixel.trace.curves import Curves
@@ -39,7 +39,16 @@ def simplify(
     splines: Splines, faces: Faces, curves: Curves, boundaries: Boundaries
 ) -> tuple[Array, Array]:
     """The spans of all boundaries, as (start, control, end), and each boundary's first span."""
-    samples, starts = _sample(splines, faces, curves, boundaries)
+    parts = [
+        _redraw(*_sample(splines, faces, curves, boundaries.stops[stops], starts))
+        for _, stops, starts in batches(boundaries.starts)
+    ]
+    spans, counts = (np.concatenate(part) for part in zip(*parts, strict=True))
+    return spans, starts_of(counts)
+
+
+def _redraw(samples: _Samples, starts: Array) -> tuple[Array, Array]:
+    """Cut at corners, then cut whatever one piece cannot draw: the spans, and how many of each."""
     is_node = np.abs(samples.arriving - samples.leaving) > _STRAIGHT
     is_node[starts[:-1]] = is_node[starts[1:] - 1] = True
     is_last = np.zeros(len(is_node), bool)
@@ -58,26 +67,36 @@ def simplify(
     drawn = ~is_last[nodes[:-1]]
     first, last = nodes[:-1][drawn], nodes[1:][drawn]
     spans = np.column_stack([samples.rounded[first], control[first], samples.rounded[last]])
-    return spans, np.searchsorted(first, starts)
+    return spans, np.diff(np.searchsorted(first, starts))
 
 
 def _sample(
-    splines: Splines, faces: Faces, curves: Curves, boundaries: Boundaries
+    splines: Splines, faces: Faces, curves: Curves, stops: Array, edge_starts: Array
 ) -> tuple[_Samples, Array]:
-    stops = boundaries.stops
-    starts = starts_of(2 * np.diff(boundaries.starts) + 1)
-    # Index into all the middles followed by all the knots.
-    source = np.empty(starts[-1], np.intp)
-    at = 2 * np.arange(len(stops)) + owners(boundaries.starts)
-    source[at + 2] = splines.after[stops]
-    source[at], source[at + 1] = stops, stops + len(splines.node)
+    """The samples of some boundaries, given by the stops of their edges, and their starts."""
+    starts = starts_of(2 * np.diff(edge_starts) + 1)
+    knots = 2 * np.arange(len(stops)) + owners(edge_starts) + 1
+    middles = np.append(knots - 1, starts[1:] - 1)
+    nodes = np.append(stops, splines.after[stops[edge_starts[1:] - 1]])
 
-    along, tangent = unit(curves.control[splines.after] - curves.control), unit(curves.tangent)
-    sharp = curves.tangent == 0
-    point = np.concatenate([curves.middle, curves.knot])[source]
-    arriving = np.concatenate([np.where(sharp, along[splines.before], tangent), along])[source]
-    leaving = np.concatenate([np.where(sharp, along, tangent), along])[source]
-    room = faces.room(curves.middle, curves.knot)[source]
+    def interleaved(at_middles: Array, at_knots: Array) -> Array:
+        values = np.empty(starts[-1], at_knots.dtype)
+        values[middles], values[knots] = at_middles, at_knots
+        return values
+
+    control, tangent = curves.control[nodes], curves.tangent[nodes]
+    into, out = (
+        control - curves.control[splines.before[nodes]],
+        curves.control[splines.after[nodes]] - control,
+    )
+    along = unit(out[: len(stops)])
+    arriving, leaving = (
+        interleaved(unit(np.where(tangent == 0, leg, tangent)), along) for leg in (into, out)
+    )
+    middle, knot = curves.middle[nodes], curves.knot[stops]
+    point = interleaved(middle, knot)
+    around = faces.of(nodes)
+    room = interleaved(around.room_inside(middle), around.of(slice(len(stops))).room_in_gate(knot))
     tolerance = np.clip(_SHARE_OF_ROOM * room, 10.0**-DECIMALS, TOLERANCE)
     straight = np.abs(arriving[1:] - leaving[:-1]) < _STRAIGHT
     # Four samples in line are no accident of an inflection.

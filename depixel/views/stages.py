@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from depixel.arrays import Array, Pixels
-from depixel.drawings import REACH
 from depixel.options import Border, Options
 from depixel.scene import Scene
-from depixel.trace import Stages, run_stages, trace
+from depixel.trace import WRAP_MARGIN, Stages, run_stages, trace
 from depixel.trace.cells import reshape_cells
+from depixel.trace.crossings import flat_blocks
 from depixel.trace.patterns import in_corner_pattern
 from depixel.trace.similarity import Graph, is_clear
 from depixel.views.marks import Pen, dots, layer, strokes
@@ -48,13 +48,14 @@ def stage_svgs(pixels: Pixels, options: Options, border: Border) -> dict[str, st
 def step_overlays(pixels: Pixels, options: Options, border: Border) -> dict[str, str]:
     """The markup of steps 1 to 4, to be laid over the picture."""
     height, width = pixels.shape[:2]
-    margin = REACH if border == "wrap" else 0
+    margin = WRAP_MARGIN if border == "wrap" else 0
     pixels = np.pad(pixels, [(margin, margin), (margin, margin), (0, 0)], mode="wrap")
     # The methods that move control points all start from the plain splines.
     method = options if options.curves == "pixels" else replace(options, curves="plain")
     stages = run_stages(pixels, method, border)
     sheet = _Sheet(complex(margin, margin), complex(width, height))
-    crossings = _crossings(stages.similarity)
+    crossings = stages.similarity.falling & stages.similarity.rising
+    crossings &= ~flat_blocks(stages.similarity)
     return {
         "graph": _graph(sheet, stages.similarity, crossings),
         "resolved": _graph(sheet, stages.graph, crossings),
@@ -84,13 +85,6 @@ class _Sheet:
         near, far = points - self._origin, self._origin + self._size - points
         inside: Array = np.min([near.real, near.imag, far.real, far.imag], axis=0) >= 0
         return inside
-
-
-def _crossings(graph: Graph) -> Array:
-    """Whether each block has two diagonals that the heuristics must choose between."""
-    sides = graph.right & graph.down & np.roll(graph.right, -graph.stride) & np.roll(graph.down, -1)
-    contested: Array = graph.falling & graph.rising & ~sides
-    return contested
 
 
 def _graph(sheet: _Sheet, graph: Graph, crossings: Array) -> str:

@@ -20,10 +20,17 @@ from depixel.trace.splines import Splines
 
 def fit(splines: Splines, faces: Faces, soft: Array, pattern: Array, smoothness: float) -> Curves:
     """`soft` marks the stops that a soft edge leaves, and `pattern` those in a corner pattern."""
+    corners, points, tangents = _sketch(splines, faces, soft, pattern, smoothness)
+    return seat(splines, faces, control_points(splines, faces, corners, points, tangents), corners)
+
+
+def _sketch(
+    splines: Splines, faces: Faces, soft: Array, pattern: Array, smoothness: float
+) -> tuple[Array, Array, Array]:
+    """Which stops are corners, and for each crack a point of its curve and the direction there."""
     runs = find_runs(splines, faces, soft)
     boxes = find_boxes(splines, faces, runs, pattern, smoothness)
     corners = boxes.sharp | slanted_corners(splines, faces, runs, boxes) | faces.on_frame
     pieces = lay_out(splines, faces, corners)
     targets = find_targets(faces, runs, boxes, corners, pieces)
-    points, tangents = fair(faces, runs, pieces, targets, smoothness)
-    return seat(splines, faces, control_points(splines, faces, corners, points, tangents), corners)
+    return corners, *fair(splines, faces, runs, pieces, targets, smoothness)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import Array, owners, unit
+from depixel.arrays import Array, unit
 
 LINE, CIRCLE = 0, 1
 
@@ -23,8 +23,8 @@ _LEAST_MISS = 0.15  # keeps a crack that one round hit exactly from dropping out
 class Arcs:
     """Fits to windows. The first axis of each array is LINE, CIRCLE."""
 
-    shift: Array
-    """For each crack, from its middle to the nearest point of the fit."""
+    distance: Array
+    """For each crack, how far to the right of its middle the fit passes."""
     heading: Array
     """The fit's direction there."""
     worst: Array
@@ -34,34 +34,39 @@ class Arcs:
 
 def fit_arcs(middles: Array, steps: Array, starts: Array) -> Arcs:
     """Fit each window of cracks, given by their middles and headings."""
-    first, last, window = starts[:-1], starts[1:] - 1, owners(starts)
+    first, last = starts[:-1], starts[1:] - 1
     count = last - first + 1
     half, quarter = (count - 1) // 2, count // 4
     origin = (middles[first + half] + middles[last - half]) / 2
-    axis = unit(middles[last - quarter] - middles[first + quarter])[window]
-    local, step = (middles - origin[window]) * axis.conj(), steps * axis.conj()
+    axis = unit(middles[last - quarter] - middles[first + quarter]).repeat(count)
+    local, step = (middles - origin.repeat(count)) * axis.conj(), steps * axis.conj()
     # In the window's frame both are v = a + bu + cs, with s = u² + v²; a line has c = 0.
-    u, v = local.real, local.imag
+    u, v, step_u, step_v = np.array([local.real, local.imag, step.real, step.imag])
     s = u * u + v * v
-    terms = np.stack([np.ones_like(u), u, s, v, u * u, u * s, u * v, s * s, s * v])
-    weight = np.ones((2, len(u)))
-    lawson = 1.0
-    for _ in range(_REWEIGHTINGS):
-        a, b, c = _solve(np.add.reduceat(weight[:, None] * terms, first, axis=2))[..., window]
+    terms = np.array([np.ones_like(u), u, s, v, u * u, u * s, u * v, s * s, s * v])
+    # How a fit's gradient lies along a crack is linear in b and c as well.
+    turned = 2 * (u * step_v - v * step_u)
+    moments, lawson = np.add.reduceat(terms, first, axis=1)[None].repeat(2, axis=0), 1.0
+    for rounds_left in range(_REWEIGHTINGS)[::-1]:
+        a, b, c = _solve(moments).repeat(count, axis=2)
         gap = a + b * u + c * s - v
-        along, across = 1 - 2 * c * v, b + 2 * c * u
         # How squarely the fit meets each gate; one that it meets backwards is far from crossed.
-        square = np.maximum(along * step.real + across * step.imag, 1e-3)
-        t = np.abs(gap + c / 4) / square
-        # Weighting by the misses approaches the fit whose worst miss is least.
-        lawson = lawson * (np.minimum(t, 1) + _LEAST_MISS)
-        weight = lawson / (square * square + 0.01)
+        square = np.maximum(step_u + b * step_v + c * turned, 1e-3)
+        t = np.abs(gap + 0.25 * c) / square
+        if rounds_left:
+            # Weighting by the misses approaches the fit whose worst miss is least.
+            lawson = lawson * (np.minimum(t, 1) + _LEAST_MISS)
+            weight = lawson / (square * square + 0.01)
+            moments = np.add.reduceat(weight[:, None] * terms, first, axis=2)
+    along, across = 1 - 2 * c * v, b + 2 * c * u
     slope = np.sqrt(along * along + across * across) + 1e-9
-    heading = (along + 1j * across) * axis / slope
+    heading = np.empty(slope.shape, complex)
+    heading.real, heading.imag = along / slope, across / slope
+    heading *= axis
     distance = 2 * gap / (slope + np.sqrt(np.maximum(slope * slope - 4 * c * gap, 0)))
     t[square <= 1e-3] = 9
     return Arcs(
-        shift=1j * heading * distance,
+        distance=distance,
         heading=heading,
         worst=np.maximum.reduceat(t, first, axis=1),
         rms=np.sqrt(np.add.reduceat(t * t, first, axis=1) / count),
@@ -77,4 +82,4 @@ def _solve(moments: Array) -> Array:
     c = sv / ss
     c[LINE] = 0
     b = (uv - c * us) / uu
-    return np.stack([v - b * u - c * s, b, c])
+    return np.array([v - b * u - c * s, b, c])

@@ -88,13 +88,15 @@ def _candidates(
     stops, at, back, ahead, short, long = (x[likely] for x in (stops, at, back, ahead, short, long))
 
     half = np.maximum(np.rint(_CIRCLE_SHARE * np.minimum(back, ahead)).astype(np.intp), 3)
-    widths = np.concatenate([back, ahead, 2 * half])
-    arcs = pieces.fit(np.concatenate([at - back, at, at - half]), widths)
-    starts = starts_of(widths)
-    tails, heads = starts[1 : len(stops) + 1] - 1, starts[len(stops) : 2 * len(stops)]
-    a, b = arcs.heading[LINE, tails], arcs.heading[LINE, heads]
-    p = pieces.middles[at - 1] + arcs.shift[LINE, tails]
-    meeting = intersection(p, a, pieces.middles[at] + arcs.shift[LINE, heads], b)
+    first, widths = (
+        np.concatenate([at - back, at, at - half]),
+        np.concatenate([back, ahead, 2 * half]),
+    )
+    ends, headings, rms, circle_t = (
+        each.reshape(*each.shape[:-1], 3, len(stops)) for each in _summaries(pieces, first, widths)
+    )
+    a, b = headings[1, 0], headings[0, 1]
+    meeting = intersection(ends[1, 0], a, ends[0, 1], b)
     turn = np.abs(np.angle(b * a.conj()))
     miss = np.abs(meeting - faces.of(stops).confine(meeting, 0))
     good = (turn > _LEAST_TURN) & (miss < _MOST_MISS)
@@ -102,9 +104,31 @@ def _candidates(
     for crack, width in (pieces.stops[at - 3], back), (pieces.stops[at + 2], ahead):
         off_run = np.abs(cross(faces.exit[crack], meeting - faces.lattice[crack]))
         good &= (boxes.claim[crack] <= width + 1) | (off_run < _MOST_OFF_RUN)
-    rms = arcs.rms[LINE, : len(stops)] + arcs.rms[LINE, len(stops) : 2 * len(stops)]
-    cost = np.where(good, np.abs(meeting - faces.lattice[stops]) + 2 * miss + 4 * rms, np.inf)
-    return _Candidates(stops, back, ahead, short, long, cost, arcs.worst[CIRCLE, 2 * len(stops) :])
+    cost = np.abs(meeting - faces.lattice[stops]) + 2 * miss + 4 * (rms[0] + rms[1])
+    return _Candidates(stops, back, ahead, short, long, np.where(good, cost, np.inf), circle_t[2])
+
+
+def _summaries(pieces: Pieces, first: Array, widths: Array) -> tuple[Array, Array, Array, Array]:
+    """Of each window's line: its points and headings at the (first, last) crack, and its RMS t.
+    Then the circle's worst |t|."""
+    example, kind = pieces.kinds(first, widths)
+    parts = []
+    for starts, arcs in pieces.fit(first[example], widths[example]):
+        ends = np.array([starts[:-1], starts[1:] - 1])
+        parts.append(
+            (
+                arcs.distance[LINE, ends],
+                arcs.heading[LINE, ends],
+                arcs.rms[LINE],
+                arcs.worst[CIRCLE],
+            )
+        )
+    distance, heading, rms, circle_t = (
+        np.concatenate(part, axis=-1)[..., kind] for part in zip(*parts, strict=True)
+    )
+    heading = heading * pieces.steps[first]
+    middles = pieces.middles[np.array([first, first + widths - 1])]
+    return middles + 1j * heading * distance, heading, rms, circle_t
 
 
 def intersection(p: Array, a: Array, q: Array, b: Array) -> Array:

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from depixel.arrays import Array, cross, dot, unit
+from depixel.arrays import Array, batches, cross, dot, unit
 from depixel.trace.faces import Faces
 from depixel.trace.fit.pieces import Pieces
 from depixel.trace.fit.runs import Runs
 from depixel.trace.fit.targets import Targets
+from depixel.trace.splines import Splines
 
 _ROUNDS = 8
 _STEP = 0.45  # the share of the way that a round moves a point; from ½ on it oscillates
@@ -22,10 +23,25 @@ _EVENING = 0.2
 
 
 def fair(
-    faces: Faces, runs: Runs, pieces: Pieces, targets: Targets, smoothness: float
+    splines: Splines, faces: Faces, runs: Runs, pieces: Pieces, targets: Targets, smoothness: float
 ) -> tuple[Array, Array]:
     """For each crack, a point on its curve and the direction there."""
-    middles, steps, before, after = faces.middles, faces.exit, pieces.before, pieces.after
+    thick_side = ((runs.partner[1] >= 0) * 1 - (runs.partner[0] >= 0)) * ~runs.soft
+    points, tangents = np.empty((2, len(splines.node)), complex)
+    for _, at, _ in batches(splines.starts):
+        part, around = faces.of(at), (pieces.before[at] - at.start, pieces.after[at] - at.start)
+        smooth = _descend(part, targets.of(at), *around, smoothness)
+        points[at] = _even_out(smooth, part.exit, *around, thick_side[at])
+        free = _tangents(points[at], part.exit, *around)
+        tangents[at] = unit(free + (part.exit - free) * targets.flat[at])
+    return points, tangents
+
+
+def _descend(
+    faces: Faces, targets: Targets, before: Array, after: Array, smoothness: float
+) -> Array:
+    """Move each point towards the curvature of its neighbours, and back towards its target."""
+    middles, steps = faces.middles, faces.exit
     index = np.arange(len(middles))
     inner = (before != index) & (after != index)
     hold = _LEAST_HOLD + (1 - _LEAST_HOLD) * targets.firm**2
@@ -34,8 +50,8 @@ def fair(
     freedom = min(0.4 + 1.2 * smoothness, 1)
     left, right = 1 + np.minimum(targets.convex, 0), 1 - np.maximum(targets.convex, 0)
     shift = targets.shift
+    points: Array = middles + shift
     for _ in range(_ROUNDS):
-        points = middles + shift
         out = points[after] - points
         length = np.abs(out)
         b = out * (1 / (length + 1e-30))
@@ -51,16 +67,17 @@ def fair(
         limit = freedom * np.maximum(cross(steps, normal) / 2 - margin, 0)
         points += normal * (np.minimum(np.maximum(wanted, -limit * left), limit * right) - now)
         shift = faces.on_canvas(points) - middles
+    return points
 
-    points = middles + shift
-    tangents = _tangents(points, steps, before, after)
-    thick_side = ((runs.partner[1] >= 0) * 1.0 - (runs.partner[0] >= 0)) * ~runs.soft
+
+def _even_out(points: Array, steps: Array, before: Array, after: Array, side: Array) -> Array:
+    """Widen thin lines where they slant. `side` is 1 where one lies to a crack's left, -1 right."""
     for _ in range(3):
-        thick_side = (thick_side[before] + thick_side + thick_side[after]) / 3
-    missing = 1 - np.maximum(np.abs(tangents.real), np.abs(tangents.imag))
-    points += 1j * tangents * (_EVENING * np.clip(1.5 * thick_side, -1, 1) * missing)
+        side = (side[before] + side + side[after]) / 3
     tangents = _tangents(points, steps, before, after)
-    return points, unit(tangents + (steps - tangents) * targets.flat)
+    missing = 1 - np.maximum(np.abs(tangents.real), np.abs(tangents.imag))
+    widened: Array = points + 1j * tangents * (_EVENING * np.clip(1.5 * side, -1, 1) * missing)
+    return widened
 
 
 def _tangents(points: Array, steps: Array, before: Array, after: Array) -> Array:

@@ -1,13 +1,18 @@
 """Stretches of cracks laid out flat, so that a window is a range of indices."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from depixel.arrays import Array, ranges, starts_of, walks
+from depixel.arrays import Array, batches, cross, ranges, starts_of, walks
 from depixel.trace.faces import Faces
 from depixel.trace.fit.arcs import Arcs, fit_arcs
 from depixel.trace.splines import Splines
+
+# An odd multiplier has an inverse modulo 2**64, so any window's hash comes from two prefix sums.
+_HASH = 0x9E3779B97F4A7C15
 
 
 @dataclass(frozen=True)
@@ -30,9 +35,32 @@ class Pieces:
     after: Array
     """For each stop, the neighbouring cracks in its piece; at a piece's end, its own."""
 
-    def fit(self, first: Array, widths: Array) -> Arcs:
-        at = ranges(first, widths)
-        return fit_arcs(self.middles[at], self.steps[at], starts_of(widths))
+    @cached_property
+    def _hashes(self) -> tuple[Array, Array]:
+        """Prefix sums of a polynomial hash of the turns, and the factors that shift it back."""
+        turns = (cross(self.steps[:-1], self.steps[1:]) + 2).astype(np.uint64)
+        powers, inverses = (
+            np.full(len(self.stops), base, np.uint64).cumprod()
+            for base in (_HASH, pow(_HASH, -1, 1 << 64))
+        )
+        return np.append(np.uint64(0), (turns * powers[:-1]).cumsum()), inverses
+
+    def kinds(self, first: Array, widths: Array) -> tuple[Array, Array]:
+        """One window of each kind, and every window's kind. A fit depends only on a window's
+        turns, so each kind need be fitted only once."""
+        prefix, inverses = self._hashes
+        code = (prefix[first + widths - 1] - prefix[first]) * inverses[first]
+        codes, kind = np.unique(code, return_inverse=True)
+        example = np.empty(len(codes), np.intp)
+        example[kind] = np.arange(len(kind))
+        return example, kind
+
+    def fit(self, first: Array, widths: Array) -> Iterator[tuple[Array, Arcs]]:
+        """Batch by batch, the windows' starts and their fits, as if each window set out east."""
+        for windows, _, starts in batches(starts_of(widths)):
+            at = ranges(first[windows], widths[windows])
+            east = self.steps[first[windows]].conj().repeat(widths[windows])
+            yield starts, fit_arcs(self.middles[at] * east, self.steps[at] * east, starts)
 
 
 def lay_out(splines: Splines, faces: Faces, corners: Array) -> Pieces:

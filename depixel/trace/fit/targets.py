@@ -1,6 +1,6 @@
 """Where each crack's edge belongs: the windows' votes weighed against the runs' claims."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 
@@ -35,6 +35,9 @@ class Targets:
     """How far it must keep its heading, from 0 to 1."""
     convex: Array
     """How far it is barred from bulging past its run: -1 to 1, positive to the right."""
+
+    def of(self, stops: slice) -> "Targets":
+        return Targets(*(getattr(self, field.name)[stops] for field in fields(self)))
 
 
 def find_targets(faces: Faces, runs: Runs, boxes: Boxes, corners: Array, pieces: Pieces) -> Targets:
