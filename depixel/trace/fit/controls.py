@@ -9,7 +9,7 @@ from depixel.trace.splines import Splines
 
 # Every control point stays this far inside its face. The guarantee rests on it: it is more than
 # rounding to the Scene's decimals can take away.
-_MARGIN = 0.028
+MARGIN = 0.028
 # The largest turn, in radians, that pushes a control point out: enough for a round line end.
 _MOST_TURN = 2
 # Where one end of a span does all the turning, it is pushed out this much less.
@@ -40,4 +40,4 @@ def control_points(
     )
     in_triangle = faces.lattice[ends] + faces.side[ends] / 3
     control[ends] = np.where(faces.exit[crack] == 0, in_triangle, along)
-    return faces.confine(control, _MARGIN)
+    return faces.confine(control, MARGIN)

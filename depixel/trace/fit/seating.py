@@ -5,12 +5,16 @@ import numpy as np
 from depixel.arrays import Array, cross, dot, sums, unit
 from depixel.trace.curves import Curves
 from depixel.trace.faces import Faces
+from depixel.trace.fit.controls import MARGIN
 from depixel.trace.splines import Splines
 
 # The sine of the smallest angle at which a curve may leave its host.
 _LEAST_ANGLE = 0.15
 # Where along its host's piece an end may sit, from the knot before (0) to the knot after (1).
 _SEATS = np.linspace(0.1, 0.9, 5)[:, None]
+_FAR = 0.3
+# The most stops of a spline that counts as short.
+_SHORT = 4
 
 
 def seat(splines: Splines, faces: Faces, wished: Array, corners: Array) -> Curves:
@@ -33,9 +37,22 @@ def seat(splines: Splines, faces: Faces, wished: Array, corners: Array) -> Curve
     side = np.sign(cross(knot[hosts] - knot[before], knot[gates] - knot[before]))
 
     points, tangents = _on_piece(knot[before], control[hosts], knot[hosts], _SEATS)
-    miss = cross(unit(wished[ends] - wished[inward]), points - wished[ends])
-    grazing = np.maximum(3 * _LEAST_ANGLE - _sine(side, points, tangents, knot[gates]), 0)
+    heading = unit(wished[ends] - wished[inward])
+    # A curve that passes far from its host has no seat to prefer.
+    miss = np.minimum(np.abs(cross(heading, points - wished[ends])), _FAR)
+    grazing = np.maximum(2 * _LEAST_ANGLE - _sine(side, points, tangents, knot[gates]), 0)
     share[hosts] = _best_seats(miss**2 + 4 * grazing**2 + 0.1 * (_SEATS - 0.5) ** 2, hosts)
+
+    # Drawing a short spline's ends to their hosts would squeeze the pixel that it bounds, so its
+    # middle gives way the other way.
+    seats, _ = _on_piece(knot[before], control[hosts], knot[hosts], share[hosts])
+    give = -0.5j * heading * cross(heading, seats - wished[ends])
+    stops = np.diff(splines.starts)
+    short = (stops <= _SHORT).repeat(stops)[inward] & ~sharp[inward]
+    moved = inward[short]
+    np.add.at(control, moved, give[short])
+    control[moved] = faces.of(moved).confine(control[moved], MARGIN)
+    knot = _knots(splines, faces, control, slice(None))
     while True:
         # An end moves the knot beside it, which may move another end; that dies out quickly.
         for _ in range(3):
