@@ -16,6 +16,7 @@ from depixel.options import Options
 from depixel.scene import Page, Scene
 from depixel.write.flat import fill, flat_markup, silhouette_markup
 from depixel.write.paths import number
+from depixel.write.shading import shading_markup
 
 _INKSCAPE = "http://www.inkscape.org/namespaces/inkscape"
 _PAGE_DECIMALS = 6
@@ -58,15 +59,21 @@ def write_svg(
         if len(scenes) > 1:
             parent = document.layer(root, f"Frame {index + 1}", _timing(index, durations, loops))
             parent["display"] = "none" if index else "inline"
-        for name, markup in _layers(scene, options):
+        for name, markup in _layers(scene, options, document.definitions):
             document.layer(parent, name, markup).update(placing)
     return document.text()
 
 
-def _layers(scene: Scene, options: Options) -> list[tuple[str, str]]:
+def _layers(scene: Scene, options: Options, definitions: dict[str, str]) -> list[tuple[str, str]]:
+    """The names and markup of a frame's layers. What they refer to is added to `definitions`."""
     if options.silhouette:
         return [("Silhouette", silhouette_markup(scene))]
-    return [("Colours", flat_markup(scene, options.layout))]
+    layers = [("Colours", flat_markup(scene, options.layout))]
+    if options.shading == "smooth":
+        needed, markup = shading_markup(scene, options.similarity)
+        definitions.update(needed)
+        layers += [("Shading", markup)] if markup else []
+    return layers
 
 
 def _size(page: Page, options: Options, upscale: int) -> tuple[str, str]:
@@ -108,17 +115,25 @@ class _Document:
         # svgwrite's validator is slow, and rejects valid compact numbers.
         self.drawing = svgwrite.Drawing(size=size, viewBox=box, debug=False)
         self.drawing["xmlns:inkscape"] = _INKSCAPE
-        self.drawing.elements.clear()  # its empty <defs>
+        self.definitions: dict[str, str] = {}
+        """By id. They stand outside the layers: a clip in a hidden frame would clip nothing."""
         self._contents: list[str] = []
 
     def layer(self, parent: Any, name: str, markup: str) -> Any:
         layer = parent.add(self.drawing.g())
         layer["inkscape:groupmode"], layer["inkscape:label"] = "layer", name
-        layer.add(self.drawing.g(slot=len(self._contents)))
-        self._contents.append(markup)
+        self._put(layer, markup)
         return layer
 
+    def _put(self, parent: Any, markup: str) -> None:
+        parent.add(self.drawing.g(slot=len(self._contents)))
+        self._contents.append(markup)
+
     def text(self) -> str:
+        if self.definitions:
+            self._put(self.drawing.defs, "\n".join(self.definitions.values()))
+        else:
+            self.drawing.elements.remove(self.drawing.defs)
         # svgwrite always declares two things that are obsolete.
         frame = re.sub(' (baseProfile|xmlns:ev)="[^"]*"', "", self.drawing.tostring())
         filled = re.sub(r'<g slot="(\d+)" />', lambda m: f"\n{self._contents[int(m[1])]}\n", frame)
