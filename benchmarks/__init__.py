@@ -1,0 +1,1 @@
+"""Measures depixel beside its peers: `python -m benchmarks.quality` and `benchmarks.speed`."""
