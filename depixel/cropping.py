@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from depixel.arrays import Array, owners, starts_of
-from depixel.scene import DECIMALS, Scene
+from depixel.arrays import Array, owners
+from depixel.scene import DECIMALS, OUTSIDE, Scene
 
 
 def crop(scene: Scene) -> Scene:
@@ -17,7 +17,9 @@ def crop(scene: Scene) -> Scene:
     x, y, width, height = scene.page.view
 
     def clamped(points: Array) -> Array:
-        inside: Array = np.clip(points.real, x, x + width) + 1j * np.clip(points.imag, y, y + height)
+        inside: Array = np.clip(points.real, x, x + width) + 1j * np.clip(
+            points.imag, y, y + height
+        )
         return np.round(inside, DECIMALS)
 
     start, control, end = scene.spans.T
@@ -43,14 +45,21 @@ def crop(scene: Scene) -> Scene:
     if shown.any():
         seen = scene.regions.reshape(-1, 2)[owners(scene.span_starts)[span[shown]]]
         colours = colours * np.isin(np.arange(len(colours)), seen)[:, None]
+    flanks, flank_starts = _cut_flanks(scene)
+    heads = _junctions(scene)[:, ::-1].ravel() - complex(x, y)
+    roomy = (np.abs(heads.real - width / 2) < width / 2 - 0.5) & (
+        np.abs(heads.imag - height / 2) < height / 2 - 0.5
+    )
     return replace(
         scene,
         colours=colours,
         spans=np.column_stack([start, control, end]),
         span_starts=np.searchsorted(span, scene.span_starts),
-        flanks=clamped(_with_midpoints(scene)),
-        flank_starts=starts_of(2 * np.diff(scene.flank_starts)),
+        flanks=clamped(flanks),
+        flank_starts=flank_starts,
         detours=clamped(scene.detours),
+        # No way leads round a junction at the edge: its outlines must reach the junction itself.
+        detour_regions=np.where(roomy, scene.detour_regions, OUTSIDE),
     )
 
 
@@ -64,8 +73,30 @@ def _roots(start: Array, control: Array, end: Array) -> Array:
     return np.where((roots > 1e-9) & (roots < 1 - 1e-9), roots, 0)
 
 
-def _with_midpoints(scene: Scene) -> Array:
-    """The flanks with a point halfway along each step, which is where a step leaves the page."""
-    onward = np.arange(1, len(scene.flanks) + 1)
-    onward[scene.flank_starts[1:] - 1] -= 1
-    return np.column_stack([scene.flanks, (scene.flanks + scene.flanks[onward]) / 2]).ravel()
+def _junctions(scene: Scene) -> Array:
+    """(boundaries, 2): where each starts and ends."""
+    starts = scene.span_starts
+    return np.column_stack([scene.spans[starts[:-1], 0], scene.spans[starts[1:] - 1, 2]])
+
+
+def _cut_flanks(scene: Scene) -> tuple[Array, Array]:
+    """The flanks and their starts, with points where a step crosses the lines of the page's edges.
+
+    That includes the steps from and to a side's junctions.
+    """
+    x, y, width, height = scene.page.view
+    starts, points, ends = scene.flank_starts, scene.flanks, _junctions(scene)
+    before, after = points.copy(), np.roll(points, -1)
+    before[starts[:-1]], after[starts[1:] - 1] = ends.ravel(), ends[:, ::-1].ravel()
+    step = np.array([before, after]) - points
+    shares = []
+    for at, by, first, size in (
+        (points.real, step.real, x, width),
+        (points.imag, step.imag, y, height),
+    ):
+        # A step is short, so only the nearer of two lines matters: the one that its end is near.
+        line = first + size * (at + by > first + size / 2)
+        share = np.divide(line - at, by, np.zeros(by.shape), where=by != 0)
+        shares.append(share * ((share > 0) & (share < 1)))
+    near, far = points + step * np.sort(shares, axis=0)
+    return np.column_stack([far[0], near[0], points, near[1], far[1]]).ravel(), 5 * starts

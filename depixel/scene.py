@@ -47,6 +47,9 @@ class Scene:
     straight piece is its start."""
     span_starts: Array
     """Where each boundary's spans start."""
+    soft: Array
+    """Whether each boundary divides similar colours. Similarity is not transitive, so not every
+    boundary within an area does."""
     regions: Array
     """Each side's region, or OUTSIDE."""
     following: Array
@@ -85,6 +88,7 @@ def compose(scenes: Sequence[Scene], origins: Sequence[tuple[int, int]], page: P
         areas=renumbered("areas", regions),
         spans=moved("spans"),
         span_starts=joined("span_starts"),
+        soft=np.concatenate([scene.soft for scene in scenes]),
         regions=renumbered("regions", regions),
         following=renumbered("following", sides),
         flanks=moved("flanks"),

@@ -45,7 +45,7 @@ def test_a_stacked_picture_has_no_seams_at_any_zoom(renderer):
     *stacked, cutout = renderer([*svgs, svg_of(FLAG, layout="cutout")], [*sizes, *sizes, sizes[1]])
     # A seam lets the page through all along an edge. A junction may do so at a pixel or two.
     assert (cutout[..., 3] < 245).sum() > 100
-    assert max((picture[..., 3] < 245).sum() for picture in stacked) < 20
+    assert max((picture[..., 3] < 245).sum() for picture in stacked) < 5
 
 
 def test_a_page_can_use_it_as_an_image_as_a_background_and_inline():

@@ -13,7 +13,7 @@ from depixel.trace.cells import Cells, reshape_cells
 from depixel.trace.crossings import resolve_crossings, without_diagonals
 from depixel.trace.curves import Curves, uniform_curves
 from depixel.trace.faces import Faces, faces_of
-from depixel.trace.fit import fit
+from depixel.trace.fit import fit_curves
 from depixel.trace.optimize import optimize
 from depixel.trace.patterns import in_corner_pattern
 from depixel.trace.regions import assemble
@@ -61,7 +61,7 @@ def _curves(cells: Cells, splines: Splines, faces: Faces, options: Options) -> C
     points = cells.points[splines.node]
     if options.curves == "fit":
         soft, pattern = ~cells.visible[splines.edge], in_corner_pattern(splines, points)
-        return fit(splines, faces, soft, pattern, options.smoothness)
+        return fit_curves(splines, faces, soft, pattern, options.smoothness)
     points = faces.confine(points, 0)
     corners = faces.on_frame | (options.curves == "pixels")
     if options.curves == "paper":

@@ -20,9 +20,10 @@ def optimize(splines: Splines, faces: Faces, start: Array, corners: Array, seed:
     """Minimize the squared turns near each point plus the fourth power of its displacement."""
     rng = np.random.default_rng(seed)
     before, after = splines.before, splines.after
-    counted = ~in_corner_pattern(splines, start)
+    inner = in_corner_pattern(splines, start)
+    counted = ~inner
     counted[splines.ends] = False
-    free = ~faces.on_frame
+    free = ~faces.on_frame & ~inner
     free[splines.ends] = False
     groups = _independent_sets(splines, free)
     points = start

@@ -5,7 +5,7 @@ import numpy as np
 from depixel.arrays import Array, components, dot, owners, starts_of
 from depixel.scene import OUTSIDE, Page, Scene
 from depixel.trace.boundaries import Boundaries
-from depixel.trace.cells import Cells, round_regions
+from depixel.trace.cells import HEADINGS, Cells, round_regions
 from depixel.trace.curves import Curves
 from depixel.trace.similarity import OUTSIDE_COLOUR, Graph, unpacked
 from depixel.trace.splines import Splines
@@ -51,35 +51,64 @@ def assemble(
     side_of = np.empty(len(onward), np.intp)
     side_of[first] = np.arange(len(first))
     regions = labels[cells.pixel[first]]
-    soft = regions.reshape(-1, 2)[~cells.visible[first[::2]]]
+    soft = ~cells.visible[first[::2]]
+    flanks, flank_starts, detours = _flanks(graph, cells, splines, curves, halves, starts, onward)
+    return Scene(
+        page=Page.whole(graph.width, graph.height),
+        colours=unpacked(colours),
+        areas=components(len(colours), *regions.reshape(-1, 2)[soft].T),
+        spans=spans[0],
+        span_starts=spans[1],
+        soft=soft,
+        regions=regions,
+        following=side_of[onward[last]],
+        flanks=flanks,
+        flank_starts=flank_starts,
+        detours=graph.centres(detours),
+        detour_regions=labels[detours],
+    )
 
+
+def _flanks(
+    graph: Graph,
+    cells: Cells,
+    splines: Splines,
+    curves: Curves,
+    halves: Array,
+    starts: Array,
+    onward: Array,
+) -> tuple[Array, Array, Array]:
+    """The sides' flanks, their starts, and the pixels that lead round the sides' junctions."""
     # Where a side turns round its own pixel, the pixels across it touch only at a corner. The way
     # from one to the other is by the block's fourth pixel, unless a diagonal joins them.
     own, across, following = cells.pixel[halves], cells.pixel[halves ^ 1], onward[halves]
     node = cells.tail[following]
     turns = (cells.pixel[following] == own) & ~cells.paired[node]
     fourth = np.where(turns, across + cells.pixel[following ^ 1] - own, across)
-    middle = np.empty(len(cells.lattice), complex)
-    middle[splines.node] = curves.middle
-    detour = graph.centres(fourth)
-    outwards = 2**0.5 * (detour - cells.lattice[node])
-    needed = turns & (dot(outwards, middle[node] - cells.lattice[node]) > -_FLANK_CLEARANCE)
-    ends = starts[1:] - 1
-    needed[ends] = False
-    flanks = np.column_stack([graph.centres(across), detour])
-    return Scene(
-        page=Page.whole(graph.width, graph.height),
-        colours=unpacked(colours),
-        areas=components(len(colours), *soft.T),
-        spans=spans[0],
-        span_starts=spans[1],
-        regions=regions,
-        following=side_of[onward[last]],
-        flanks=flanks[np.column_stack([np.ones_like(needed), needed])],
-        flank_starts=starts_of(1 + needed)[starts],
-        detours=detour[ends],
-        detour_regions=labels[fourth[ends]],
-    )
+    bulge = np.empty(len(cells.lattice), complex)
+    bulge[splines.node] = curves.middle
+    bulge -= cells.lattice
+    first, last, turning = starts[:-1], starts[1:] - 1, np.flatnonzero(turns)
+    outwards = 2**0.5 * (graph.centres(fourth[turning]) - cells.lattice[node[turning]])
+    goes_on = np.zeros(len(halves), bool)
+    goes_on[turning] = dot(outwards, bulge[node[turning]]) > -_FLANK_CLEARANCE
+
+    # A flank runs right up to the frame, or the last half pixel of its edge would have a seam.
+    on_frame = np.zeros(len(cells.lattice), bool)
+    on_frame[cells.tail[graph.colours[cells.pixel] == OUTSIDE_COLOUR]] = True
+    goes_on[last] = on_frame[node[last]]
+    comes_in = np.zeros(len(halves), bool)
+    comes_in[first] = on_frame[cells.tail[halves[first]]]
+
+    at = starts_of(1 + comes_in + goes_on)
+    flanks = graph.centres(across).repeat(np.diff(at))
+    flanks[at[1:][goes_on] - 1] = graph.centres(fourth[goes_on])
+    for ends, place, way in (
+        (first[comes_in[first]], at, -0.5),
+        (last[goes_on[last]], at[1:] - 1, 0.5),
+    ):
+        flanks[place[ends]] = graph.centres(across[ends]) + way * HEADINGS[cells.slot[halves[ends]]]
+    return flanks, at[starts], fourth[last]
 
 
 def _sides(edges: Array, starts: Array) -> tuple[Array, Array]:

@@ -15,7 +15,7 @@ TOLERANCE = 1 / 30
 # The share of its distance from a pixel centre or a face's wall that a curve may give up.
 _SHARE_OF_ROOM = 0.6
 # A small arc is held to this share of its chord, or a dot would come out as a rounded square.
-_SHARE_OF_CHORD = 0.03
+_SHARE_OF_CHORD = 0.025
 # The sine of the largest kink that drawing a piece as a line may leave: about 2°.
 _KINK = 0.035
 # Samples whose directions differ by less than this many radians lie on one straight stretch.

@@ -6,7 +6,6 @@ import numpy as np
 
 from depixel.arrays import Array, owners
 from depixel.scene import OUTSIDE, Scene
-from depixel.trace.similarity import MARGIN, similarity_graph
 
 _REACH = 2
 """The radius of the paper's Gaussians, in pixels. Their σ is 1."""
@@ -45,9 +44,9 @@ class Blend:
         return means
 
 
-def blend(scene: Scene, similarity: float) -> Blend | None:
+def blend(scene: Scene) -> Blend | None:
     """What colours what in a Scene, or None if it has no soft edge between opaque regions."""
-    soft, visible = _sides(scene, similarity)
+    soft, visible = _sides(scene)
     if not len(soft):
         return None
     is_shaded = np.zeros(len(scene.colours) + 1, bool)
@@ -72,19 +71,13 @@ def blend(scene: Scene, similarity: float) -> Blend | None:
     )
 
 
-def _sides(scene: Scene, similarity: float) -> tuple[Array, Array]:
-    """The soft sides between an area's opaque regions, and the visible ones.
-
-    Similarity is not transitive, so an area can have visible edges within it.
-    """
+def _sides(scene: Scene) -> tuple[Array, Array]:
+    """The soft sides between an area's opaque regions, and the visible ones."""
     areas = np.append(np.where(scene.colours[:, 3] == 255, scene.areas, -1), -1)
     a, b = areas[scene.regions.reshape(-1, 2).T]
     inner = np.flatnonzero(((a == b) & (a >= 0)).repeat(2))
-    if not len(inner):
-        return inner, inner
-    graph = similarity_graph(scene.colours[scene.regions[inner].reshape(-1, 2).T], similarity)
-    similar = graph.down.reshape(-1, graph.stride)[MARGIN, MARGIN:-MARGIN].repeat(2)
-    return inner[similar], inner[~similar]
+    soft = scene.soft[inner >> 1]
+    return inner[soft], inner[~soft]
 
 
 def _labels(scene: Scene, wanted: Array) -> tuple[Array, complex]:

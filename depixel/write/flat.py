@@ -53,7 +53,8 @@ def flat_markup(scene: Scene, layout: Layout) -> str:
             lines.append(f'<path {fill(colour)} d="{paths[0]}"/>')
         elif paths:
             joined = '"/>\n<path d="'.join(paths)
-            lines.append(f'<g {fill(colour)}>\n<path d="{joined}"/>\n</g>')
+            name = "#" + bytes(colour[:3]).hex()
+            lines.append(f'<g {fill(colour)} inkscape:label="{name}">\n<path d="{joined}"/>\n</g>')
     return "\n".join(lines)
 
 

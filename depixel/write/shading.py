@@ -21,9 +21,9 @@ _SCALE = 10
 _GROUP = f'<g transform="scale({number(1 / _SCALE)})" opacity=".9999">'
 
 
-def shading_markup(scene: Scene, similarity: float) -> tuple[dict[str, str], str]:
+def shading_markup(scene: Scene) -> tuple[dict[str, str], str]:
     """The clips that the shading needs, by id, and the markup to lay over the flat picture."""
-    blended = blend(scene, similarity)
+    blended = blend(scene)
     if blended is None:
         return {}, ""
     found = patches(scene, blended)

@@ -70,7 +70,7 @@ def _layers(scene: Scene, options: Options, definitions: dict[str, str]) -> list
         return [("Silhouette", silhouette_markup(scene))]
     layers = [("Colours", flat_markup(scene, options.layout))]
     if options.shading == "smooth":
-        needed, markup = shading_markup(scene, options.similarity)
+        needed, markup = shading_markup(scene)
         definitions.update(needed)
         layers += [("Shading", markup)] if markup else []
     return layers

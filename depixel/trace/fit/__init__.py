@@ -18,7 +18,9 @@ from depixel.trace.fit.targets import find_targets
 from depixel.trace.splines import Splines
 
 
-def fit(splines: Splines, faces: Faces, soft: Array, pattern: Array, smoothness: float) -> Curves:
+def fit_curves(
+    splines: Splines, faces: Faces, soft: Array, pattern: Array, smoothness: float
+) -> Curves:
     """`soft` marks the stops that a soft edge leaves, and `pattern` those in a corner pattern."""
     corners, points, tangents = _sketch(splines, faces, soft, pattern, smoothness)
     return seat(splines, faces, control_points(splines, faces, corners, points, tangents), corners)

@@ -14,6 +14,8 @@ MARGIN = 0.028
 _MOST_TURN = 2
 # Where one end of a span does all the turning, it is pushed out this much less.
 _LOPSIDED = 0.4
+# A circle through a pixel's sides has only π/4 of its area, so right angles go out this much more.
+_FULLNESS = 0.16
 
 
 def control_points(
@@ -25,7 +27,8 @@ def control_points(
     first, second = np.angle((q - p) * at_p.conj()), np.angle(at_q * (q - p).conj())
     evenness = np.maximum(4 * first * second, 0) / ((first + second) ** 2 + 1e-12)
     turn = np.clip(first + second, -_MOST_TURN, _MOST_TURN) * (1 - _LOPSIDED * (1 - evenness))
-    control = (p + q) / 2 - 0.5j * (q - p) * np.tan(turn / 2)
+    push = np.tan(turn / 2) * (1 + _FULLNESS * np.sin(turn) ** 4 * evenness)
+    control = (p + q) / 2 - 0.5j * (q - p) * push
 
     # The two corners of a symmetric tip look past the one crack between them.
     at = np.flatnonzero(corners)

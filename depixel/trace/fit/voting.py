@@ -40,7 +40,9 @@ def vote(pieces: Pieces, claim: Array) -> tuple[Array, Array]:
         example, kind = pieces.kinds(first, width)
         trust, worst, pulls = _opinions(pieces, first[example], width[example])
         pull_starts = starts_of(width[example])
-        trusted = np.flatnonzero(trust[kind])
+        # Inside a long run a window would only repeat the run's claim, at great cost.
+        reach = np.abs(pieces.middles[first + width - 1] - pieces.middles[first])
+        trusted = np.flatnonzero((trust[kind] > 0) & ((reach < width - 1) | (width < _LINE_WIDTH)))
         for batch, _, starts in batches(starts_of(width[trusted])):
             voting = trusted[batch]
             n = width[voting]
