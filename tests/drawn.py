@@ -27,7 +27,7 @@ def draw(text):
     return np.array([[PALETTE[mark] for mark in row] for row in text.split()], np.uint8)
 
 
-def random_picture(seed, marks="".join(PALETTE), largest=12):
+def random_picture(seed, marks=tuple(PALETTE), largest=12):
     """A small picture in a few colours, from noise to blotches."""
     rng = np.random.default_rng(seed)
     height, width = rng.integers(1, largest + 1, 2)

@@ -3,74 +3,36 @@
 The geometry is read back from the SVG text and judged here, with no help from the package.
 """
 
-import re
-
 import numpy as np
 import pytest
 from drawn import DATA, draw, needs_data, random_picture
-from lxml import etree
+from painted import paths, pieces, windings
 from PIL import Image
+from traced import along
 
 import depixel
-
-STEPS = np.linspace(0, 1, 13)
-
-
-def segments(data):
-    """The (start, control, end) of each piece of a path."""
-    found, here, first = [], 0, 0
-    for letter, text in re.findall("([A-Za-z])([^A-Za-z]*)", data):
-        numbers = [float(number) for number in re.findall(r"-?[\d.]+", text)]
-        base, command = here * letter.islower(), letter.upper()
-        points = [base + complex(*pair) for pair in zip(numbers[::2], numbers[1::2], strict=False)]
-        if command == "H":
-            points = [complex(base.real + numbers[0], here.imag)]
-        elif command == "V":
-            points = [complex(here.real, base.imag + numbers[0])]
-        end = first if command == "Z" else points[-1]
-        if command == "M":
-            first = end
-        elif end != here or command == "Q":
-            found.append((here, points[0] if command == "Q" else (here + end) / 2, end))
-        here = end
-    return np.round(found, 6)
-
-
-def shapes(svg):
-    """Each path's RGBA and pieces, in paint order."""
-    for path in etree.fromstring(svg.encode()).iter("{*}path"):
-        paint = path if path.get("fill") else path.getparent()
-        alpha = round(255 * float(paint.get("fill-opacity", 1)))
-        yield (*bytes.fromhex(paint.get("fill")[1:]), alpha), segments(path.get("d"))
-
-
-def chords(pieces):
-    start, control, end = pieces.T[..., None]
-    points = (1 - STEPS) ** 2 * start + 2 * STEPS * (1 - STEPS) * control + STEPS**2 * end
-    return points[:, :-1].ravel(), points[:, 1:].ravel()
 
 
 def sampled(svg, height, width):
     """The topmost colour at each pixel centre."""
-    centres = (np.arange(width) + 0.5 + 1j * (np.arange(height)[:, None] + 0.5))[..., None]
     picture = np.zeros((height, width, 4), np.uint8)
-    for colour, pieces in shapes(svg):
-        a, b = chords(pieces)
-        winding = np.angle((b - centres) * (a - centres).conj()).sum(axis=-1)
-        picture[np.abs(winding) > np.pi] = colour
+    for colour, outline in paths(svg):
+        picture[windings(outline, np.arange(width) + 0.5, np.arange(height) + 0.5) != 0] = colour
     return picture
 
 
 def crossings(svg):
     """The places where two curves cross."""
-    pieces = {
-        min((tuple(piece), tuple(piece[::-1])), key=lambda p: [(z.real, z.imag) for z in p])
-        for _, path in shapes(svg)
-        for piece in path
+    # Two regions draw each curve, in opposite directions.
+    distinct = {
+        (frozenset([start, end]), None if control == end else control): (start, control, end)
+        for _, outline in paths(svg)
+        for start, control, end in pieces(outline)
     }
-    if not pieces:
+    if not distinct:
         return []
-    a, b = chords(np.array(list(pieces)))
+    line = along(list(distinct.values()), steps=12)
+    a, b = line[:, :-1].ravel(), line[:, 1:].ravel()
     normal = ((b - a).conj() / np.maximum(np.abs(b - a), 1e-9))[:, None]
     left, right = ((end - a[:, None]) * normal for end in (a, b))
     straddles = (left.imag * right.imag < 0) & (np.minimum(abs(left.imag), abs(right.imag)) > 1e-6)

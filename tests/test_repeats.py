@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from commands import save_animation
-from drawn import DATA, needs_data
+from drawn import DATA, draw, needs_data
 from painted import paths
 from PIL import Image
 from traced import written
@@ -54,6 +54,19 @@ def test_an_outline_keeps_its_curve_whatever_else_changes_in_the_frame(tmp_path,
 def test_an_outline_keeps_its_curve_when_it_moves(tmp_path, curves):
     here, there = frames(tmp_path, BIRD, MOVED_BIRD, curves=curves, padding=2)
     assert pieces_of(here, 2 + 1j) == pieces_of(there)
+
+
+@pytest.mark.parametrize("curves", ["fit", "paper"])
+@pytest.mark.parametrize("text", ["## _#", "####_ #_#_# _###_ __##_"])
+def test_neither_rounding_nor_a_distant_shape_changes_a_curve(text, curves):
+    def placed(x, y, company):
+        canvas, shape = np.zeros((12, 24, 4), np.uint8), draw(text)
+        canvas[y : y + shape.shape[0], x : x + shape.shape[1]] = shape
+        canvas[1:4, 16:23] = company * draw("rrR.#rr rrRRRrr r,rr,,r")
+        svg = written(canvas, silhouette=True, border="clear", curves=curves)
+        return pieces_of(svg, -complex(x, y))
+
+    assert placed(1, 1, company=False) < placed(8, 2, company=True)
 
 
 @needs_data

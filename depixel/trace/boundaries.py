@@ -22,7 +22,7 @@ def cut_boundaries(cells: Cells, splines: Splines, curves: Curves) -> Boundaries
     junction = np.bincount(cells.tail)[splines.node] > 2
     spline, first = owners(splines.starts), splines.starts[:-1]
     place = np.arange(len(spline)) - first[spline]
-    # A loop starts where it needs a node anyway, or else at its top.
+    # A loop starts at a junction, else at a corner, else at its top: no height outweighs those.
     cost = np.round(curves.middle.imag, 6) - 1e6 * (curves.tangent == 0) - 1e7 * junction
     best = cost == np.minimum.reduceat(cost, first)[spline]
     shift = np.maximum.reduceat(place * best, first) * splines.closed

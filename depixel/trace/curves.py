@@ -44,12 +44,3 @@ def seat_ends(splines: Splines, points: Array, corners: Array) -> Array:
         middle = points[splines.before[hosts]] + 6 * points[hosts] + points[splines.after[hosts]]
         points[ends] = np.where(corners[hosts], points[hosts], middle / 8)
     return points
-
-
-def turning(splines: Splines, points: Array) -> Array:
-    """The control polygon's turn at each stop, in radians; right is positive and an end has 0."""
-    turn: Array = np.angle(
-        (points[splines.after] - points) * (points - points[splines.before]).conj()
-    )
-    turn[splines.ends] = 0
-    return turn

@@ -20,6 +20,8 @@ _SHARE_OF_CHORD = 0.025
 _KINK = 0.035
 # Samples whose directions differ by less than this many radians lie on one straight stretch.
 _STRAIGHT = 0.004
+# Above floating-point error, which must decide nothing: it varies with a shape's position.
+_NOISE = 1e-7
 
 
 @dataclass(frozen=True)
@@ -98,13 +100,13 @@ def _sample(
     around = faces.of(nodes)
     room = interleaved(around.room_inside(middle), around.of(slice(len(stops))).room_in_gate(knot))
     tolerance = np.clip(_SHARE_OF_ROOM * room, 10.0**-DECIMALS, TOLERANCE)
-    straight = np.abs(arriving[1:] - leaving[:-1]) < _STRAIGHT
+    straight = np.append(np.abs(arriving[1:] - leaving[:-1]) < _STRAIGHT, False)
+    straight[starts[1:] - 1] = False
     # Four samples in line are no accident of an inflection.
-    long = straight[:-2] & straight[1:-1] & straight[2:]
-    straight_end = np.zeros(len(point), bool)
-    straight_end[1:-3] = long[1:] & ~long[:-1]
-    straight_end[3:-1] |= long[:-1] & ~long[1:]
-    rounded = np.round(point, DECIMALS)
+    padded = np.concatenate([[False] * 3, straight, [False] * 2])
+    long = padded[:-2] & padded[1:-1] & padded[2:]
+    straight_end = long[3:] & ~padded[2:-3] | long[:-3] & ~straight
+    rounded = _rounded(point)
     return _Samples(point, rounded, arriving, leaving, tolerance, straight_end), starts
 
 
@@ -119,8 +121,8 @@ def _try_pieces(samples: _Samples, first: Array, last: Array) -> tuple[Array, Ar
     out, back = samples.leaving[first] * frame, samples.arriving[last] * frame
     bend = cross(out, back)
     reach = length * back.imag / np.where(bend == 0, np.inf, bend)
-    is_arc = (out.imag * back.imag < 0) & (out.real > 0) & (back.real > 0)
-    control = np.round(start + reach * is_arc * samples.leaving[first], DECIMALS)
+    is_arc = (out.imag * back.imag < -_NOISE) & (out.real > 0) & (back.real > 0)
+    control = _rounded(start + reach * is_arc * samples.leaving[first])
     apex = (control - start) * frame
     is_line = (np.maximum(np.abs(out.imag), np.abs(back.imag)) < _KINK) & (dot(out, back) > 0)
 
@@ -137,13 +139,13 @@ def _try_pieces(samples: _Samples, first: Array, last: Array) -> tuple[Array, Ar
 
     # Cut at the end of a straight stretch, else at the inflection of an S, else at the apex.
     slope = (samples.leaving[inner] * frame[piece]).imag * -np.sign(out.imag)[piece]
-    is_s = (out.imag * back.imag > 0) & (length > 0)
+    is_s = (out.imag * back.imag > _NOISE) & (length > 0)
     score = np.where(is_s[piece], slope, np.where(length[piece] > 0, height, 0))
     loop = np.flatnonzero(length[piece] == 0)
     score[loop] = np.abs(samples.point[inner[loop]] - start[piece[loop]])
     score += 1e3 * samples.straight_end[inner]
     # Taking the first and the last of equals keeps a symmetric curve symmetric.
-    best = score > np.maximum.reduceat(score, heads).repeat(count) - 1e-7
+    best = score > np.maximum.reduceat(score, heads).repeat(count) - _NOISE
     cuts = np.stack(
         [
             np.minimum.reduceat(np.where(best, inner, len(samples.point)), heads),
@@ -151,6 +153,11 @@ def _try_pieces(samples: _Samples, first: Array, last: Array) -> tuple[Array, Ar
         ]
     )
     return np.where(is_line, start, control), fits, cuts[:, ~fits[wide]]
+
+
+def _rounded(points: Array) -> Array:
+    """To the Scene's decimals. A tie goes away from the pixel's edge, wherever the pixel is."""
+    return np.round(points + 100 * _NOISE * (points - np.round(points)), DECIMALS)
 
 
 def _distance_to_arc(point: Array, apex: Array, length: Array) -> Array:

@@ -79,6 +79,7 @@ def _join(graph: Graph, cells: Cells, leaving: Array) -> tuple[Array, Array]:
     visible = present & cells.visible[leaving]
     outline = present & (is_clear(right) | is_clear(left))
     contour = outline | visible & ~are_shades(right.ravel(), left.ravel()).reshape(right.shape)
+    # Each rule outweighs all those after it, even added up over a pair.
     rank = 1000 * outline + 100 * visible + 10 * (contour & (contour.sum(axis=0) == 2))
     points = cells.points
     heading = unit(points[cells.tail[leaving ^ 1]] - points[cells.tail[leaving]])

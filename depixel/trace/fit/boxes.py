@@ -17,17 +17,19 @@ from depixel.trace.splines import Splines
 _SHARP_ARMS, _TIGHT_ARMS = (3, 4), (2, 5)
 # What an arm loses by going on as a staircase.
 _STAIRCASE_DOUBT = 2
-# A run this long that meets this many cracks of perfect diagonal makes a mitred corner.
-_MITRE_RUN, _MITRE_DIAGONAL = 5, 10
+# This many cracks of perfect diagonal are a straight edge, not part of a curve.
+_DIAGONAL = 10
+# A run this long makes a mitred corner with such an edge.
+_MITRE_RUN = 5
 # A run this long claims its place whatever is at its ends.
 _LONG_RUN = 9
 
 # A run's claim grows with its length, as a circle that bends it must take in its neighbours too.
-_CLAIM_PER_CRACK, _CLAIM_BASE = 1.3, 4.5
+_CLAIM_PER_CRACK, _CLAIM_BASE = 1.5, 5.15
 # Added where no step eases one of the run's ends, and taken off for a soft edge.
-_ABRUPT_CLAIM, _SOFT_DISCOUNT = 3, 3
+_ABRUPT_CLAIM, _SOFT_DISCOUNT = 3.5, 3.5
 # The least claims of a corner pattern, a side of a box, and the run at a mitre.
-_PATTERN_CLAIM, _BOX_CLAIM, _MITRE_CLAIM = 9, 11, 18
+_PATTERN_CLAIM, _BOX_CLAIM, _MITRE_CLAIM = 10.3, 12.6, 20.5
 
 
 @dataclass(frozen=True)
@@ -45,8 +47,9 @@ def find_boxes(
     before, length = splines.before, runs.length
     stepless = ~runs.after_step & ~runs.before_step
     boxed = stepless & (length >= 2) & (runs.sense != 0) & ~runs.soft
-    sharp, tight = _elbows(splines, faces, runs, boxed)
-    mitre = _mitres(splines, runs)
+    diagonal = _diagonals(splines, runs)
+    sharp, tight = _elbows(splines, faces, runs, boxed, diagonal)
+    mitre = (diagonal & (np.array([length, length[before]]) >= _MITRE_RUN)).any(axis=0)
     held = sharp | tight | mitre
     is_bar = length[runs.last] * length[before[runs.first]] == 1
     flat = (held[runs.first] | held[runs.last] | boxed & (is_bar | (runs.sense < 0))) & (length > 1)
@@ -66,17 +69,22 @@ def find_boxes(
     return Boxes(sharp | mitre, flat, claim * 2 ** (1 - 2 * smoothness))
 
 
-def _elbows(splines: Splines, faces: Faces, runs: Runs, boxed: Array) -> tuple[Array, Array]:
+def _elbows(
+    splines: Splines, faces: Faces, runs: Runs, boxed: Array, diagonal: Array
+) -> tuple[Array, Array]:
     """The right angles that are sharp, and those that are only rounded off."""
     before, length, partner = splines.before, runs.length, runs.partner
     # No line or wide arc is ever sampled as two runs of two cracks that meet.
     elbow = (runs.turn != 0) & (np.minimum(length[before], length) >= 2) & ~faces.on_frame
     back = (length - _STAIRCASE_DOUBT * runs.after_step)[before]
     ahead = length - _STAIRCASE_DOUBT * runs.before_step
+    # Both edges of a slanted blade end in runs that meet at its point.
+    point = diagonal[0, runs.first[before]] & diagonal[1, runs.last]
+    point &= np.minimum(length[before], length) >= _SHARP_ARMS[0]
     # Arms count for less between two shades, and on a line that has its corner pixel left out.
     doubt = 1 * runs.soft + (faces.side != 0)
     short, long = np.minimum(back, ahead) - doubt, np.maximum(back, ahead) - doubt
-    sharp = elbow & (short >= _SHARP_ARMS[0]) & (long >= _SHARP_ARMS[1])
+    sharp = elbow & ((short >= _SHARP_ARMS[0]) & (long >= _SHARP_ARMS[1]) | point)
     # The inside of a thin line's corner is as sharp as its outside, though its arms are shorter.
     outside = partner[(runs.turn > 0).astype(np.intp), np.arange(len(length))]
     for corner in (runs.first[outside], runs.last[outside]):
@@ -95,14 +103,14 @@ def _elbows(splines: Splines, faces: Faces, runs: Runs, boxed: Array) -> tuple[A
     return sharp, tight
 
 
-def _mitres(splines: Splines, runs: Runs) -> Array:
-    """Whether a run meets a long, perfect diagonal at each stop."""
-    found = np.zeros(len(runs.turn), bool)
-    for onward, run in (splines.after, runs.length[splines.before]), (splines.before, runs.length):
-        stops = np.flatnonzero((runs.turn != 0) & (run >= _MITRE_RUN))
+def _diagonals(splines: Splines, runs: Runs) -> Array:
+    """(2, stops): whether a long, perfect diagonal comes before each stop, and after it."""
+    found = np.zeros((2, len(runs.turn)), bool)
+    for row, onward in zip(found, (splines.before, splines.after), strict=True):
+        stops = np.flatnonzero(runs.turn)
         at = onward[stops]
-        for _ in range(_MITRE_DIAGONAL - 2):
+        for _ in range(_DIAGONAL - 2):
             zigzag = runs.turn[at] * runs.turn[onward[at]] < 0
             stops, at = stops[zigzag], onward[at[zigzag]]
-        found[stops] = True
+        row[stops] = True
     return found

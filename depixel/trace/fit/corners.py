@@ -13,16 +13,15 @@ from depixel.trace.fit.pieces import Pieces, lay_out
 from depixel.trace.fit.runs import Runs
 from depixel.trace.splines import Splines
 
-# Arms: the least for any corner, for one that stands on its own evidence, and for one that
-# leans on a corner at the far end of one arm.
-_LEAST_ARM, _SURE_ARM, _LONG_ARM = 3.9, 6, 10.1
+# The shortest arm of any corner, and of one that stands on its own evidence.
+_LEAST_ARM, _SURE_ARM = 3.9, 6
 # The turn at a corner. Past the middle figure it could be an ellipse's tip, and needs long arms.
 _LEAST_TURN, _ACUTE_TURN, _MOST_TURN = np.radians([28, 125, 150])
 _ACUTE_ARM = 8.1
 # How far outside the stop's face the lines may meet, and how far off a run that holds its place.
 _MOST_MISS, _MOST_OFF_RUN = 0.55, 0.4
-# The circle is tried on this share of each arm. One that only just fits leaves room for doubt.
-_CIRCLE_SHARE, _DOUBTFUL_T = 0.61, 0.45
+# The circle is tried on this share of each arm.
+_CIRCLE_SHARE = 0.61
 # Of candidates this few stops apart, only the best is a corner.
 _SPACING = 3
 
@@ -34,8 +33,7 @@ class _Candidates:
     ahead: Array
     """The cracks in each arm."""
     short: Array
-    long: Array
-    """The arms' lengths."""
+    """The length of the shorter arm."""
     cost: Array
     """Low where the lines fit well and meet near the stop; infinite where they make no corner."""
     circle_t: Array
@@ -66,8 +64,7 @@ def slanted_corners(splines: Splines, faces: Faces, runs: Runs, boxes: Boxes) ->
     at = pieces.place[found.stops]
     behind = count[at] > count[at - found.back]
     beyond = count.take(at + found.ahead + 1, mode="clip") > count[at + 1]
-    leaning = (behind | beyond) & (found.long > _LONG_ARM) & (found.circle_t > _DOUBTFUL_T)
-    corners |= best_near(behind & beyond | leaning, boxes.sharp | corners)
+    corners |= best_near(behind & beyond, boxes.sharp | corners)
     return corners
 
 
@@ -85,7 +82,7 @@ def _candidates(
     # The chords give the turn only roughly.
     likely = np.abs(np.angle(leaving * arriving.conj())) > 0.8 * _LEAST_TURN
     likely &= (short > _LEAST_ARM) & (long > _SURE_ARM)
-    stops, at, back, ahead, short, long = (x[likely] for x in (stops, at, back, ahead, short, long))
+    stops, at, back, ahead, short = (each[likely] for each in (stops, at, back, ahead, short))
 
     half = np.maximum(np.rint(_CIRCLE_SHARE * np.minimum(back, ahead)).astype(np.intp), 3)
     first, widths = (
@@ -105,7 +102,7 @@ def _candidates(
         off_run = np.abs(cross(faces.exit[crack], meeting - faces.lattice[crack]))
         good &= (boxes.claim[crack] <= width + 1) | (off_run < _MOST_OFF_RUN)
     cost = np.abs(meeting - faces.lattice[stops]) + 2 * miss + 4 * (rms[0] + rms[1])
-    return _Candidates(stops, back, ahead, short, long, np.where(good, cost, np.inf), circle_t[2])
+    return _Candidates(stops, back, ahead, short, np.where(good, cost, np.inf), circle_t[2])
 
 
 def _summaries(pieces: Pieces, first: Array, widths: Array) -> tuple[Array, Array, Array, Array]:

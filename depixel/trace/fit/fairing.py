@@ -20,6 +20,8 @@ _FEATURE_CURVATURE = 0.6
 _MARGIN, _LEAST_MARGIN, _SURE_WIDTH = 0.2, 0.03, 8
 # A one-pixel line is only 0.71 wide at 45°. Each side makes up this share of what is missing.
 _EVENING = 0.2
+# How far a curve may slant across a run at an extreme: as a circle round a 2×2 square does.
+_MOST_SLANT = np.arctan(0.5)
 
 
 def fair(
@@ -27,13 +29,16 @@ def fair(
 ) -> tuple[Array, Array]:
     """For each crack, a point on its curve and the direction there."""
     thick_side = ((runs.partner[1] >= 0) * 1 - (runs.partner[0] >= 0)) * ~runs.soft
+    is_extreme = (runs.sense > 0) & (runs.length > 1) & (targets.firm > 0.5)
     points, tangents = np.empty((2, len(splines.node)), complex)
     for _, at, _ in batches(splines.starts):
         part, around = faces.of(at), (pieces.before[at] - at.start, pieces.after[at] - at.start)
         smooth = _descend(part, targets.of(at), *around, smoothness)
         points[at] = _even_out(smooth, part.exit, *around, thick_side[at])
-        free = _tangents(points[at], part.exit, *around)
-        tangents[at] = unit(free + (part.exit - free) * targets.flat[at])
+        slant = np.angle(_tangents(points[at], part.exit, *around) * part.exit.conj())
+        most = np.where(is_extreme[at], _MOST_SLANT, np.pi)
+        slant = np.minimum(np.maximum(slant, -most), most) * (1 - targets.flat[at])
+        tangents[at] = part.exit * np.exp(1j * slant)
     return points, tangents
 
 

@@ -45,10 +45,14 @@ def find_targets(faces: Faces, runs: Runs, boxes: Boxes, corners: Array, pieces:
     easing = np.minimum(_EASING, (runs.length - 1.5) / 2)
     for end, is_step in (runs.first, runs.after_step), (runs.last, runs.before_step):
         claimed &= ~is_step | corners[end] | (np.abs(faces.middles - faces.lattice[end]) > easing)
+    partner = runs.partner
+    # A thin line that is flat up to a corner on one side keeps its width on the other.
+    claimed |= (
+        (partner >= 0) & (boxes.flat & corners[runs.first] & corners[runs.last])[partner]
+    ).any(axis=0)
     claim = boxes.claim * claimed
     shift, weight = vote(pieces, _VETO * claim)
 
-    partner = runs.partner
     follows = (partner >= 0) & (runs.soft | ~runs.soft[partner])
     follows &= weight[partner] > _FOLLOWED_WIDTH ** (POWER + 1)
     shift += _FOLLOWING * (follows * shift[partner]).sum(axis=0)
