@@ -157,7 +157,8 @@ def _try_pieces(samples: _Samples, first: Array, last: Array) -> tuple[Array, Ar
 
 def _rounded(points: Array) -> Array:
     """To the Scene's decimals. A tie goes away from the pixel's edge, wherever the pixel is."""
-    return np.round(points + 100 * _NOISE * (points - np.round(points)), DECIMALS)
+    rounded: Array = np.round(points + 100 * _NOISE * (points - np.round(points)), DECIMALS)
+    return rounded
 
 
 def _distance_to_arc(point: Array, apex: Array, length: Array) -> Array:

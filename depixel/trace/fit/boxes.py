@@ -49,7 +49,7 @@ def find_boxes(
     boxed = stepless & (length >= 2) & (runs.sense != 0) & ~runs.soft
     diagonal = _diagonals(splines, runs)
     sharp, tight = _elbows(splines, faces, runs, boxed, diagonal)
-    mitre = (diagonal & (np.array([length, length[before]]) >= _MITRE_RUN)).any(axis=0)
+    mitre: Array = np.logical_or(*diagonal & (np.array([length, length[before]]) >= _MITRE_RUN))
     held = sharp | tight | mitre
     is_bar = length[runs.last] * length[before[runs.first]] == 1
     flat = (held[runs.first] | held[runs.last] | boxed & (is_bar | (runs.sense < 0))) & (length > 1)
