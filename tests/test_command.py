@@ -174,7 +174,7 @@ def test_an_svg_is_made_without_the_slow_imports(run):
     report = "import atexit, sys; atexit.register(lambda: print(*sys.modules))"
     loaded = in_process("a.png", "-o", "a.svg", prelude=report, text=True).stdout.split()
     assert "numpy" in loaded
-    slow = {"cairosvg", "cairocffi", "lxml", "tqdm", "multiprocessing", "concurrent.futures"}
+    slow = {"cairosvg", "cairocffi", "lxml", "svgwrite", "tqdm", "multiprocessing", "concurrent"}
     assert not slow.intersection(loaded)
 
 

@@ -8,6 +8,7 @@ import pytest
 from commands import size_of
 from drawn import DATA, draw, needs_data
 from encoded import enlarged, png, saved, sprite, still
+from PIL import Image
 
 import depixel
 
@@ -91,3 +92,12 @@ def test_real_enlargements_give_the_drawings_of_their_art(name, native):
 def test_a_keyed_sheet_gives_the_svg_of_its_alpha_twin():
     keyed = svg_of(REAL / "derived/holiday_magenta.pcx", key="magenta")
     assert keyed == svg_of(REAL / "colourkey/holiday_alpha_twin.png")
+
+
+def test_an_enlargement_whose_sides_were_rounded_apart_fills_its_page():
+    art = sprite(0, clear=False)[:7]
+    size = round(art.shape[1] * 2.5), 18
+    svg = svg_of(Image.fromarray(art).resize(size, Image.Resampling.NEAREST), grid=2.5)
+    assert f'viewBox="0 0 {art.shape[1]} 7"' in svg
+    assert np.asarray(depixel.rasterize(svg))[..., 3].min() == 255
+    assert "preserveAspectRatio" not in svg_of(enlarged(art, 3), grid=3)

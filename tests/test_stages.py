@@ -1,5 +1,3 @@
-import re
-
 import numpy as np
 import pytest
 from drawn import draw, random_picture
@@ -36,13 +34,15 @@ def is_grey(colour):
 
 
 def test_lines_that_go_on_are_one_subpath():
-    path = strokes(Pen("red", 0.5), np.array([[0, 1], [1, 1 + 0.25j], [1000.25, 1001]]))
-    assert path == '<path stroke="red" stroke-width="0.5" d="M0 0l1 0l0 0.25M1000.25 0l0.75 0"/>'
+    (path,) = strokes(Pen("red", 0.5), np.array([[0, 1], [1, 1 + 0.25j], [1000.25, 1001]]))
+    attributes = {"stroke": "red", "stroke-width": "0.5", "d": "M0 0l1 0l0 0.25M1000.25 0l0.75 0"}
+    assert path.get_xml().attrib == attributes
 
 
 def test_a_repeated_point_is_one_dot_and_no_points_are_no_markup():
-    assert dots(Pen("red", 1), np.array([2j, 2j])).count("M") == 1
-    assert dots(Pen("red", 1), np.array([], complex)) == ""
+    (path,) = dots(Pen("red", 1), np.array([2j, 2j]))
+    assert path.tostring().count("M") == 1
+    assert dots(Pen("red", 1), np.array([], complex)) == []
 
 
 def test_the_graph_marks_both_diagonals_of_a_crossing():
@@ -74,7 +74,7 @@ def test_splines_show_corner_patterns_control_points_and_soft_edges():
     points = [(3, 1), (7, 2.5), (3.5, 1)]
     assert colour_at(text, "4_splines", points) == [BLUE, GREEN, INK]
     svg = stage_svgs(draw("....... ...#... ...#... ...#... ......."), Options(), "extend")
-    corners = re.search('stroke="#e6143c"[^>]* d="([^"]*)"', svg["4_splines"])[1]
+    corners = etree.fromstring(svg["4_splines"]).find(".//*[@stroke='#e6143c']").get("d")
     assert "M3.25 1.25" in corners and "M3.75 3.75" in corners
 
 
@@ -96,7 +96,8 @@ def test_a_tile_has_no_frame_and_its_cells_bend_at_the_edge():
 
 @pytest.mark.parametrize("border", ["clear", "extend", "wrap"])
 @pytest.mark.parametrize(
-    "pixels", [draw("#"), draw("__ __"), draw("# . r"), *map(random_picture, range(3))]
+    "pixels",
+    [draw("#"), draw("__ __"), draw("# . r"), draw("r.r t#t"), *map(random_picture, range(3))],
 )
 def test_every_stage_is_a_standalone_picture_of_the_canvas(pixels, border):
     svgs = stage_svgs(pixels, Options(curves="plain"), border)

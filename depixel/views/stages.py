@@ -12,9 +12,10 @@ from depixel.trace.cells import reshape_cells
 from depixel.trace.crossings import flat_blocks
 from depixel.trace.patterns import in_corner_pattern
 from depixel.trace.similarity import Graph, is_clear
-from depixel.views.marks import Pen, dots, layer, strokes
-from depixel.write.flat import flat_markup
+from depixel.views.marks import Mark, Pen, document, dots, layer, shape, strokes
+from depixel.write.flat import paint_order, region_paths
 
+# Inks that stay apart on the paled source, and pens whose widths, in art pixels, were set by eye.
 _INK, _BLUE, _RED, _GREEN = "#14161c", "#1450e6", "#e6143c", "#0a9650"
 _EDGE, _CLEAR_EDGE, _CROSSING = Pen(_BLUE, 0.07), Pen("#9db4e6", 0.04), Pen(_RED, 0.13)
 _CELL = Pen(_INK, 0.045)
@@ -22,7 +23,7 @@ _VISIBLE, _SOFT = Pen(_INK, 0.08), Pen(_GREEN, 0.05)
 _POINT, _CORNER = Pen(_BLUE, 0.19), Pen(_RED, 0.3)
 
 # The source is paled, so that ink shows on its darkest colours.
-_VEIL = 0.5
+_PAPER, _VEIL = (255, 255, 255, 255), (255, 255, 255, 128)
 # An art pixel is shown this large, unless the picture would then be longer than the limit.
 _SCALE, _LONGEST = 32, 4096
 
@@ -31,22 +32,28 @@ def stage_svgs(pixels: Pixels, options: Options, border: Border) -> dict[str, st
     """A standalone SVG of each stage over the source, by a name that sorts in their order."""
     height, width = pixels.shape[:2]
     scale = max(1, min(_SCALE, _LONGEST // max(width, height)))
-    source = flat_markup(trace(pixels, replace(options, curves="pixels"), "extend"), "stacked")
-    page = f'<rect width="{width}" height="{height}" fill="#ffffff"'
+    source = _paled(pixels, options)
     overlays = step_overlays(pixels, options, border)
     overlays["curves"] = curve_overlay(trace(pixels, options, border))
+    view, size = (0, 0, width, height), (width * scale, height * scale)
     return {
-        f"{number}_{name}": (
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}"'
-            f' width="{width * scale}" height="{height * scale}">\n'
-            f'{page}/>\n{source}\n{page} fill-opacity="{_VEIL}"/>\n{overlay}\n</svg>\n'
-        )
+        f"{number}_{name}": document(view, [*source, overlay], size) + "\n"
         for number, (name, overlay) in enumerate(overlays.items(), 1)
     }
 
 
-def step_overlays(pixels: Pixels, options: Options, border: Border) -> dict[str, str]:
-    """The markup of steps 1 to 4, to be laid over the picture."""
+def _paled(pixels: Pixels, options: Options) -> list[Mark]:
+    """The source's squares on a white page, under a veil."""
+    scene = trace(pixels, replace(options, curves="pixels"), "extend")
+    paths, colours = region_paths(scene, "stacked"), scene.colours.tolist()
+    order = sorted(paths, key=paint_order(scene.colours)[1].tolist().__getitem__)
+    page = f"M0 0H{pixels.shape[1]}V{pixels.shape[0]}H0Z"
+    squares = (shape(paths[region], colours[region]) for region in order)
+    return [shape(page, _PAPER), *squares, shape(page, _VEIL)]
+
+
+def step_overlays(pixels: Pixels, options: Options, border: Border) -> dict[str, Mark]:
+    """The marks of steps 1 to 4, to be laid over the picture."""
     height, width = pixels.shape[:2]
     margin = WRAP_MARGIN if border == "wrap" else 0
     pixels = np.pad(pixels, [(margin, margin), (margin, margin), (0, 0)], mode="wrap")
@@ -64,8 +71,8 @@ def step_overlays(pixels: Pixels, options: Options, border: Border) -> dict[str,
     }
 
 
-def curve_overlay(scene: Scene) -> str:
-    """The markup of the finished curves, with the nodes that the SVG has."""
+def curve_overlay(scene: Scene) -> Mark:
+    """The finished curves, with the nodes that the SVG has."""
     return layer(strokes(_VISIBLE, scene.spans), dots(_POINT, scene.spans[:, ::2].ravel()))
 
 
@@ -75,10 +82,10 @@ class _Sheet:
     def __init__(self, origin: complex, size: complex) -> None:
         self._origin, self._size = origin, size
 
-    def strokes(self, pen: Pen, spans: Array) -> str:
+    def strokes(self, pen: Pen, spans: Array) -> list[Mark]:
         return strokes(pen, spans[self.holds(spans).any(axis=1)] - self._origin)
 
-    def dots(self, pen: Pen, points: Array) -> str:
+    def dots(self, pen: Pen, points: Array) -> list[Mark]:
         return dots(pen, points[self.holds(points)] - self._origin)
 
     def holds(self, points: Array) -> Array:
@@ -87,7 +94,7 @@ class _Sheet:
         return inside
 
 
-def _graph(sheet: _Sheet, graph: Graph, crossings: Array) -> str:
+def _graph(sheet: _Sheet, graph: Graph, crossings: Array) -> Mark:
     centres = graph.centres(np.arange(len(graph.colours)))
     inside, clear = sheet.holds(centres), is_clear(graph.colours)
     lines: dict[Pen, list[Array]] = {_CLEAR_EDGE: [], _EDGE: [], _CROSSING: []}
@@ -108,7 +115,7 @@ def _runs(edge: Array, step: int) -> Array:
     return np.column_stack([at[np.argsort(at % step, kind="stable")] for at in ends])
 
 
-def _cells(sheet: _Sheet, graph: Graph) -> str:
+def _cells(sheet: _Sheet, graph: Graph) -> Mark:
     # The tracer keeps only edges between different colours, so give each pixel its own.
     index = np.arange(len(graph.colours))
     inside = _Sheet(0, complex(graph.width, graph.height)).holds(graph.centres(index))
@@ -116,7 +123,7 @@ def _cells(sheet: _Sheet, graph: Graph) -> str:
     return layer(sheet.strokes(_CELL, cells.points[cells.tail].reshape(-1, 2)))
 
 
-def _splines(sheet: _Sheet, stages: Stages) -> str:
+def _splines(sheet: _Sheet, stages: Stages) -> Mark:
     splines, curves, free = stages.splines, stages.curves, ~stages.faces.on_frame
     stops = np.flatnonzero((splines.edge >= 0) & free)
     after, knot = splines.after[stops], curves.knot[stops]

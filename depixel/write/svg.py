@@ -1,15 +1,12 @@
 """The SVG document: its page, its layers and, for an animation, its frames.
 
-This is the only module that uses svgwrite. It builds the frame of the document; the shapes, which
-can number hundreds of thousands, are put in as ready markup.
+It is put together as text. No user's text reaches it, its shapes can number hundreds of thousands,
+and importing svgwrite would take several times as long as tracing a sprite.
 """
 
-import re
+import math
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import Any
-
-import svgwrite
 
 from depixel.cropping import crop
 from depixel.options import Options
@@ -18,8 +15,10 @@ from depixel.write.flat import fill, flat_markup, silhouette_markup
 from depixel.write.paths import number
 from depixel.write.shading import shading_markup
 
-_INKSCAPE = "http://www.inkscape.org/namespaces/inkscape"
+_NAMESPACES = 'xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"'
+
 _PAGE_DECIMALS = 6
+"""A scale is multiplied by coordinates in the thousands, so it needs more decimals than they."""
 
 
 def pixel_size(page: Page, options: Options, upscale: int) -> tuple[int, int]:
@@ -44,52 +43,62 @@ def write_svg(
     """One Scene as a drawing, or several as an animation that plays `loops` times (0: for ever)."""
     page = scenes[0].page
     view = (0, 0, options.canvas, options.canvas) if options.canvas else page.view
-    document = _Document(view, _size(page, options, upscale))
-    root = document.drawing
+    x, y, width, height = (number(value, _PAGE_DECIMALS) for value in view)
+    parts = []
     if options.background:
-        x, y, width, height = (number(value, _PAGE_DECIMALS) for value in view)
-        paint = fill(options.background)
-        rectangle = f'<rect x="{x}" y="{y}" width="{width}" height="{height}" {paint}/>'
-        document.layer(root, "Background", rectangle)
-    placing = _centring(page, options.canvas) if options.canvas else {}
+        box = f'x="{x}" y="{y}" width="{width}" height="{height}"'
+        parts.append(_layer("Background", f"<rect {box} {fill(options.background)}/>"))
+    clips: dict[str, str] = {}
     for index, scene in enumerate(scenes):
-        if options.canvas and any(value % 1 for value in page.view):
-            scene = crop(scene)  # the viewBox no longer hides the part pixels at its edge
-        parent = root
+        markup = _frame(scene, options, clips)
         if len(scenes) > 1:
-            parent = document.layer(root, f"Frame {index + 1}", _timing(index, durations, loops))
-            parent["display"] = "none" if index else "inline"
-        for name, markup in _layers(scene, options, document.definitions):
-            document.layer(parent, name, markup).update(placing)
-    return document.text()
+            markup = f"{_timing(index, durations, loops)}\n{markup}"
+            display = "none" if index else "inline"
+            markup = _layer(f"Frame {index + 1}", markup, f' display="{display}"')
+        parts.append(markup)
+    # The clips stand outside the layers: one in a hidden frame would clip nothing.
+    definitions = ["<defs>", *clips.values(), "</defs>"] if clips else []
+    size = _size(page, options, upscale)
+    root = f'<svg {_NAMESPACES} viewBox="{x} {y} {width} {height}" {size}>'
+    return "\n".join([root, *definitions, *parts, "</svg>\n"])
 
 
-def _layers(scene: Scene, options: Options, definitions: dict[str, str]) -> list[tuple[str, str]]:
-    """The names and markup of a frame's layers. What they refer to is added to `definitions`."""
+def _frame(scene: Scene, options: Options, clips: dict[str, str]) -> str:
+    """A frame's layers. The clips that they refer to are added to `clips`, by id."""
+    placing = _centring(scene.page, options.canvas) if options.canvas else ""
+    if options.canvas and any(value % 1 for value in scene.page.view):
+        scene = crop(scene)  # the viewBox no longer hides the part pixels at its edge
     if options.silhouette:
-        return [("Silhouette", silhouette_markup(scene))]
-    layers = [("Colours", flat_markup(scene, options.layout))]
+        return _layer("Silhouette", silhouette_markup(scene), placing)
+    layers = [_layer("Colours", flat_markup(scene, options.layout), placing)]
     if options.shading == "smooth":
         needed, markup = shading_markup(scene)
-        definitions.update(needed)
-        layers += [("Shading", markup)] if markup else []
-    return layers
+        clips.update(needed)
+        layers += [_layer("Shading", markup, placing)] if markup else []
+    return "\n".join(layers)
 
 
-def _size(page: Page, options: Options, upscale: int) -> tuple[str, str]:
-    width, height = (options.canvas,) * 2 if options.canvas else pixel_size(page, options, upscale)
-    if options.size is None:
-        return str(width), str(height)
-    length, unit = options.size
-    return number(length, 4) + unit, number(length * height / width, 4) + unit
+def _layer(name: str, markup: str, attributes: str = "") -> str:
+    return f'<g inkscape:groupmode="layer" inkscape:label="{name}"{attributes}>\n{markup}\n</g>'
 
 
-def _centring(page: Page, side: int) -> dict[str, str]:
+def _size(page: Page, options: Options, upscale: int) -> str:
+    """The root's attributes that say how large it is shown."""
+    across, down = (options.canvas,) * 2 if options.canvas else pixel_size(page, options, upscale)
+    length, unit = options.size or (across, "")
+    size = f'width="{number(length, 4)}{unit}" height="{number(length * down / across, 4)}{unit}"'
+    # An enlarged copy's sides were rounded one by one, so it may differ in shape from its art.
+    if not options.canvas and not math.isclose(across * page.view[3], down * page.view[2]):
+        size += ' preserveAspectRatio="none"'
+    return size
+
+
+def _centring(page: Page, side: int) -> str:
     x, y, width, height = page.view
     scale = side / max(width, height)
     shift = (side / 2 - scale * (x + width / 2), side / 2 - scale * (y + height / 2))
     matrix = " ".join(number(value, _PAGE_DECIMALS) for value in (scale, 0, 0, scale, *shift))
-    return {"transform": f"matrix({matrix})"}
+    return f' transform="matrix({matrix})"'
 
 
 def _timing(index: int, durations: Sequence[int], loops: int) -> str:
@@ -105,36 +114,3 @@ def _timing(index: int, durations: Sequence[int], loops: int) -> str:
         f' keyTimes="{key_times}" calcMode="discrete" dur="{total}ms"'
         f' repeatCount="{loops or "indefinite"}" fill="freeze"/>'
     )
-
-
-class _Document:
-    """An svgwrite drawing whose layers hold ready markup."""
-
-    def __init__(self, view: Sequence[float], size: tuple[str, str]) -> None:
-        box = " ".join(number(value, _PAGE_DECIMALS) for value in view)
-        # svgwrite's validator is slow, and rejects valid compact numbers.
-        self.drawing = svgwrite.Drawing(size=size, viewBox=box, debug=False)
-        self.drawing["xmlns:inkscape"] = _INKSCAPE
-        self.definitions: dict[str, str] = {}
-        """By id. They stand outside the layers: a clip in a hidden frame would clip nothing."""
-        self._contents: list[str] = []
-
-    def layer(self, parent: Any, name: str, markup: str) -> Any:
-        layer = parent.add(self.drawing.g())
-        layer["inkscape:groupmode"], layer["inkscape:label"] = "layer", name
-        self._put(layer, markup)
-        return layer
-
-    def _put(self, parent: Any, markup: str) -> None:
-        parent.add(self.drawing.g(slot=len(self._contents)))
-        self._contents.append(markup)
-
-    def text(self) -> str:
-        if self.definitions:
-            self._put(self.drawing.defs, "\n".join(self.definitions.values()))
-        else:
-            self.drawing.elements.remove(self.drawing.defs)
-        # svgwrite always declares two things that are obsolete.
-        frame = re.sub(' (baseProfile|xmlns:ev)="[^"]*"', "", self.drawing.tostring())
-        filled = re.sub(r'<g slot="(\d+)" />', lambda m: f"\n{self._contents[int(m[1])]}\n", frame)
-        return filled + "\n"

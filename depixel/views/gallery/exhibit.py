@@ -15,9 +15,10 @@ from depixel.read import Picture, read
 from depixel.scene import Page
 from depixel.sizes import upscale_for
 from depixel.views.gallery.command import command_line
+from depixel.views.marks import Mark, document, group, image
 from depixel.views.stages import curve_overlay, step_overlays
 from depixel.write.images import encode
-from depixel.write.svg import pixel_size, write_svg
+from depixel.write.svg import write_svg
 
 MOST_STAGED = 512 * 256
 """The most art pixels whose stages are included. Those grow with the area, not the detail."""
@@ -35,7 +36,7 @@ def exhibit_of(source: Path, options: Options) -> dict[str, object]:
     for curves in get_args(Curves):
         traced = scenes(drawing, replace(options, curves=curves))
         if staged:
-            outlines[curves] = _on_page(page, curve_overlay(traced[0]))
+            outlines[curves] = document(page.view, [curve_overlay(traced[0])])
         for shading in get_args(Shading):
             chosen = replace(options, curves=curves, shading=shading)
             svg = write_svg(
@@ -57,7 +58,7 @@ def exhibit_of(source: Path, options: Options) -> dict[str, object]:
         "path": str(source),
         "output": output,
         "pixels": (width, height),
-        "box": [side * page.view[2] / page.size[0] for side in pixel_size(page, options, 1)],
+        "box": [max(page.view[2:])] * 2 if options.canvas else page.view[2:],
         "durations": picture.durations,
         "notes": picture.notes + picture.warnings,
         "packed": _base64(zlib.compress(json.dumps(packed).encode())),
@@ -67,33 +68,28 @@ def exhibit_of(source: Path, options: Options) -> dict[str, object]:
 def _source(picture: Picture, page: Page, options: Options) -> str:
     """The art's own pixels, placed as the result is, with an image for each frame."""
     height, width = picture.frames[0].shape[:2]
+    files = (encode([Image.fromarray(frame)], "png") for frame in picture.frames)
     images = [
-        f'<image x="{options.padding}" y="{options.padding}" width="{width}" height="{height}"'
-        f' href="data:image/png;base64,{_base64(encode([Image.fromarray(frame)], "png"))}"/>'
-        for frame in picture.frames
+        image(f"data:image/png;base64,{_base64(file)}", (options.padding,) * 2, (width, height))
+        for file in files
     ]
     behind = f";background:#{bytes(options.background).hex()}" if options.background else ""
-    return _on_page(page, "".join(images), f' style="image-rendering:pixelated{behind}"')
+    return document(page.view, images, style=f"image-rendering:pixelated{behind}")
 
 
 def _stages(drawing: Drawing, options: Options) -> dict[str, str]:
     """Steps 1 to 4 of the first frame, with each of a sheet's cells in its place."""
-    placed: dict[str, list[str]] = {}
+    placed: dict[str, list[Mark]] = {}
     for piece in drawing.pieces:
         if not piece.squares:
             x, y = piece.origin
             overlays = step_overlays(
                 piece.frames[0], replace(options, curves="plain"), piece.border
             )
-            for name, markup in overlays.items():
-                moved = f'<g transform="translate({x} {y})">{markup}</g>'
+            for name, marks in overlays.items():
+                moved = group([marks], transform=f"translate({x} {y})")
                 placed.setdefault(name, []).append(moved)
-    return {name: _on_page(drawing.page, "".join(parts)) for name, parts in placed.items()}
-
-
-def _on_page(page: Page, markup: str, attributes: str = "") -> str:
-    view = " ".join(map(str, page.view))
-    return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{view}"{attributes}>{markup}</svg>'
+    return {name: document(drawing.page.view, parts) for name, parts in placed.items()}
 
 
 def _base64(data: bytes) -> str:
