@@ -5,6 +5,7 @@ Either leaves pinholes between two regions that share an edge.
 """
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -22,13 +23,18 @@ _MOST_CHORDS = 1024
 """For one curve: enough for a bend across the largest PNG, and a bound for absurd coordinates."""
 
 
-def flatten(data: str, tolerance: float) -> tuple[Array, Array]:
-    """A path's vertices as x + iy, and the indices at which its polygons start.
+def flatten(paths: Sequence[str], tolerance: float) -> tuple[Array, Array, Array]:
+    """The paths' vertices as x + iy, the indices at which polygons start, and each path's start.
 
     Chords stay within `tolerance` of the curves. Arcs are not supported. As in a browser, faulty
     data counts up to its fault.
     """
-    controls, moves = _cubics(data)
+    controls: list[complex] = []
+    moves: list[int] = []
+    steps = [0]
+    for data in paths:
+        _add_cubics(data, controls, moves)
+        steps.append(len(controls) // 4)
     cubics = np.array(controls, complex).view(float).round(_DECIMALS).view(complex)
     a, b, c, d = cubics.reshape(-1, 4).T
     # Wang's bound on the number of chords. Each sum here and below reads the same backwards.
@@ -39,21 +45,21 @@ def flatten(data: str, tolerance: float) -> tuple[Array, Array]:
     chords = counts.repeat(counts)
     left = ends.repeat(counts) - np.arange(1, len(chords) + 1)
     s, t = left / chords, (chords - left) / chords
-    return (s * s * s * a + t * t * t * d) + 3 * (s * t) * (s * b + t * c), ends[moves] - 1
+    points = (s * s * s * a + t * t * t * d) + 3 * (s * t) * (s * b + t * c)
+    return points, ends[moves] - 1, np.append(0, ends)[steps]
 
 
-def _cubics(data: str) -> tuple[list[complex], list[int]]:
-    """Four absolute control points for each step, and which steps are moves.
+def _add_cubics(data: str, controls: list[complex], moves: list[int]) -> None:
+    """Adds four absolute control points for each step, and notes which steps are moves.
 
     A move or a line is its end point four times: only the ends of chords are wanted.
     """
-    controls: list[complex] = []
-    moves: list[int] = []
+    before = len(controls)
     here = start = handle = 0j
     previous = "Z"
     for letter, text in _COMMAND.findall(data):
         command = letter.upper()
-        if command not in _ARGUMENTS or not (controls or command == "M"):
+        if command not in _ARGUMENTS or (len(controls) == before and command != "M"):
             break
         if command == "Z":
             here, previous = start, command
@@ -89,4 +95,3 @@ def _cubics(data: str) -> tuple[list[complex], list[int]]:
                 command = "L"
         if len(numbers) % count:
             break
-    return controls, moves

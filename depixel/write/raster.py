@@ -125,7 +125,10 @@ def _average(samples: Array) -> Image.Image:
     rows, columns = samples.shape[0] // n, samples.shape[1] // n
     # One uint64 holds a sample's four channels as uint16, so they are summed together.
     stacks = samples.astype("<u4", copy=False).view(np.uint8).reshape(rows, n, -1)
-    packed = stacks.sum(axis=1, dtype=np.uint16).view(np.uint64).reshape(-1, n)
+    stacked = stacks[:, 0].astype(np.uint16)
+    for row in range(1, n):
+        stacked += stacks[:, row]
+    packed = stacked.view(np.uint64).reshape(-1, n)
     sums = sum(packed.T[1:], packed.T[0]).view(np.uint16).reshape(-1, 4)
     pixels = ((sums + n * n // 2) // (n * n)).astype(np.uint8)
     partial = np.flatnonzero((sums[:, 3] > 0) & (sums[:, 3] < 255 * n * n))

@@ -4,6 +4,7 @@ Importing this module is slow, and raises OSError without libcairo.
 """
 
 import math
+from itertools import pairwise
 from typing import Any
 
 import cairocffi as cairo
@@ -29,6 +30,9 @@ _EFFECTS = (
 _MOST_COPIES = 100_000
 """CairoSVG's own limit on <use>, against files that multiply themselves."""
 
+_PATHS_AT_ONCE = 64
+"""Enough to hide numpy's overhead, and few enough to keep their vertices in the cache."""
+
 _PATH_ITEM = np.dtype([("kind", "i4"), ("length", "i4"), ("padding", "f8"), ("point", "c16")])
 """A move or a line as two of Cairo's cairo_path_data_t: a header and a point."""
 
@@ -39,6 +43,7 @@ class Recording(PNGSurface):  # type: ignore[misc]
     def __init__(self, svg: bytes, size: tuple[int, int]) -> None:
         tree = Tree(bytestring=svg, url_fetcher=safe_fetch)  # which follows data: URLs only
         self._by_id = {element.id: element for element in tree.element.iter_subtree() if element.id}
+        self._all_data = [element.get("d", "") for element in tree.xml_tree.iterfind(".//{*}path")]
         self._paths: dict[tuple[str, float], Array] = {}
         super().__init__(tree, None, dpi=96, output_width=size[0], output_height=size[1])
 
@@ -90,15 +95,24 @@ class Recording(PNGSurface):  # type: ignore[misc]
         """Adds path data to the context's path in one call; cairocffi would make one a vertex."""
         xx, yx, xy, yy, _, _ = self.context.get_matrix().as_tuple()
         key = data, _TOLERANCE / max(math.hypot(xx, yx), math.hypot(xy, yy))
+        if not self._paths:
+            # Nearly always the others have this scale too, and numpy is quicker with many at once.
+            for at in range(0, len(self._all_data), _PATHS_AT_ONCE):
+                self._flatten(self._all_data[at : at + _PATHS_AT_ONCE], key[1])
         if key not in self._paths:
-            points, starts = flatten(*key)
-            items = self._paths[key] = np.empty(len(points), _PATH_ITEM)
-            items["kind"], items["length"], items["point"] = cairo.PATH_LINE_TO, 2, points
-            items["kind"][starts] = cairo.PATH_MOVE_TO
+            self._flatten([data], key[1])
         items = self._paths[key]
         buffer = cairo.ffi.from_buffer("cairo_path_data_t[]", items)
         path = cairo.ffi.new("cairo_path_t *", (cairo.STATUS_SUCCESS, buffer, 2 * len(items)))
         cairo.cairo.cairo_append_path(self.context._pointer, path)
+
+    def _flatten(self, paths: list[str], tolerance: float) -> None:
+        points, moves, starts = flatten(paths, tolerance)
+        items = np.empty(len(points), _PATH_ITEM)
+        items["kind"], items["length"], items["point"] = cairo.PATH_LINE_TO, 2, points
+        items["kind"][moves] = cairo.PATH_MOVE_TO
+        for data, (first, last) in zip(paths, pairwise(starts.tolist()), strict=True):
+            self._paths[data, tolerance] = items[first:last]
 
     def _original(self, use: Node) -> Node | None:
         """What a <use> copies, from an index: CairoSVG searches the whole file every time."""

@@ -12,8 +12,10 @@ POWER = 4
 """A window's vote for a crack grows with this power of its width."""
 
 # The widths. A level only tries windows whose parts nearly fitted at the level before.
-_LEVELS = ((4, 5, 6), (8, 10), (13, 16, 20), (25, 32, 40), (50, 64), (80, 100, 128))
+_LEVELS = ((4, 5, 6), (8, 10), (13, 16, 20), (25, 32, 40), (52, 70), (100,))
 _WIDEST = _LEVELS[-1][-1]
+# Windows that share their fits. More would save little, and hold too many fits at once.
+_WINDOWS = 1 << 17
 _NEARLY = MOST_T + 0.1
 # A true edge has an RMS t of 0.29. This limit is what keeps a zigzag from passing for a line.
 _MOST_RMS = 0.33
@@ -37,29 +39,48 @@ def vote(pieces: Pieces, claim: Array) -> tuple[Array, Array]:
         first, width, ends = first[hopeful], width[hopeful], ends[hopeful]
         if not len(first):
             break
-        example, kind = pieces.kinds(first, width)
-        trust, worst, pulls = _opinions(pieces, first[example], width[example])
-        pull_starts = starts_of(width[example])
-        # Inside a long run a window would only repeat the run's claim, at great cost.
-        reach = np.abs(pieces.middles[first + width - 1] - pieces.middles[first])
-        trusted = np.flatnonzero((trust[kind] > 0) & ((reach < width - 1) | (width < _LINE_WIDTH)))
-        for batch, _, starts in batches(starts_of(width[trusted])):
-            voting = trusted[batch]
-            n = width[voting]
-            at = ranges(first[voting], n)
-            place = at - first[voting].repeat(n)
-            allowed = np.maximum.reduceat(claim[at], starts[:-1]) <= n
-            bump = _bumps().take(((4 * n + ends[voting]) * _WIDEST).repeat(n) + place)
-            pull = pulls[pull_starts[kind[voting]].repeat(n) + place]
-            np.add.at(shift, at, bump * pull * (pieces.steps[first[voting]] * allowed).repeat(n))
-            np.add.at(weight, at, bump * (trust[kind[voting]] * allowed).repeat(n))
-
+        worst = np.concatenate(
+            [
+                _cast(pieces, claim, first[part], width[part], ends[part], shift, weight)
+                for part in (slice(at, at + _WINDOWS) for at in range(0, len(first), _WINDOWS))
+            ]
+        )
         known = widths[-1]
         passed = np.zeros(count, bool)
-        passed[pieces.stops[first[(worst[kind] < _NEARLY) & (width == known)]]] = True
+        passed[pieces.stops[first[(worst < _NEARLY) & (width == known)]]] = True
         failures = starts_of(~passed[pieces.stops])
     # An empty bincount has whole numbers.
     return sums(pieces.stops, shift, count), np.bincount(pieces.stops, weight, count) + 0.0
+
+
+def _cast(
+    pieces: Pieces,
+    claim: Array,
+    first: Array,
+    width: Array,
+    ends: Array,
+    shift: Array,
+    weight: Array,
+) -> Array:
+    """Add some windows' votes to `shift` and `weight`, and give their better fits' worst |t|."""
+    example, kind = pieces.kinds(first, width)
+    trust, worst, pulls = _opinions(pieces, first[example], width[example])
+    pull_starts = starts_of(width[example])
+    # Inside a long run a window would only repeat the run's claim, at great cost.
+    reach = np.abs(pieces.middles[first + width - 1] - pieces.middles[first])
+    trusted = np.flatnonzero((trust[kind] > 0) & ((reach < width - 1) | (width < _LINE_WIDTH)))
+    for batch, _, starts in batches(starts_of(width[trusted])):
+        voting = trusted[batch]
+        n = width[voting]
+        at = ranges(first[voting], n)
+        place = at - first[voting].repeat(n)
+        allowed = np.maximum.reduceat(claim[at], starts[:-1]) <= n
+        bump = _bumps().take(((4 * n + ends[voting]) * _WIDEST).repeat(n) + place)
+        pull = pulls[pull_starts[kind[voting]].repeat(n) + place]
+        np.add.at(shift, at, bump * pull * (pieces.steps[first[voting]] * allowed).repeat(n))
+        np.add.at(weight, at, bump * (trust[kind[voting]] * allowed).repeat(n))
+    each: Array = worst[kind]
+    return each
 
 
 def _opinions(pieces: Pieces, first: Array, width: Array) -> tuple[Array, ...]:
