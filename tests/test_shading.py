@@ -9,8 +9,10 @@ from renderers import RENDERERS, difference, in_depixel
 from samples import FACE, FLAG, GLASS, ramps, scene_of, size_of, svg_of
 from step_six import shade
 
+from depixel import arrays
 from depixel.options import Options
 from depixel.scene import Page, compose
+from depixel.write import patches
 from depixel.write.check import check
 from depixel.write.svg import write_svg
 
@@ -148,3 +150,11 @@ def test_an_id_means_the_same_in_every_picture():
         for clip in re.findall(r' id="(\w+)">(.*)', svg_of(pixels, shading="smooth"))
     ]
     assert 3 <= len(dict(clips)) == len(set(clips)) < len(clips)
+
+
+def test_working_in_batches_changes_no_band(monkeypatch):
+    pixels = np.hstack([FACE, ramps(), FACE])
+    whole = svg_of(pixels, shading="smooth")
+    monkeypatch.setattr(arrays, "_BATCH", 16)
+    monkeypatch.setattr(patches, "_SAMPLED", 16)
+    assert svg_of(pixels, shading="smooth") == whole

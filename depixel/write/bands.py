@@ -1,10 +1,20 @@
 """Smooth colour becomes nested flat shapes, like the contours of a map."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import Array, components, dot, owners, ring_neighbours, starts_of, walks
+from depixel.arrays import (
+    Array,
+    batches,
+    components,
+    dot,
+    owners,
+    ring_neighbours,
+    starts_of,
+    walks,
+)
 from depixel.write.blend import WINDOW, Blend
 from depixel.write.patches import Patches, along, means, packed
 
@@ -16,6 +26,7 @@ level from its band's middle."""
 # some 20 levels a pixel, that is one step.
 _TOLERANCE = 0.1
 
+_TOUCHING = np.abs(WINDOW) < 2
 _HEADINGS = np.array([1, 1j, -1, -1j])
 # The weight of a value that counts only where there is no other.
 _FAINT = 1e-4
@@ -35,9 +46,38 @@ class Bands:
     """The colour and the patch of each band."""
 
 
-def bands(blend: Blend, patches: Patches) -> Bands:
-    """What to paint over each patch's base colour. It overshoots the patch, and must be clipped."""
-    points, patch, colours, beside = _samples(blend, patches)
+def bands(blend: Blend, patches: Patches) -> Iterator[Bands]:
+    """What to paint over each patch's base colour. It overshoots the patch, and must be clipped.
+
+    It comes a few whole patches at a time, since a pixel takes over a kilobyte on the way.
+    """
+    inside, rim = _tinted(blend, patches)
+    order = np.argsort(patches.of_pixels[inside], kind="stable")
+    for _, items, _ in batches(starts_of(np.bincount(patches.of_pixels[inside]))):
+        pixels = inside[order[items]]
+        yield _contours(patches, *_samples(blend, patches.of_pixels, pixels, pixels[rim[pixels]]))
+
+
+def _tinted(blend: Blend, patches: Patches) -> tuple[Array, Array]:
+    """The pixels in and beside those that are not their patch's base colour, and for every pixel
+    whether it is on its patch's rim."""
+    patch = np.append(patches.of_pixels, -1)
+    colours, bases = packed(blend.colours), packed(patches.bases)[patches.of_pixels]
+    tinted = np.zeros(len(patch), bool)
+    for there, seen in zip(blend.around.T, blend.seen.T, strict=True):
+        tinted[:-1] |= seen & (colours[there] != bases)
+    near, rim = np.zeros((2, len(bases)), bool)
+    for step in np.flatnonzero(_TOUCHING):
+        there = blend.around[:, step]
+        alike = patch[there] == patches.of_pixels
+        near |= alike & tinted[there]
+        rim |= ~alike
+    return np.flatnonzero(near), rim
+
+
+def _contours(
+    patches: Patches, points: Array, patch: Array, colours: Array, beside: Array
+) -> Bands:
     axes = patches.axes[patch]
     height = along(colours - patches.bases[patch], axes) / STEP
     # Hollows are treated as hills. The extra entry stands for what lies beyond the samples.
@@ -80,20 +120,15 @@ def bands(blend: Blend, patches: Patches) -> Bands:
     )
 
 
-def _samples(blend: Blend, patches: Patches) -> tuple[Array, Array, Array, Array]:
-    """Each patch's colour at every half pixel where it is not the base colour, and a little more.
+def _samples(
+    blend: Blend, patch: Array, inside: Array, rim: Array
+) -> tuple[Array, Array, Array, Array]:
+    """The colour at every half pixel of some pixels, and a little beyond those on a rim.
 
     Gives the places, their patches, the colours, and the sample at each heading or -1. Samples go
     as far as the centres of the pixels next to a patch, which its outline never passes.
     """
-    patch, touching = patches.of_pixels, np.abs(WINDOW) < 2
-    differs = packed(blend.colours)[blend.around] != packed(patches.bases)[patch, None]
-    tinted = np.append((blend.seen & differs).any(axis=1), False)
-    neighbours = blend.around[:, touching]
-    alike = np.append(patch, -1)[neighbours] == patch[:, None]
-    inside = np.flatnonzero((tinted[neighbours] & alike).any(axis=1) | tinted[:-1])
-    rim = inside[~alike[inside].all(axis=1)]
-    parts = [(inside, WINDOW[touching] / 2, 1), (rim, WINDOW[~touching] / 2, _FAINT)]
+    parts = [(inside, WINDOW[_TOUCHING] / 2, 1), (rim, WINDOW[~_TOUCHING] / 2, _FAINT)]
     points = np.concatenate([(blend.centres[p, None] + at).ravel() for p, at, _ in parts])
     owner = np.concatenate([patch[p].repeat(len(at)) for p, at, _ in parts])
     colours = np.vstack([blend.sample(p, at).reshape(-1, 3) for p, at, _ in parts])
@@ -134,7 +169,7 @@ def _straightened(points: Array, starts: Array) -> tuple[Array, Array]:
     # Twelve rounds bring a straight run of 64 vertices down to one.
     for turn in range(12 if len(points) else 0):
         before, after = ring_neighbours(starts)
-        tried = np.arange(turn % 2, len(points), 2)
+        tried = np.flatnonzero((np.arange(len(points)) - starts[owners(starts)]) % 2 == turn % 2)
         tried = tried[before[tried] < tried]
         chord, arm = points[after[tried]] - points[tried - 1], points[tried] - points[tried - 1]
         nearest = chord * (dot(chord, arm) / (dot(chord, chord) + 1e-12)).clip(0, 1)

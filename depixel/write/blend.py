@@ -27,7 +27,7 @@ class Blend:
     colours: Array
     """(pixels + 1, 3) RGB. The extra entry stands for any pixel that is not shaded."""
     around: Array
-    """(pixels, WINDOW): the shaded pixel at each step, or -1."""
+    """(pixels, WINDOW): the shaded pixel at each step, or -1. Each column is contiguous."""
     seen: Array
     """(pixels, WINDOW): whether the way there crosses no visible edge."""
     parted: Array
@@ -58,7 +58,9 @@ def blend(scene: Scene) -> Blend | None:
         return None
     number = np.full(len(labels), -1, np.int32)
     number[here] = np.arange(len(here))
-    around = number[here[:, None] + (WINDOW.real + stride * WINDOW.imag).astype(np.intp)]
+    around = np.empty((len(WINDOW), len(here)), np.int32).T
+    for k, step in enumerate(WINDOW):
+        around[:, k] = number[here + int(step.real + stride * step.imag)]
     centres, regions = origin + here % stride + 1j * (here // stride), labels[here]
     parted = scene.regions[np.stack([visible, visible ^ 1])]
     return Blend(
@@ -123,4 +125,4 @@ def _seen(scene: Scene, soft: Array, centres: Array, regions: Array, around: Arr
         for step in {right, down, right + down} - {0}:
             before = place[goal - step]
             seen[place[goal]] |= seen[before] & passable[step][around[:, before]]
-    return np.ascontiguousarray(seen.T)
+    return seen.T

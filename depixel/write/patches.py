@@ -19,6 +19,9 @@ _MISFIT = 4
 # A ramp may bend, so it is fitted in stretches: six to the strongest soft edge, of 48 levels.
 _STRETCH = 8
 
+# Pixels that are sampled at once, to bound the memory.
+_SAMPLED = 1 << 13
+
 
 @dataclass(frozen=True)
 class Patches:
@@ -38,7 +41,8 @@ def patches(scene: Scene, blend: Blend) -> Patches:
     regions, first, region = np.unique(blend.regions, return_index=True, return_inverse=True)
     own = blend.colours[first].astype(float)
     a, b = np.searchsorted(regions, blend.parted[:, np.isin(blend.parted, regions).all(axis=0)])
-    smooth = blend.sample(np.arange(len(region)), np.zeros(1))[:, 0]
+    parts = np.array_split(np.arange(len(region)), len(region) // _SAMPLED + 1)
+    smooth = np.vstack([blend.sample(pixels, np.zeros(1))[:, 0] for pixels in parts])
     # A pixel that nothing else colours says little about the ramp, and most are such.
     telling = (smooth != own[region]).any(axis=1)
     telling[first] = True

@@ -31,10 +31,10 @@ def shading_markup(scene: Scene) -> tuple[dict[str, str], str]:
     shapes[blended.regions] = found.of_pixels
     rings = outlines(scene, shapes)
     contents = [[base] for base in _bases(rings, found.bases.astype(int).tolist())]
-    contours = bands(blended, found)
-    colours, owner = contours.colours.tolist(), contours.patches.tolist()
-    for band, data in _band_paths(contours).items():
-        contents[owner[band]].append(f'<path {fill((*colours[band], 255))} d="{data}"/>')
+    for contours in bands(blended, found):
+        colours, owner = contours.colours.tolist(), contours.patches.tolist()
+        for band, data in _band_paths(contours).items():
+            contents[owner[band]].append(f'<path {fill((*colours[band], 255))} d="{data}"/>')
     clips: dict[str, str] = {}
     lines: list[str] = []
     for patch, data in path_data(rings, relative=True).items():
