@@ -19,3 +19,12 @@ class LimitError(DepixelError):
 
 class OutputError(DepixelError):
     """A result cannot be made or written."""
+
+
+def cause(error: Exception) -> str:
+    """The system's own words for a fault, without its number or the file's name."""
+    return (getattr(error, "strerror", None) or str(error)).lower()
+
+
+def unreadable(error: Exception) -> InputError:
+    return InputError(f"cannot be read: {cause(error)}")

@@ -5,7 +5,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Self, TypeVar
+from typing import Any, Literal, NamedTuple, Self, TypeVar, get_args
 
 from depixel import values
 from depixel.errors import OptionError
@@ -20,6 +20,12 @@ SHEETS = "sheets and animations"
 TRACING = "tracing"
 DRAWING = "drawing"
 RUNNING = "files and running"
+
+MOST_COLOURS = 256
+"""The largest palette, as in an indexed file."""
+
+_WIDEST_PADDING = 16384
+"""The side of the largest raster result: with a wider margin, not one could be made."""
 
 T = TypeVar("T")
 
@@ -40,8 +46,8 @@ def _option(default: T, group: str, check: values.Check, placeholder: str, text:
     return field(default=default, metadata={"declaration": declaration})
 
 
-def _choice(default: T, group: str, words: str, text: str) -> T:
-    return _option(default, group, values.choice(*words.split("|")), words, text)
+def _choice(default: T, group: str, words: tuple[str, ...], text: str) -> T:
+    return _option(default, group, values.choice(*words), "|".join(words), text)
 
 
 def _switch(group: str, text: str) -> bool:
@@ -67,30 +73,34 @@ class Options:
         "the size of the art's own pixels in an enlarged copy; 1 takes the file as it is",
     )
     colors: int | None = _option(
-        None, READING, values.whole(1, 256), "N", "reduce a noisy palette to N colours"
+        None, READING, values.whole(1, MOST_COLOURS), "N", "reduce a noisy palette to N colours"
     )
     border: Literal["auto"] | Border = _choice(
         "auto",
         READING,
-        "auto|clear|extend|wrap",
+        ("auto", *get_args(Border)),
         "what lies beyond the edge: transparency (a sprite), more of the same (a scene) "
         "or the opposite edge (a tile)",
     )
     padding: int = _option(
-        0, READING, values.whole(0, 16384), "N", "add a transparent margin of N art pixels"
+        0,
+        READING,
+        values.whole(0, _WIDEST_PADDING),
+        "N",
+        "add a transparent margin of N art pixels",
     )
 
     cells: tuple[int, int] | None = _option(
         None, SHEETS, values.extent, "WxH", "trace each cell of a sprite sheet alone"
     )
-    spacing: int = _option(0, SHEETS, values.whole(0), "N", "the pixels between a sheet's cells")
-    margin: int = _option(0, SHEETS, values.whole(0), "N", "the pixels round a sheet's cells")
+    spacing: int = _option(0, SHEETS, values.whole(0), "N", "art pixels between a sheet's cells")
+    margin: int = _option(0, SHEETS, values.whole(0), "N", "art pixels round a sheet's cells")
     split: bool = _switch(SHEETS, "write a file for each cell and each frame")
 
     curves: Curves = _choice(
         "fit",
         TRACING,
-        "fit|paper|plain|pixels",
+        get_args(Curves),
         "fitted curves, the paper's optimized splines, its splines as they are, or exact squares",
     )
     smoothness: float = _option(
@@ -120,12 +130,12 @@ class Options:
         "about 16 for each art pixel)",
     )
     shading: Shading = _choice(
-        "flat", DRAWING, "flat|smooth", "flat colours, or a layer of soft shading over them"
+        "flat", DRAWING, get_args(Shading), "flat colours, or a layer of soft shading over them"
     )
     layout: Layout = _choice(
         "stacked",
         DRAWING,
-        "stacked|cutout",
+        get_args(Layout),
         "shapes that overlap and show no seams, or shapes that meet exactly",
     )
     silhouette: bool = _switch(DRAWING, "draw all that is not transparent as one shape")
@@ -143,7 +153,7 @@ class Options:
         None,
         RUNNING,
         values.formats,
-        "svg|png|gif|webp",
+        "|".join(values.FORMATS),
         "what to write where no file name says so (default: svg,png)",
     )
     debug: Path | None = _option(

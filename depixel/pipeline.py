@@ -12,7 +12,7 @@ from depixel.read import Picture, Source, read
 from depixel.scene import Scene
 from depixel.sizes import check_output, upscale_for
 from depixel.write.signature import sign
-from depixel.write.svg import frame_svgs, pixel_size, write_svg
+from depixel.write.svg import pixel_size, write_svg
 
 Progress = Callable[[float], None]
 """Is told each further share of a picture that is done."""
@@ -22,7 +22,7 @@ class Form(NamedTuple):
     """A kind of result."""
 
     kind: str
-    """svg, png, gif or webp."""
+    """svg, png, gif or webp, or json for a picture's part of the gallery."""
     stages: bool = False
     """Whether it shows the tracer's stages, not the drawing."""
 
@@ -61,7 +61,15 @@ class Product:
             self.errors[-1].__cause__ = error
 
 
-def produce(order: Order, progress: Progress = lambda share: None) -> Product:
+Work = Callable[[Order, Progress], Product]
+"""What is done with each order: `produce`, or the like."""
+
+
+def unwatched(share: float) -> None:
+    """The Progress of work that nobody watches."""
+
+
+def produce(order: Order, progress: Progress = unwatched) -> Product:
     product = Product()
     with product.attempt():
         picture = read(order.source, order.options)
@@ -132,7 +140,8 @@ def _file(
         svg = write_svg(traced, options, upscale=upscale, durations=durations, loops=loops)
         progress(1)
         return svg.encode()
-    svgs, size = frame_svgs(traced, options, upscale=upscale), pixel_size(page, options, upscale)
+    svgs = [write_svg([scene], options, upscale=upscale) for scene in traced]
+    size = pixel_size(page, options, upscale)
     return raster_file(svgs, size, kind, durations, loops, lambda: progress(1 / len(svgs)))
 
 

@@ -7,6 +7,7 @@ import zlib
 import numpy as np
 from PIL import Image
 
+import depixel
 from depixel.options import Options
 from depixel.read import read
 
@@ -18,6 +19,10 @@ def load(source, **options):
 def still(source, **options):
     (frame,) = load(source, **options).frames
     return frame
+
+
+def svg_from(source, **options):
+    return depixel.to_svg(depixel.vectorize(source, **options))
 
 
 def saved(picture, kind, mode=None, **how):

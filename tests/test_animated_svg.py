@@ -7,7 +7,7 @@ from samples import FACE, scene_of, size_of
 from depixel.options import Options
 from depixel.read import read
 from depixel.write.check import check
-from depixel.write.svg import frame_svgs, write_svg
+from depixel.write.svg import write_svg
 
 # Each is clear where another is not, so that a trail would show.
 FRAMES = [np.pad(FACE, ((0, 0), (shift, 6 - shift), (0, 0))) for shift in (0, 3, 6)]
@@ -21,7 +21,7 @@ def animate(frames, durations, loops=0, shading="flat"):
     """The animation, and a still SVG of each frame."""
     scenes, options = [scene_of(frame, "clear") for frame in frames], Options(shading=shading)
     svg = write_svg(scenes, options, upscale=8, durations=durations, loops=loops)
-    return svg, frame_svgs(scenes, options, upscale=8)
+    return svg, [write_svg([scene], options, upscale=8) for scene in scenes]
 
 
 def frame_shown(stills):

@@ -4,13 +4,10 @@ from pathlib import Path
 import pytest
 from commands import FLAG, GEM, files, save, save_animation
 from drawn import draw
+from encoded import svg_from
 from PIL import Image
 
 import depixel
-
-
-def svg_of(source, **options):
-    return depixel.to_svg(depixel.vectorize(source, **options))
 
 
 def test_the_public_names_are_there_and_documented():
@@ -23,7 +20,7 @@ def test_every_kind_of_source_gives_what_the_command_writes(run):
     path = save("a.png")
     run(path, "-o", "a.svg")
     with Image.open(path) as image:
-        svgs = {svg_of(source) for source in ("a.png", path, path.read_bytes(), image, draw(GEM))}
+        svgs = {svg_from(source) for source in ("a.png", path, path.read_bytes(), image, draw(GEM))}
     assert svgs == {Path("a.svg").read_text()}
 
 
@@ -59,8 +56,8 @@ def test_convert_many_numbers_pictures_that_have_no_name(run, capsys):
 def test_vectorize_does_not_drop_frames_silently(run):
     save_animation("a.png", "rr_ _rr", "_gg gg_", duration=50)
     with pytest.warns(UserWarning, match="first of 2 frames"):
-        assert svg_of("a.png") == svg_of("a.png", frame=0)
-    assert svg_of("a.png", frame=1) == svg_of(draw("_gg gg_"))
+        assert svg_from("a.png") == svg_from("a.png", frame=0)
+    assert svg_from("a.png", frame=1) == svg_from(draw("_gg gg_"))
     with pytest.raises(depixel.OptionError, match="from 0 to 1"):
         depixel.vectorize("a.png", frame=2)
 
@@ -73,7 +70,7 @@ def test_an_option_in_the_wrong_place_is_refused():
 
 
 def test_rasterize_takes_a_size_within_the_limit_or_the_svgs_own():
-    svg = svg_of(draw(GEM))
+    svg = svg_from(draw(GEM))
     assert depixel.rasterize(svg).size == (96, 80)
     assert depixel.rasterize(svg, (12, 10)).size == (12, 10)
     with pytest.raises(depixel.LimitError):

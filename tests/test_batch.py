@@ -57,7 +57,7 @@ def test_any_number_of_jobs_gives_the_same_bytes(run, expected):
     assert (status, files("out")) == (1, expected)
     assert lines == [
         "error: in/bad.png: the file is empty",
-        "wrote 10 files to out/; 1 of 6 pictures failed",
+        "wrote 10 files to out/; 1 of 6 pictures failed: in/bad.png",
     ]
     assert not multiprocessing.active_children()
 
@@ -137,10 +137,10 @@ def test_an_executor_gets_bytes_and_a_bounded_number_of_them(expected, monkeypat
     sources = []
 
     class Watched(ThreadPoolExecutor):
-        def submit(self, function, order):
+        def submit(self, function, order, *rest):
             sources.append(order.source)
             assert len(sources) - len(files("out")) // 2 <= 2
-            return super().submit(function, order)
+            return super().submit(function, order, *rest)
 
     with Watched(2) as pool:
         results = depixel.convert_many(["in", "missing.png"], "out", upscale=2, executor=pool)

@@ -133,7 +133,10 @@ def test_a_bad_file_gets_one_line_and_the_rest_are_converted(run):
     assert status == 1
     named = ["in/cut.png", "in/empty.png", "in/words.png", "missing.png"]
     assert [line.split(": ")[1] for line in lines[:-1]] == named
-    assert lines[-1] == "wrote out/good_output.svg; 4 of 5 pictures failed"
+    assert lines[-1] == (
+        "wrote out/good_output.svg; "
+        "4 of 5 pictures failed: in/cut.png, in/empty.png, in/words.png and 1 more"
+    )
     assert run("in", "missing.png", "-o", "out", "--quiet") == (1, lines[:-1])
 
 
@@ -219,13 +222,16 @@ def test_render_takes_a_width_or_an_upscale(run):
     ("terminal", "words", "shown"),
     [(True, [], True), (True, ["--quiet"], False), (False, [], False)],
 )
-def test_long_work_shows_a_bar_only_on_a_terminal(run, monkeypatch, terminal, words, shown):
+@pytest.mark.parametrize("command", ["a.png -o a.svg", "gallery a.png"])
+def test_long_work_shows_a_bar_only_on_a_terminal(
+    run, monkeypatch, command, terminal, words, shown
+):
     save("a.png")
     screen = io.StringIO()
     screen.isatty = lambda: terminal
     monkeypatch.setattr(console, "PATIENCE", 0)
     monkeypatch.setattr(sys, "stderr", screen)
-    assert main(["a.png", "-o", "a.svg", *words]) == 0
+    assert main([*command.split(), *words]) == 0
     assert ("%|" in screen.getvalue()) == shown
 
 

@@ -254,7 +254,7 @@ def test_arrays_of_the_usual_kinds_are_read(array):
     [
         (b"", "empty"),
         (b"BMW makes cars, and this is a text about them", "not a picture"),
-        (b"<svg xmlns='http://www.w3.org/2000/svg'/>", "not a picture"),
+        (b"<svg xmlns='http://www.w3.org/2000/svg'/>", "looks like an SVG.*depixel render"),
         (bytes(100), "not a picture"),
         (np.zeros((0, 3)), "shape"),
         (np.zeros((2, 2, 5)), "shape"),
@@ -313,3 +313,12 @@ def test_reading_a_png_imports_no_other_plugin(tmp_path):
     )
     printed = subprocess.check_output([sys.executable, "-c", script, tmp_path / "a.png"], text=True)
     assert printed.split() == ["PIL.PngImagePlugin"]
+
+
+@pytest.mark.parametrize("compression", ["tiff_lzw", "tiff_adobe_deflate"])
+def test_a_damaged_tiff_is_refused_without_a_word_from_libtiff(compression, capfd):
+    data = bytearray(saved(sprite(0), "TIFF", compression=compression))
+    data[10:50] = b"\xff" * 40
+    with pytest.raises(InputError, match="the TIFF is cut off, damaged"):
+        load(bytes(data))
+    assert capfd.readouterr() == ("", "")

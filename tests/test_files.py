@@ -144,7 +144,7 @@ def test_a_folder_that_cannot_be_made_gets_one_line_for_all_files(run):
     save("b.png")
     Path("out").write_text("mine")
     status, lines = run("a.png", "b.png", "-o", "out")
-    assert (status, lines[1:]) == (1, ["2 of 2 pictures failed"])
+    assert (status, lines[1:]) == (1, ["2 of 2 pictures failed: a.png, b.png"])
     assert "cannot write to out: a file stands" in lines[0]
 
 
@@ -199,3 +199,9 @@ def test_replacing_a_result_keeps_its_mode_and_the_link_to_it(run):
     assert Path("link.svg").is_symlink()
     assert Path("real.svg").read_text().startswith("<svg")
     assert stat.S_IMODE(os.stat("real.svg").st_mode) == 0o640
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/stdout"), reason="there is no /dev/stdout")
+def test_a_device_is_a_stream_and_no_folder(run):
+    run(save("a.png"), "-o", "a.svg")
+    assert in_process("a.png", "-o", "/dev/stdout").stdout == Path("a.svg").read_bytes()

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import zlib
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -15,9 +16,11 @@ from drawn import draw
 from lxml import html
 from PIL import Image
 
+from depixel.batch import workers
+from depixel.batch.gallery import gallery
 from depixel.cli import main
 from depixel.options import Options
-from depixel.views.gallery import exhibit, gallery
+from depixel.views.gallery import exhibit
 from depixel.views.gallery.command import command_line
 
 SPRITE = draw("""
@@ -119,3 +122,13 @@ def test_the_command_writes_one_file(sprite, tmp_path):
     assert main(["gallery", str(sprite), "-o", "page.html", "--curves", "plain"]) == 0
     assert sorted(path.name for path in tmp_path.iterdir()) == [sprite.name, "page.html"]
     assert data_of(Path("page.html").read_text("utf-8"))["curves"] == "plain"
+
+
+def test_workers_give_the_same_page_and_report_each_picture(sprite, monkeypatch):
+    Path("empty.png").touch()
+    Image.fromarray(SPRITE[::-1]).save("b.png")
+    sources, done = [sprite, Path("empty.png"), Path("b.png")], []
+    alone = gallery(sources, Options(jobs=1))
+    monkeypatch.setattr(workers, "by_processes", spy := Mock(wraps=workers.by_processes))
+    assert gallery(sources, Options(jobs=2), done.append) == alone
+    assert (spy.call_count, done) == (1, [1, 2, 3])

@@ -10,8 +10,8 @@ from PIL import Image
 from renderers import PATIENCE, chromium, in_depixel
 
 import depixel
+from depixel.batch.gallery import gallery
 from depixel.options import Options
-from depixel.views.gallery import gallery
 
 DESKTOP, PHONE = (1100, 760), (320, 640)
 STRANGE = "<img src=x onerror=alert(1)>  <!--<script> $data & 'q\".png"

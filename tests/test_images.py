@@ -5,7 +5,7 @@ import pytest
 from drawn import draw
 from PIL import Image, ImageSequence
 
-from depixel.errors import OptionError, OutputError
+from depixel.errors import OutputError
 from depixel.write.images import encode
 
 kinds = pytest.mark.parametrize("kind", ["png", "gif", "webp"])
@@ -89,12 +89,3 @@ def test_gif_keeps_flat_colours_exact_among_many_blends():
 def test_a_picture_too_wide_for_webp_is_refused_with_the_way_out():
     with pytest.raises(OutputError, match=r"16383.*PNG"):
         encode([Image.new("RGBA", (16384, 1))], "webp")
-
-
-@pytest.mark.parametrize(
-    ("texts", "kind", "durations"),
-    [((), "png", ()), (("r",), "jpeg", ()), ("rg", "gif", (50,)), (("r", "gg"), "png", (50, 50))],
-)
-def test_frames_that_make_no_file_are_refused(texts, kind, durations):
-    with pytest.raises(OptionError):
-        encode(frames(*texts), kind, durations)

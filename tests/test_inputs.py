@@ -7,16 +7,12 @@ import numpy as np
 import pytest
 from commands import size_of
 from drawn import DATA, draw, needs_data
-from encoded import enlarged, png, saved, sprite, still
+from encoded import enlarged, png, saved, sprite, still, svg_from
 from PIL import Image
 
 import depixel
 
 REAL = DATA / "real"
-
-
-def svg_of(source, **options):
-    return depixel.to_svg(depixel.vectorize(source, **options))
 
 
 def drawing(svg):
@@ -26,20 +22,22 @@ def drawing(svg):
 
 def rendered(source, scale=8, **options):
     height, width = still(source).shape[:2]
-    return np.asarray(depixel.rasterize(svg_of(source, **options), (width * scale, height * scale)))
+    return np.asarray(
+        depixel.rasterize(svg_from(source, **options), (width * scale, height * scale))
+    )
 
 
 def test_the_same_picture_saved_another_way_gives_the_same_svg():
     picture = sprite(0, clear=False)
     files = [saved(picture, kind, "RGB") for kind in ("PNG", "GIF", "BMP", "PCX", "TGA", "TIFF")]
     files.append(saved(picture, "WEBP", lossless=True))
-    assert {svg_of(file) for file in files} == {svg_of(picture)}
+    assert {svg_from(file) for file in files} == {svg_from(picture)}
 
 
 def test_a_dot_on_hidden_magenta_has_no_fringe():
     dot = draw("___ _g_ ___")
     hidden = np.where(dot[..., 3:], dot, np.array([255, 0, 255, 0], np.uint8))
-    assert svg_of(saved(hidden, "PNG")) == svg_of(dot)
+    assert svg_from(saved(hidden, "PNG")) == svg_from(dot)
     pixels = rendered(saved(hidden, "PNG"))
     assert np.abs(pixels[pixels[..., 3] > 32][:, :3].astype(int) - dot[1, 1, :3]).max() <= 4
 
@@ -60,7 +58,7 @@ def test_a_16_bit_grey_ramp_comes_out_as_a_ramp():
 
 @pytest.mark.parametrize("factor", [2, 3.5])
 def test_an_enlargement_gives_the_drawing_of_its_art(factor):
-    assert drawing(svg_of(enlarged(sprite(2), factor))) == drawing(svg_of(sprite(2)))
+    assert drawing(svg_from(enlarged(sprite(2), factor))) == drawing(svg_from(sprite(2)))
 
 
 def test_an_enlargement_off_the_corner_is_announced_and_keeps_its_size_and_place(run):
@@ -84,20 +82,20 @@ def test_an_enlargement_off_the_corner_is_announced_and_keeps_its_size_and_place
 )
 def test_real_enlargements_give_the_drawings_of_their_art(name, native):
     assert np.array_equal(still(REAL / name), still(REAL / native))
-    large, small = (svg_of(REAL / file, curves="plain") for file in (name, native))
+    large, small = (svg_from(REAL / file, curves="plain") for file in (name, native))
     assert drawing(large) == drawing(small)
 
 
 @needs_data
-def test_a_keyed_sheet_gives_the_svg_of_its_alpha_twin():
-    keyed = svg_of(REAL / "derived/holiday_magenta.pcx", key="magenta")
-    assert keyed == svg_of(REAL / "colourkey/holiday_alpha_twin.png")
+def test_a_keyed_sheet_gives_the_svg_from_its_alpha_twin():
+    keyed = svg_from(REAL / "derived/holiday_magenta.pcx", key="magenta")
+    assert keyed == svg_from(REAL / "colourkey/holiday_alpha_twin.png")
 
 
 def test_an_enlargement_whose_sides_were_rounded_apart_fills_its_page():
     art = sprite(0, clear=False)[:7]
     size = round(art.shape[1] * 2.5), 18
-    svg = svg_of(Image.fromarray(art).resize(size, Image.Resampling.NEAREST), grid=2.5)
+    svg = svg_from(Image.fromarray(art).resize(size, Image.Resampling.NEAREST), grid=2.5)
     assert f'viewBox="0 0 {art.shape[1]} 7"' in svg
     assert np.asarray(depixel.rasterize(svg))[..., 3].min() == 255
-    assert "preserveAspectRatio" not in svg_of(enlarged(art, 3), grid=3)
+    assert "preserveAspectRatio" not in svg_from(enlarged(art, 3), grid=3)

@@ -11,7 +11,7 @@ import resvg_py
 from drawn import random_picture
 from PIL import Image
 
-from depixel.errors import InputError, OptionError, OutputError
+from depixel.errors import InputError, OutputError
 from depixel.options import Options
 from depixel.trace import trace
 from depixel.write import raster
@@ -248,12 +248,6 @@ def test_without_cairo_the_error_says_how_to_get_it(monkeypatch):
 )
 def test_the_size_follows_from_the_file_and_what_is_asked(root, asked, size):
     assert natural_size(svg(root=root), **asked) == size
-
-
-@pytest.mark.parametrize("asked", [{"upscale": 0}, {"width": -1}, {"upscale": 2, "width": 2}])
-def test_an_impossible_size_is_refused(asked):
-    with pytest.raises(OptionError):
-        natural_size(svg(), **asked)
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -30,6 +30,12 @@ def test_the_corner_key_is_the_first_frame_s_top_left_colour_in_every_frame():
     assert np.array_equal(frames, [draw("_r"), draw("r_")])
 
 
+def test_a_key_that_leaves_a_picture_opaque_gets_a_warning():
+    (warning,) = load(draw("#r rr"), key="magenta").warnings
+    assert warning == "no pixel has the key colour #ff00ff; --key corner would take #000000"
+    assert not load(draw("_r rr"), key="magenta").warnings
+
+
 def test_a_clear_corner_does_not_key_out_black():
     assert np.array_equal(still(draw("_# #r"), key="corner"), draw("_# #r"))
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from depixel.errors import OptionError, OutputError
+from depixel.errors import OptionError, OutputError, cause
 
 Identity = tuple[int, int] | str
 
@@ -28,15 +28,16 @@ def refuse_input(place: Path | BinaryIO, protected: Container[Identity]) -> None
         raise OptionError(f"{place} is an input and would be overwritten; choose another -o")
 
 
-def cause(error: OSError) -> str:
-    return (error.strerror or str(error)).lower()
+def is_device(path: Path) -> bool:
+    """Whether this is something like /dev/null or a pipe, which takes bytes but is no file."""
+    return os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
 
 
 def write(place: Path | BinaryIO, data: bytes) -> None:
     """Write to a stream, or to a file in a folder that is made if need be."""
     try:
         if isinstance(place, Path):
-            _replace(Path(os.path.realpath(place)), data)
+            _replace(place, data)
         else:
             place.write(data)
             place.flush()
@@ -50,6 +51,7 @@ def _replace(path: Path, data: bytes) -> None:
         # A device or a pipe is written to; renaming would do away with it.
         path.write_bytes(data)
         return
+    path = Path(os.path.realpath(path))
     path.parent.mkdir(parents=True, exist_ok=True)
     # Hidden, so that one left by a power cut is never taken for a picture.
     draft = path.with_name(f".depixel-{os.urandom(8).hex()}.tmp")
@@ -70,7 +72,12 @@ def _explained(error: OSError, place: Path | BinaryIO) -> str:
     """A fault of the folder names only the folder, so that it reads the same for every file."""
     if not isinstance(place, Path):
         return f"cannot write to the output stream: {cause(error)}"
-    if error.errno in (errno.EISDIR, errno.ENAMETOOLONG, errno.EFBIG, errno.EINVAL):
+    if is_device(place) or error.errno in (
+        errno.EISDIR,
+        errno.ENAMETOOLONG,
+        errno.EFBIG,
+        errno.EINVAL,
+    ):
         return f"cannot write {place}: {cause(error)}"
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         why = f"the disk is full ({cause(error)}); make room, then resume with --skip-existing"

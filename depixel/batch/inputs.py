@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from depixel.batch.files import Identity, cause, identity
-from depixel.errors import InputError
+from depixel.batch.files import Identity, identity
+from depixel.errors import InputError, cause
 from depixel.read import Source
 from depixel.read.decode import SUFFIXES, is_picture
 from depixel.write.signature import is_signed

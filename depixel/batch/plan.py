@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, TypeAlias
 
-from depixel.batch.files import Identity, identity, refuse_input
+from depixel.batch.files import Identity, identity, is_device, refuse_input
 from depixel.batch.inputs import Input, find
 from depixel.batch.names import distinct_names, plain_name
 from depixel.errors import InputError, OptionError
@@ -108,21 +108,27 @@ def _targets(destinations: Sequence[Destination], options: Options) -> list[_Tar
 
 def _understood(destination: Destination, options: Options) -> list[_Target]:
     if not isinstance(destination, str | os.PathLike):
-        kind, *more = options.format or ("svg",)
-        if more or options.split:
-            raise OptionError("a stream takes one file: give one --format, and no --split")
-        return [_Target(Form(kind), destination, False)]
+        return [_Target(_streamed(options), destination, False)]
     text, path = os.fspath(destination), Path(destination)
     if not text:
         raise OptionError("the output's name is empty")
     suffix = "" if text.endswith(("/", os.sep)) or os.path.isdir(path) else path.suffix.lower()
     if suffix[1:] in FORMATS:
         return [_Target(Form(suffix[1:]), path, False)]
+    if is_device(path):
+        return [_Target(_streamed(options), path, False)]
     if suffix in _OTHER_SUFFIXES:
         raise OptionError(
             f"cannot write {text}: name a folder, or a .svg, .png, .gif or .webp file"
         )
     return [_Target(Form(kind), path, True) for kind in options.format or _DEFAULT_KINDS]
+
+
+def _streamed(options: Options) -> Form:
+    kind, *more = options.format or ("svg",)
+    if more or options.split:
+        raise OptionError("a stream takes one file: give one --format, and no --split")
+    return Form(kind)
 
 
 def _output(target: _Target, item: Input, name: str) -> Output:

@@ -10,7 +10,7 @@ from depixel.batch.files import refuse_input, write
 from depixel.batch.plan import Plan, Task
 from depixel.errors import DepixelError, InputError
 from depixel.options import Options
-from depixel.pipeline import Order, Product, Progress, produce
+from depixel.pipeline import Order, Product, Progress, Work, produce, unwatched
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -39,7 +39,7 @@ def orders_of(plan: Plan) -> dict[int, Order]:
 
 
 def run(
-    plan: Plan, executor: "Executor | None" = None, progress: Progress = lambda share: None
+    plan: Plan, executor: "Executor | None" = None, progress: Progress = unwatched
 ) -> Iterator[tuple[int, Result]]:
     """Each task's number and result, as they are finished.
 
@@ -50,7 +50,7 @@ def run(
         if number not in orders:
             errors = [task.input.source] if isinstance(task.input.source, InputError) else []
             yield number, _deliver(task, Product(errors=list(errors)), plan)
-    for number, product in _products(orders, plan.options, executor, progress):
+    for number, product in products(produce, orders, plan.options.jobs, executor, progress):
         yield number, _deliver(plan.tasks[number], product, plan)
 
 
@@ -66,22 +66,27 @@ def _order(task: Task, options: Options) -> Order | None:
     return Order(task.input.source, options, forms, done)
 
 
-def _products(
-    orders: Mapping[int, Order], options: Options, executor: "Executor | None", progress: Progress
+def products(
+    work: Work,
+    orders: Mapping[int, Order],
+    asked_jobs: int | None,
+    executor: "Executor | None" = None,
+    progress: Progress = unwatched,
 ) -> Iterator[tuple[int, Product]]:
-    jobs = min(options.jobs or cores(), len(orders))
-    if executor is not None or (jobs > 1 and (options.jobs or is_long(orders.values()))):
+    """Each order's number and product, as they are finished here or by workers."""
+    jobs = min(asked_jobs or cores(), len(orders))
+    if executor is not None or (jobs > 1 and (asked_jobs or is_long(orders.values()))):
         # Importing multiprocessing takes about as long as converting a sprite.
         from multiprocessing import current_process
 
         from depixel.batch.workers import by_executor, by_processes
 
         if executor is not None:
-            return by_executor(orders, executor, jobs)
+            return by_executor(work, orders, executor, jobs)
         # The worker of somebody else's pool may not have workers of its own.
         if not current_process().daemon:
-            return by_processes(orders, jobs)
-    return ((number, produce(order, progress)) for number, order in orders.items())
+            return by_processes(work, orders, jobs)
+    return ((number, work(order, progress)) for number, order in orders.items())
 
 
 def _deliver(task: Task, product: Product, plan: Plan) -> Result:

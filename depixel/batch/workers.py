@@ -10,9 +10,8 @@ from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 
-from depixel.batch.files import cause
-from depixel.errors import DepixelError, InputError
-from depixel.pipeline import Order, Product, produce
+from depixel.errors import DepixelError, InputError, unreadable
+from depixel.pipeline import Order, Product, Work, unwatched
 
 ATTEMPTS = 2
 """A worker may die through no fault of its picture, as when another one takes the memory."""
@@ -27,9 +26,11 @@ class _Worker:
     In a ProcessPoolExecutor one death fails them all, and Ctrl-C cannot stop running work.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, work: Work) -> None:
         self.pipe, theirs = multiprocessing.Pipe()
-        self.process = multiprocessing.Process(target=_serve, args=(theirs, self.pipe), daemon=True)
+        self.process = multiprocessing.Process(
+            target=_serve, args=(work, theirs, self.pipe), daemon=True
+        )
         self.process.start()
         theirs.close()
 
@@ -40,17 +41,19 @@ class _Worker:
         self.pipe.close()
 
 
-def _serve(pipe: Connection, parents: Connection) -> None:
+def _serve(work: Work, pipe: Connection, parents: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     # With its copy of the other end closed, a worker notices when the parent is gone.
     parents.close()
     with suppress(EOFError, OSError):
         while True:
-            pipe.send(produce(pipe.recv()))
+            pipe.send(work(pipe.recv(), unwatched))
 
 
-def by_processes(orders: Mapping[int, Order], jobs: int) -> Iterator[tuple[int, Product]]:
+def by_processes(
+    work: Work, orders: Mapping[int, Order], jobs: int
+) -> Iterator[tuple[int, Product]]:
     """Each order's number and product, as they are finished."""
     waiting = deque((number, 1) for number in orders)
     idle: list[_Worker] = []
@@ -58,7 +61,7 @@ def by_processes(orders: Mapping[int, Order], jobs: int) -> Iterator[tuple[int, 
 
     def hand_out() -> None:
         while waiting and len(busy) < jobs:
-            worker = idle.pop() if idle else _Worker()
+            worker = idle.pop() if idle else _Worker(work)
             number, _ = busy[worker] = waiting.popleft()
             # A worker that died while idle is found out below, like any other.
             with suppress(OSError):
@@ -89,7 +92,7 @@ def by_processes(orders: Mapping[int, Order], jobs: int) -> Iterator[tuple[int, 
 
 
 def by_executor(
-    orders: Mapping[int, Order], executor: Executor, jobs: int
+    work: Work, orders: Mapping[int, Order], executor: Executor, jobs: int
 ) -> Iterator[tuple[int, Product]]:
     """The same. Files travel as bytes, so the workers need no disk in common with us."""
     waiting = deque(orders)
@@ -100,7 +103,7 @@ def by_executor(
             while waiting and len(running) < IN_FLIGHT:
                 number = waiting.popleft()
                 try:
-                    running[executor.submit(produce, _portable(orders[number]))] = number
+                    running[executor.submit(work, _portable(orders[number]), unwatched)] = number
                 except InputError as error:
                     yield number, Product(errors=[error])
                 except BrokenExecutor:
@@ -119,7 +122,7 @@ def by_executor(
         for future in running:
             future.cancel()
     # One death breaks a whole pool, and it does not say which picture was to blame.
-    yield from by_processes(orphans, jobs)
+    yield from by_processes(work, orphans, jobs)
 
 
 def _portable(order: Order) -> Order:
@@ -128,7 +131,7 @@ def _portable(order: Order) -> Order:
     try:
         return order._replace(source=order.source.read_bytes())
     except OSError as error:
-        raise InputError(f"cannot be read: {cause(error)}") from error
+        raise unreadable(error) from error
 
 
 def _lost(why: str) -> Product:

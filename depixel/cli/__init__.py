@@ -31,9 +31,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         console.error("out of memory")
         return FAILED
     except KeyboardInterrupt as interrupt:
-        console.error(
-            "interrupted; the files written so far are whole, and --skip-existing resumes"
-        )
+        advice = "; the files written so far are whole, and --skip-existing resumes"
+        console.error("interrupted" + (advice if command == "convert" else ""))
         return 128 + int(interrupt.args[0] if interrupt.args else signal.SIGINT)
     except BrokenPipeError:
         return FAILED

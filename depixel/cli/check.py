@@ -8,7 +8,7 @@ from depixel.cli.arguments import Parser, checked, chosen_options
 from depixel.cli.console import DONE, FAILED, Console, counted, one_line, standard_output
 from depixel.cli.documents import read_document
 from depixel.errors import InputError
-from depixel.write.check import check
+from depixel.write.check import MAX_KB, check
 
 DESCRIPTION = """\
 Check that SVG files will look the same anywhere: valid and standalone, with
@@ -27,7 +27,7 @@ def parser() -> Parser:
     parser.flag(
         "--max-kb",
         type=checked(values.number(0)),
-        default=300,
+        default=MAX_KB,
         metavar="N",
         help="the largest size that passes (default: %(default)s)",
     )

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from pathlib import Path
 
-from depixel.errors import OptionError
+from depixel.errors import OptionError, unreadable
 from depixel.options import DECLARATIONS, did_you_mean, parse
 
 _KEYS = ("language", "os", *DECLARATIONS)
@@ -19,6 +19,7 @@ _VALUE = re.compile(
 """A value, quoted or bare, and then perhaps a comment. A # after a letter belongs to the word."""
 _HEX_COLOUR = re.compile(r"\s*(#[0-9a-f]{3,8})\s*[,;]?(?:\s*(?:#|;|//).*)?", re.IGNORECASE)
 _LARGEST = 1 << 20
+"""Bytes. A thousand times any real config: a larger file was named by mistake."""
 
 
 def read_config(path: Path) -> tuple[dict[str, object], list[str]]:
@@ -53,7 +54,7 @@ def _text(path: Path) -> str:
         with path.open("rb") as file:
             data = file.read(_LARGEST + 1)
     except OSError as error:
-        raise OptionError(f"{path}: cannot be read: {(error.strerror or '').lower()}") from None
+        raise OptionError(f"{path}: {unreadable(error)}") from None
     try:
         text = data.decode(_encoding(data))
     except UnicodeDecodeError:

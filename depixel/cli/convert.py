@@ -40,6 +40,9 @@ EXAMPLES = """\
 exit status: 0 all done; 1 some file failed, and the others were done;
 2 wrong usage or config, and nothing was done."""
 
+_NAMED = 3
+"""The failures that the last line names, so that it stays one line."""
+
 
 def parser() -> Parser:
     parser = Parser(USAGE, DESCRIPTION, EXAMPLES)
@@ -130,7 +133,10 @@ def _summary(results: Sequence["Result"], places: Sequence[Path]) -> str:
         parts.append(f"wrote {' and '.join(map(str, written))}")
     if skipped:
         parts.append(f"kept {counted(skipped, 'existing file')}")
-    # A lone failure has had its line.
-    if failed and (parts or len(results) > 1):
-        parts.append(f"{len(failed)} of {counted(len(results), 'picture')} failed")
+    if failed and len(results) > 1:
+        more = f" and {len(failed) - _NAMED} more" if len(failed) > _NAMED else ""
+        names = ", ".join(failed[:_NAMED]) + more
+        parts.append(f"{len(failed)} of {len(results)} pictures failed: {names}")
+    elif failed and parts:
+        parts.append("the rest failed")
     return "; ".join(parts)

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from depixel.batch.effort import is_long
 from depixel.batch.files import identity, refuse_input, write
+from depixel.batch.gallery import gallery, orders_for
 from depixel.batch.inputs import find
 from depixel.cli.arguments import Parser, chosen_options, named_inputs
 from depixel.cli.console import DONE, FAILED, Console, counted, standard_output
@@ -42,9 +44,10 @@ def main(words: Sequence[str], console: Console) -> int:
     paths = [item.source for item in inputs if isinstance(item.source, Path)]
     refuse_input(place, {identity(path) for path in paths})
 
-    from depixel.views.gallery import gallery
-
-    html, failures = gallery(paths, options)
+    with console.progress(
+        len(paths), lambda: is_long(orders_for(paths, options).values())
+    ) as reach:
+        html, failures = gallery(paths, options, reach)
     shown = len(paths) - len(failures)
     failures += [f"{i.name}: {i.source}" for i in inputs if isinstance(i.source, InputError)]
     for failure in failures:

@@ -34,9 +34,15 @@ def read(source: Source, options: Options) -> Picture:
     """Decode a source and prepare it for tracing. Raises InputError or LimitError."""
     decoded = decode.decode(source, limited=not options.no_limits)
     art = grid.recover(decoded.frames, options.grid)
-    frames = art.frames
+    frames, warnings = art.frames, []
     if options.key is not None:
         frames = keyed(frames, options.key, art.noise)
+        # A picture with transparency of its own may well share a config with keyed ones.
+        if options.key != "corner" and frames[..., 3].all():
+            warnings.append(
+                f"no pixel has the key colour #{bytes(options.key).hex()}; --key corner would take "
+                f"#{bytes(frames[0, 0, 0, :3]).hex()}"
+            )
     if options.colors is not None:
         frames = palette.reduced(frames, options.colors)
     if not options.no_limits:
@@ -49,5 +55,5 @@ def read(source: Source, options: Options) -> Picture:
         page=Page(art.grid.view, (width, height)),
         pitch=art.grid.pitch,
         notes=art.notes,
-        warnings=tuple(limits.doubts(frames)),
+        warnings=(*warnings, *limits.doubts(frames)),
     )

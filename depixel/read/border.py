@@ -1,12 +1,11 @@
 """What lies beyond the canvas: transparency round a sprite, or more of a scene."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 import numpy as np
 
 from depixel.arrays import Pixels
-from depixel.options import Options
+from depixel.options import Border, Options
 
 FAINT = 16
 """An alpha under this is the last of a glow or a shadow, and counts as clear."""
@@ -16,7 +15,7 @@ CLEAR_RIM = 0.2
 sprite measured."""
 
 
-def choose_border(frames: Sequence[Pixels], options: Options) -> Literal["clear", "extend", "wrap"]:
+def choose_border(frames: Sequence[Pixels], options: Options) -> Border:
     """The border that was asked for; for `auto`, one choice for all the frames."""
     if options.border != "auto":
         return options.border

@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image
 
 from depixel.arrays import Array, Pixels
-from depixel.errors import DepixelError, InputError, LimitError
+from depixel.errors import DepixelError, InputError, LimitError, unreadable
 from depixel.read import animation, formats, rgba
 from depixel.read.colours import without_hidden
 from depixel.read.limits import check_size
@@ -77,8 +77,7 @@ def _from_path(path: str | os.PathLike[str], limited: bool) -> Decoded:
         with open(path, "rb") as file:
             return _from_file(file if file.seekable() else io.BytesIO(file.read()), limited)
     except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or str(error)
-        raise InputError(f"cannot be read: {cause.lower()}") from error
+        raise unreadable(error) from error
 
 
 def _from_file(file: IO[bytes], limited: bool) -> Decoded:
@@ -86,6 +85,8 @@ def _from_file(file: IO[bytes], limited: bool) -> Decoded:
     if not head:
         raise InputError("the file is empty")
     name = formats.identify(head)
+    if name is None and head.lstrip().startswith((b"<svg", b"<?xml")):
+        raise InputError("this looks like an SVG, not pixels; `depixel render` draws one")
     if name is None:
         raise InputError(f"not a picture in a known format ({', '.join(formats.NAMES)})")
     with _explained(name):
@@ -154,7 +155,7 @@ def _upright(frames: Pixels, image: Image.Image) -> Pixels:
 def _explained(name: str) -> Iterator[None]:
     """Turn whatever a decoder raises into one line; on damaged files they raise nearly anything."""
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), formats.hushed(name):
             warnings.filterwarnings("ignore", module=r"PIL\.")
             yield
     except DepixelError:

@@ -5,6 +5,8 @@ start other programs.
 """
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import IO, Any
 
@@ -47,6 +49,26 @@ def open_as(name: str, file: IO[bytes]) -> Image.Image:
         else getattr(plugin, f"{stem}ImageFile")(file)
     )
     return image
+
+
+@contextmanager
+def hushed(name: str) -> Iterator[None]:
+    """Keep libtiff from printing its own complaints, for which Pillow has no switch."""
+    swap = None
+    if name == "TIFF":
+        import ctypes
+
+        # Pillow's extension leads to the libtiff that it uses, unless that is linked in unnamed.
+        with suppress(OSError, AttributeError):
+            swap = ctypes.CDLL(str(import_module("PIL._imaging").__file__)).TIFFSetErrorHandler
+            swap.argtypes, swap.restype = [ctypes.c_void_p], ctypes.c_void_p
+    previous = swap(None) if swap else None
+    try:
+        yield
+    finally:
+        # Where threads overlap, only the one that took the handler away has it to put back.
+        if swap and previous:
+            swap(previous)
 
 
 def _best_icon(icons: Any) -> Any:

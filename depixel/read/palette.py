@@ -3,10 +3,8 @@
 import numpy as np
 
 from depixel.arrays import Array, Pixels
+from depixel.options import MOST_COLOURS
 from depixel.read.colours import packed, unpacked
-
-MOST = 256
-"""The largest palette, as in an indexed file."""
 
 _EXACT_COLOURS = 1 << 15
 """With more colours than this, as many boxes of 8 levels a side stand in for them."""
@@ -18,7 +16,7 @@ _DOMINANT = 0.25
 """A colour with this share of its group is the artist's own, and is kept rather than averaged."""
 
 
-def reduced(frames: Pixels, most: int = MOST, tolerance: float = 0) -> Pixels:
+def reduced(frames: Pixels, most: int = MOST_COLOURS, tolerance: float = 0) -> Pixels:
     """At most `most` colours, and no more than bring every pixel within `tolerance` of one."""
     pixels = packed(frames)
     visible = pixels != 0

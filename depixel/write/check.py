@@ -12,6 +12,9 @@ from depixel.write.document import MARKUP, SVG, BrokenSvgError, Element, length,
 KB = 1000
 """Bytes. The smaller of the two meanings, so that a file that passes is within both."""
 
+MAX_KB = 300
+"""The contract's default: room for any sprite, and still light on a web page."""
+
 _XHTML = "http://www.w3.org/1999/xhtml"
 
 _FORBIDDEN = {
@@ -58,7 +61,7 @@ class Breach:
     message: str
 
 
-def check(data: bytes, *, max_kb: float = 300, canvas: int | None = None) -> list[Breach]:
+def check(data: bytes, *, max_kb: float = MAX_KB, canvas: int | None = None) -> list[Breach]:
     """Every breach in an SVG file, in order of line. With `canvas`, it must be that square."""
     breaches = []
     if len(data) > max_kb * KB:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from PIL import Image, features
 
-from depixel.errors import OptionError, OutputError
+from depixel.errors import OutputError
 from depixel.write.palette import CLEAR, to_shared_palette
 
 Kind = Literal["png", "gif", "webp"]
@@ -35,7 +35,7 @@ def encode(
 
     `loops` is the number of plays, 0 for ever. One frame is a still, and needs no duration.
     """
-    _validate(frames, kind, durations)
+    _check_format(kind, *frames[0].size)
     images = [frame if frame.mode == "RGBA" else frame.convert("RGBA") for frame in frames]
     settings: dict[str, Any] = {}
     loops = min(loops, _MOST_LOOPS)
@@ -67,14 +67,7 @@ def encode(
     return file.getvalue()
 
 
-def _validate(frames: Sequence[Image.Image], kind: str, durations: Sequence[float]) -> None:
-    if kind not in _LARGEST_SIDE:
-        raise OptionError(f"the format must be png, gif or webp, not {kind!r}")
-    if len({frame.size for frame in frames}) != 1:
-        raise OptionError("there must be at least one frame, and all of one size")
-    if len(frames) > 1 and len(durations) != len(frames):
-        raise OptionError(f"{len(frames)} frames need as many durations, not {len(durations)}")
-    width, height = frames[0].size
+def _check_format(kind: Kind, width: int, height: int) -> None:
     if max(width, height) > _LARGEST_SIDE[kind]:
         raise OutputError(
             f"{width}×{height} is too large for {kind.upper()}, which holds"

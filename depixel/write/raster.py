@@ -8,7 +8,7 @@ from lxml import etree
 from PIL import Image
 
 from depixel.arrays import Array
-from depixel.errors import InputError, OptionError, OutputError
+from depixel.errors import InputError, OutputError
 from depixel.write.document import Element, length, parse, view_box
 
 if TYPE_CHECKING:
@@ -36,11 +36,6 @@ def natural_size(
     That is its viewBox times `upscale`, or `width` and a height in proportion, or with neither
     its own size in CSS pixels.
     """
-    if upscale is not None and width is not None:
-        raise OptionError("give either upscale or width, not both")
-    for name, value in ("upscale", upscale), ("width", width):
-        if value is not None and not 0 < value < math.inf:
-            raise OptionError(f"{name} must be positive, not {value}")
     root = parse(svg).root
     across, down = _own_size(root)
     if upscale is not None:
@@ -58,8 +53,6 @@ def rasterize(svg: str | bytes, size: tuple[int, int]) -> Image.Image:
     An animation gives its first frame. Nothing that the SVG refers to is read.
     """
     width, height = size
-    if width < 1 or height < 1:
-        raise OptionError(f"an image must be at least 1×1 pixels, not {width}×{height}")
     root = parse(svg).root
     _fit(root, width, height)
     try:

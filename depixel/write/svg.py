@@ -27,11 +27,6 @@ def pixel_size(page: Page, options: Options, upscale: int) -> tuple[int, int]:
     return width * upscale, height * upscale
 
 
-def frame_svgs(scenes: Sequence[Scene], options: Options, *, upscale: int) -> list[str]:
-    """A still document for each frame."""
-    return [write_svg([scene], options, upscale=upscale) for scene in scenes]
-
-
 def write_svg(
     scenes: Sequence[Scene],
     options: Options,
