@@ -146,3 +146,14 @@ def test_a_mirrored_picture_gives_the_mirrored_curves(seed):
     nodes = (pixels.shape[1] - mirrored.conj())[:: len(STEPS)]
     spacing = np.abs(np.diff(straight.reshape(-1, len(STEPS)))).max()
     assert abs(nodes[:, None] - straight).min(axis=1).max() < 0.05 + spacing / 2
+
+
+def test_the_middle_arm_of_a_small_e_keeps_its_thickness():
+    points = points_on(spans_of(ink("### #__ ##_ #__ ###")))
+    arm = points[(abs(points.real - 1.6) < 0.1) & (abs(points.imag - 2.5) < 0.9)]
+    assert np.ptp(arm.imag) > 0.9
+    assert points[abs(points.imag - 2.5) < 0.3].real.max() > 1.95
+
+
+def test_a_sparkle_is_not_a_ball():
+    assert np.ptp(abs(points_on(spans_of(ink("_#_ ### _#_"))) - (1.5 + 1.5j))) > 0.15

@@ -1,7 +1,9 @@
-"""The examples in the reference pages run, and the pages leave nothing out."""
+"""The examples in the manual run, it leaves nothing out, and the sample results are current."""
 
+import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -30,16 +32,20 @@ def blocks(name, language):
 
 @pytest.fixture
 def samples(run):
-    for name in "hero.png", "logo.png", "sprites/a.png", "sprites/b.png":
+    for name in "hero.png", "logo.png", "tile.png", "sprites/a.png", "sprites/b.png":
         save(name)
+    save("input/frog_input.png")
     save_animation("walk.gif", "r# #r", "#r r#", duration=100)
     Image.fromarray(np.pad(draw("rrg rgg"), ((7, 7), (7, 22), (0, 0)))).save("sheet.png")
 
 
-@pytest.mark.parametrize(
-    "commands", [blocks("options.md", "sh"), convert.EXAMPLES], ids=["docs", "help"]
-)
-def test_the_example_commands_succeed(run, samples, commands):
+PAGES = ["../README.md", "../NOTES.md", *sorted(path.name for path in ROOT.glob("docs/*.md"))]
+EXAMPLES = {name: blocks(name, "sh") for name in PAGES if blocks(name, "sh")}
+
+
+@pytest.mark.parametrize("name", [*EXAMPLES, "help"])
+def test_the_example_commands_succeed(run, samples, name):
+    commands = EXAMPLES.get(name, convert.EXAMPLES)
     lines = re.findall(r"^ *depixel (.*?)(?:  .*)?$", commands, re.MULTILINE)
     assert lines
     assert {line: run(*shlex.split(line))[0] for line in lines} == dict.fromkeys(lines, 0)
@@ -70,3 +76,27 @@ def test_the_manual_states_the_real_defaults():
     for name in DECLARATIONS:
         if (default := getattr(Options, name)) is not None:
             assert stated[name.replace("_", "-")] == ("off" if default is False else str(default))
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_links_lead_somewhere(name):
+    targets = re.findall(r"\]\(([^)#:]+)[)#]", page(name))
+    assert [to for to in targets if not ((ROOT / "docs" / name).parent / to).exists()] == []
+
+
+def test_the_readme_lists_every_page():
+    assert [name for name in PAGES[2:] if f"(docs/{name})" not in page("../README.md")] == []
+
+
+def test_the_committed_results_are_what_the_main_job_gives(run):
+    shutil.copytree(ROOT / "input", "input")
+    shutil.copy(ROOT / "config.txt", ".")
+    assert run()[0] == 0
+    for folder in "output", "output_svg":
+        assert sorted(os.listdir(folder)) == sorted(os.listdir(ROOT / folder))
+    # By pixels, since another numpy may round a coordinate the other way.
+    for png in Path("output").iterdir():
+        svg = (ROOT / "output_svg" / f"{png.stem}.svg").read_bytes()
+        fresh = np.asarray(Image.open(png).convert("RGBA"), int)
+        for kept in Image.open(ROOT / png), depixel.rasterize(svg):
+            assert np.abs(fresh - np.asarray(kept.convert("RGBA"))).mean() < 0.05, png.name

@@ -28,8 +28,8 @@ _LONG_RUN = 9
 _CLAIM_PER_CRACK, _CLAIM_BASE = 1.5, 5.15
 # Added where no step eases one of the run's ends, and taken off for a soft edge.
 _ABRUPT_CLAIM, _SOFT_DISCOUNT = 3.5, 3.5
-# The least claims of a corner pattern, a side of a box, and the run at a mitre.
-_PATTERN_CLAIM, _BOX_CLAIM, _MITRE_CLAIM = 10.3, 12.6, 20.5
+# The least claims of a corner pattern, a side of a box, a one-pixel tip, and the run at a mitre.
+_PATTERN_CLAIM, _BOX_CLAIM, _TIP_CLAIM, _MITRE_CLAIM = 10.3, 12.6, 14, 20.5
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,10 @@ def find_boxes(
     held = sharp | tight | mitre
     is_bar = length[runs.last] * length[before[runs.first]] == 1
     flat = (held[runs.first] | held[runs.last] | boxed & (is_bar | (runs.sense < 0))) & (length > 1)
+    # Between a tooth and a notch the flank is upright, unless they are a thin line's zigzag.
+    is_tooth = (runs.sense > 0) & (length <= 2) & ~runs.soft
+    is_solid = (faces.side == 0) & (faces.side[splines.after] == 0)
+    flat |= (length == 1) & (runs.sense < 0) & is_tooth[before] & is_tooth[splines.after] & is_solid
 
     at_end = (runs.sense == 0) & (length >= 2 + _STAIRCASE_DOUBT * ~stepless)
     abrupt = (length >= 3) & (runs.sense != 0) & ~(runs.after_step & runs.before_step)
@@ -62,6 +66,7 @@ def find_boxes(
     for least, where in (
         (_PATTERN_CLAIM, (pattern | pattern[splines.after]) & ~runs.soft),
         (_BOX_CLAIM, flat | boxed),
+        (_TIP_CLAIM, is_tooth & (length == 1) & runs.after_step & runs.before_step),
         (_MITRE_CLAIM, flat & (mitre[runs.first] | mitre[runs.last])),
     ):
         claim = np.maximum(claim, least * where)
