@@ -14,6 +14,7 @@ from depixel.options import Options
 from depixel.scene import Page, compose
 from depixel.write import patches
 from depixel.write.check import check
+from depixel.write.shading import shading_markup
 from depixel.write.svg import write_svg
 
 ZOOM = 8
@@ -158,3 +159,9 @@ def test_working_in_batches_changes_no_band(monkeypatch):
     monkeypatch.setattr(arrays, "_BATCH", 16)
     monkeypatch.setattr(patches, "_SAMPLED", 16)
     assert svg_of(pixels, shading="smooth") == whole
+
+
+def test_an_empty_page_round_the_picture_costs_nothing():
+    alone = scene_of(FACE)
+    padded = compose([alone], [(0, 0)], Page((-(10**9), -(10**9), 2 * 10**9, 2 * 10**9), (1, 1)))
+    assert shading_markup(padded) == shading_markup(alone)

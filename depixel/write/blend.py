@@ -85,11 +85,13 @@ def _sides(scene: Scene) -> tuple[Array, Array]:
 def _labels(scene: Scene, wanted: Array) -> tuple[Array, complex]:
     """Each pixel's region if it is wanted, else OUTSIDE, with a margin; and the first's centre."""
     x, y, width, height = scene.page.view
-    left, top = np.floor([x, y])
-    shape = np.ceil([y + height - top, x + width - left]).astype(int)
-    # The flanks name the pixels along every boundary.
+    # The flanks name the pixels along every boundary. What lies round them all is only padding.
+    across, down = scene.flanks.real, scene.flanks.imag
+    left, top = np.floor([max(x, across.min()), max(y, down.min())])
+    right, bottom = min(x + width, across.max()), min(y + height, down.max())
+    shape = np.ceil([bottom - top, right - left]).clip(0).astype(int)
     region = scene.regions[owners(scene.flank_starts) ^ 1]
-    places = np.stack([scene.flanks.imag - top, scene.flanks.real - left])
+    places = np.stack([down - top, across - left])
     named = ((places % 1 == 0.5) & (places > 0) & (places < shape[:, None])).all(axis=0)
     labels = np.full(shape, OUTSIDE - 1)
     # The cells of a sheet each claim the pixels round them as empty; the other claim wins.
