@@ -6,13 +6,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Unpack
 
+import numpy as np
 from PIL import Image
 
 from depixel import values
 from depixel.batch.plan import Destination, plan
 from depixel.batch.run import Result, run
 from depixel.drawings import drawings, scenes
-from depixel.errors import OptionError
+from depixel.errors import InputError, OptionError
 from depixel.keywords import ConvertKeywords, DrawKeywords, TraceKeywords
 from depixel.options import Options
 from depixel.pipeline import svg_size
@@ -50,6 +51,8 @@ def vectorize(
 
 def to_svg(scene: Scene, **options: Unpack[DrawKeywords]) -> str:
     """A Scene as a standalone SVG document."""
+    if not isinstance(scene, Scene):
+        raise InputError(f"to_svg takes the Scene that vectorize gives, not {type(scene).__name__}")
     chosen = _options(options, DrawKeywords, "to_svg")
     return write_svg([scene], chosen, upscale=upscale_for(scene.page, chosen))
 
@@ -60,6 +63,8 @@ def rasterize(
     """An SVG document as an RGBA image of this width and height, or else of its own size."""
     from depixel.write import raster
 
+    if not isinstance(svg, str | bytes):
+        raise InputError(f"rasterize takes an SVG's text or bytes, not {type(svg).__name__}")
     if size is None:
         return raster.rasterize(svg, svg_size(svg, no_limits=no_limits))
     try:
@@ -85,7 +90,7 @@ def convert(source: Source, *outputs: Destination, **options: Unpack[ConvertKeyw
 
 
 def convert_many(
-    sources: str | os.PathLike[str] | Iterable[Source],
+    sources: Source | Iterable[Source],
     *outputs: str | os.PathLike[str],
     executor: "Executor | None" = None,
     jobs: int | None = None,
@@ -97,8 +102,10 @@ def convert_many(
     `executor`, or else by up to `jobs` processes. Files are always read and written here.
     """
     chosen = replace(_options(options, ConvertKeywords, "convert_many"), jobs=jobs)
-    named = [sources] if isinstance(sources, str | os.PathLike) else sources
-    results = dict(run(plan(named, outputs, chosen), executor))
+    # Bytes and arrays can be iterated too, but each is one picture.
+    if isinstance(sources, str | os.PathLike | bytes | bytearray | Image.Image | np.ndarray):
+        sources = [sources]
+    results = dict(run(plan(sources, outputs, chosen), executor))
     return [results[number] for number in sorted(results)]
 
 

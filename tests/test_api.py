@@ -77,3 +77,21 @@ def test_rasterize_takes_a_size_within_the_limit_or_the_svgs_own():
         depixel.rasterize(svg, (20_000, 20_000))
     with pytest.raises(depixel.OptionError):
         depixel.rasterize(svg, (0, 10))
+
+
+@pytest.mark.parametrize("form", [Path, Path.read_bytes, Image.open, lambda path: draw(GEM)])
+def test_convert_many_takes_a_lone_source_as_one_picture(run, form):
+    (result,) = depixel.convert_many(form(save("a.png")), "out", format="svg")
+    assert [path.read_text() for path in result.written] == [svg_from(draw(GEM))]
+
+
+@pytest.mark.parametrize("output", [None, ["a.svg"], io.StringIO()])
+def test_an_output_of_the_wrong_type_is_refused(output):
+    with pytest.raises(depixel.OptionError, match="a path or a binary stream"):
+        depixel.convert(draw(GEM), output)
+
+
+@pytest.mark.parametrize("step", [depixel.to_svg, depixel.rasterize])
+def test_a_step_that_is_given_a_path_says_what_it_takes(step):
+    with pytest.raises(depixel.InputError, match=f"{step.__name__} takes"):
+        step(Path("a.svg"))

@@ -87,7 +87,7 @@ def test_real_enlargements_give_the_drawings_of_their_art(name, native):
 
 
 @needs_data
-def test_a_keyed_sheet_gives_the_svg_from_its_alpha_twin():
+def test_a_keyed_sheet_gives_the_svg_of_its_alpha_twin():
     keyed = svg_from(REAL / "derived/holiday_magenta.pcx", key="magenta")
     assert keyed == svg_from(REAL / "colourkey/holiday_alpha_twin.png")
 

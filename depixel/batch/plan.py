@@ -1,5 +1,6 @@
 """Decide, before any work, which files are read and where each result goes."""
 
+import io
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -108,6 +109,10 @@ def _targets(destinations: Sequence[Destination], options: Options) -> list[_Tar
 
 def _understood(destination: Destination, options: Options) -> list[_Target]:
     if not isinstance(destination, str | os.PathLike):
+        if isinstance(destination, io.TextIOBase) or not hasattr(destination, "write"):
+            raise OptionError(
+                f"an output is a path or a binary stream, not {type(destination).__name__}"
+            )
         return [_Target(_streamed(options), destination, False)]
     text, path = os.fspath(destination), Path(destination)
     if not text:

@@ -35,7 +35,8 @@ class Parser(argparse.ArgumentParser):
         raise OptionError(f"{message}; see --help")
 
     def flag(self, *names: str, group: Any = None, **settings: Any) -> None:
-        self._flags += names
+        # Any two short flags are alike, so only long ones are ever suggested.
+        self._flags += [name for name in names if name.startswith("--")]
         (group or self).add_argument(*names, **settings)
 
     def option(self, name: str, group: Any = None, text: str | None = None) -> None:

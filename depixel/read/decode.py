@@ -67,7 +67,8 @@ def decode(source: Source, limited: bool = True) -> Decoded:
         decoded = _from_path(source, limited)
     else:
         raise InputError(
-            f"cannot read a {type(source).__name__}; give a path, bytes, a Pillow image or an array"
+            f"cannot read this {type(source).__name__}; "
+            "give a path, bytes, a Pillow image or an array"
         )
     return replace(decoded, frames=without_hidden(decoded.frames))
 
