@@ -13,7 +13,7 @@ _LEAST_ANGLE = 0.15
 # Where along its host's piece an end may sit, from the knot before (0) to the knot after (1).
 _SEATS = np.linspace(0.1, 0.9, 5)[:, None]
 # A line that misses a seat by this much, in pixels, says no more about it.
-_FAR = 0.4
+_FAR = 0.5
 # The most stops of a spline that counts as short.
 _SHORT = 4
 

@@ -18,7 +18,7 @@ _VETO, _OWN_VOTE = 0.9, 0.7
 # Every crack has a small vote for its own middle.
 _PRIOR = 50
 # A side of a thin line follows the other side, by this share, if windows this wide fitted there.
-_FOLLOWING, _FOLLOWED_WIDTH = 0.3, 10
+_FOLLOWING, _FOLLOWED_WIDTH = 0.3, 15
 
 
 @dataclass(frozen=True)
