@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from depixel.arrays import Array
+from depixel.arrays import Array, batches
 from depixel.trace.splines import Splines
 
 PATTERNS = (
@@ -36,12 +36,18 @@ def _codes(length: int) -> Array:
 
 def in_corner_pattern(splines: Splines, points: Array) -> Array:
     """Whether each stop lies between the first and the last node of a pattern."""
-    digits = _digits(4 * (points[splines.after] - points))
+    return np.concatenate(
+        [_matches(points[at], splines.after[at] - at.start) for _, at, _ in batches(splines.starts)]
+    )
+
+
+def _matches(points: Array, after: Array) -> Array:
+    digits = _digits(4 * (points[after] - points))
     found = np.zeros(len(points), bool)
     for length in {len(pattern) for pattern in PATTERNS}:
         stops = [np.arange(len(points))]
         while len(stops) < length:
-            stops.append(splines.after[stops[-1]])
+            stops.append(after[stops[-1]])
         code = sum(digits[stop] * _BASE**place for place, stop in enumerate(stops))
         codes = _codes(length)
         matches = codes.take(np.searchsorted(codes, code), mode="clip") == code

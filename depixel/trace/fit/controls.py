@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from depixel.arrays import Array, dot
+from depixel.arrays import Array, batches, dot
 from depixel.trace.faces import Faces
 from depixel.trace.fit.corners import intersection
 from depixel.trace.splines import Splines
@@ -23,12 +23,12 @@ def control_points(
 ) -> Array:
     """Each stop's control point, in its face. An end is put where its own curve would stop."""
     before, after = splines.before, splines.after
-    p, q, at_p, at_q = points[before], points, tangents[before], tangents
-    first, second = np.angle((q - p) * at_p.conj()), np.angle(at_q * (q - p).conj())
-    evenness = np.maximum(4 * first * second, 0) / ((first + second) ** 2 + 1e-12)
-    turn = np.clip(first + second, -_MOST_TURN, _MOST_TURN) * (1 - _LOPSIDED * (1 - evenness))
-    push = np.tan(turn / 2) * (1 + _FULLNESS * np.sin(turn) ** 4 * evenness)
-    control = (p + q) / 2 - 0.5j * (q - p) * push
+    control = np.concatenate(
+        [
+            _between(points[before[part]], tangents[before[part]], points[part], tangents[part])
+            for _, part, _ in batches(splines.starts)
+        ]
+    )
 
     # The two corners of a symmetric tip look past the one crack between them.
     at = np.flatnonzero(corners)
@@ -44,3 +44,13 @@ def control_points(
     in_triangle = faces.lattice[ends] + faces.side[ends] / 3
     control[ends] = np.where(faces.exit[crack] == 0, in_triangle, along)
     return faces.confine(control, MARGIN)
+
+
+def _between(p: Array, at_p: Array, q: Array, at_q: Array) -> Array:
+    """The control point of an arc from p to q that has about these directions there."""
+    first, second = np.angle((q - p) * at_p.conj()), np.angle(at_q * (q - p).conj())
+    evenness = np.maximum(4 * first * second, 0) / ((first + second) ** 2 + 1e-12)
+    turn = np.clip(first + second, -_MOST_TURN, _MOST_TURN) * (1 - _LOPSIDED * (1 - evenness))
+    push = np.tan(turn / 2) * (1 + _FULLNESS * np.sin(turn) ** 4 * evenness)
+    control: Array = (p + q) / 2 - 0.5j * (q - p) * push
+    return control

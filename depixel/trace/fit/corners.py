@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import Array, cross, starts_of
+from depixel.arrays import Array, batches, cross, starts_of
 from depixel.trace.faces import Faces
 from depixel.trace.fit.arcs import CIRCLE, LINE, MOST_T
 from depixel.trace.fit.boxes import Boxes
@@ -72,8 +72,11 @@ def _candidates(
     splines: Splines, faces: Faces, runs: Runs, boxes: Boxes, pieces: Pieces
 ) -> _Candidates:
     passable = (faces.entry != 0) & (faces.exit != 0) & ~faces.on_frame & ~boxes.sharp
-    # Seen backwards every turn is mirrored, but so is every line.
-    back, ahead = (line_reach(runs.turn, passable, way) for way in (splines.before, splines.after))
+    back, ahead = np.empty((2, len(passable)), np.intp)
+    for _, part, _ in batches(splines.starts):
+        # Seen backwards every turn is mirrored, but so is every line.
+        for reach, way in (back, splines.before), (ahead, splines.after):
+            reach[part] = line_reach(runs.turn[part], passable[part], way[part] - part.start)
     stops = np.flatnonzero(passable & (np.minimum(back, ahead) > _LEAST_ARM))
     at, back, ahead = pieces.place[stops], back[stops], ahead[stops]
     arriving = faces.lattice[stops] - faces.lattice[pieces.stops[at - back]]
