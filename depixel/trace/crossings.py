@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from depixel.arrays import Array, components
+from depixel.arrays import Array, batches, components
 from depixel.trace.similarity import Graph
 
 _ISLAND_WEIGHT = 5  # from the paper
@@ -84,20 +84,25 @@ def _curve_lengths(graph: Graph, on_curve: Array, ends: Array) -> Array:
 
 
 def _component_sizes(graph: Graph, blocks: Array) -> Array:
-    """The size of each diagonal's component in the 8×8 window, flooded as one 64-bit word."""
+    """The size of each diagonal's component in the 8×8 window."""
     # A byte a pixel: the edges stored at it and at the next seven pixels of its row.
     rows = np.stack([edge for edge, _, _ in graph.links()]).view(np.uint8)
     for shift in (1, 2, 4):
         rows[:, :-shift] |= rows[:, shift:] << shift
-    window = (blocks - 3)[:, None] + graph.stride * np.arange(-3, 5)
-    edges = rows.take(window, axis=1).view("<u8")[..., 0]
+    window = graph.stride * np.arange(-3, 5) - 3
+    parts = (blocks[part, None] + window for part, _, _ in batches(np.arange(len(blocks) + 1)))
+    return np.hstack([_flood(rows.take(part, axis=1).view("<u8")[..., 0]) for part in parts])
+
+
+def _flood(edges: Array) -> Array:
+    """The same for windows given as (kind of edge, window), each one 64-bit word."""
     but_last_column, but_last_row = 0x7F7F7F7F7F7F7F7F, 0x00FFFFFFFFFFFFFF
     but_both = but_last_column & but_last_row
     edges &= np.array([[but_last_column], [but_last_row], [but_both], [but_both]], np.uint64)
     edges[3] <<= 1  # stored at its upper end, like the others
-    edges = np.tile(edges, 2)
     steps = np.array([[1], [8], [9], [7]], np.uint64)
-    reached = np.repeat(np.array([1 << 27, 1 << 28], np.uint64), len(blocks))
+    reached = np.repeat(np.array([1 << 27, 1 << 28], np.uint64), edges.shape[1])
+    edges = np.tile(edges, 2)
     while True:
         moves = ((reached & edges) << steps) | ((reached >> steps) & edges)
         grown = reached | np.bitwise_or.reduce(moves, axis=0)

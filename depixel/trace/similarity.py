@@ -51,8 +51,9 @@ class Graph:
         return self.width + 2 * MARGIN
 
     def centres(self, pixels: Array) -> Array:
-        rows, columns = np.divmod(pixels, self.stride)
-        points: Array = (columns - (MARGIN - 0.5)) + 1j * (rows - (MARGIN - 0.5))
+        points = np.empty(pixels.shape, complex)
+        np.divmod(pixels, self.stride, out=(points.imag, points.real))
+        points -= (MARGIN - 0.5) * (1 + 1j)
         return points
 
     def links(self) -> list[tuple[Array, int, int]]:

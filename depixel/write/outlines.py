@@ -61,7 +61,9 @@ def outlines(scene: Scene, shapes: Array, covers: Array | None = None) -> Outlin
     controls = np.concatenate([np.where(straight, end, control), control[::-1], *beneath])[vertex]
     junctions = ends[1:][hidden] - 1
     controls[junctions] = points[junctions]
-    points, controls = (np.rint(10**DECIMALS * each) for each in (points, controls))
+    for coordinates in points.view(float), controls.view(float):
+        coordinates *= 10**DECIMALS
+        np.rint(coordinates, out=coordinates)
     return _tidy(Outlines(points, controls, ends[side_starts], shape[sides[side_starts[:-1]]]))
 
 

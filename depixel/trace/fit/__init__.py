@@ -1,7 +1,7 @@
 """Step 5 by fitting: curves made of the lines, arcs and corners that the pixels suggest.
 
-Lengths are in pixels and widths in cracks. Constants that are not derived were chosen by the
-figures of benchmarks/quality.py and by looking at sprites; docs/fitting.md has the method.
+Lengths are in pixels and widths in cracks. Constants that are not derived were chosen by
+measuring generated shapes and by looking at sprites; docs/fitting.md has the method.
 """
 
 from depixel.arrays import Array

@@ -65,9 +65,10 @@ def seat(splines: Splines, faces: Faces, wished: Array, corners: Array) -> Curve
         if not cut.any():
             break
         sharp[hosts[cut]] = True
-    middle, tangent = _on_piece(knot[splines.before], control, knot, share)
+    middle, tangent, at = control.copy(), np.zeros_like(control), np.flatnonzero(~sharp)
+    middle[at], tangent[at] = _on_piece(knot[splines.before[at]], control[at], knot[at], share[at])
     middle[hosts] = control[ends]
-    return Curves(control, knot, np.where(sharp, control, middle), tangent * ~sharp)
+    return Curves(control, knot, middle, tangent)
 
 
 def _knots(splines: Splines, faces: Faces, control: Array, stops: Array | slice) -> Array:
