@@ -15,6 +15,9 @@ Array = NDArray[Any]
 Pixels = NDArray[np.uint8]
 """RGBA with axes (row, column, channel), not premultiplied; a clear pixel is all zeros."""
 
+HEADINGS = np.array([1, 1j, -1, -1j])
+"""East, south, west and north."""
+
 # Items that are worked on at once: enough to hide numpy's overhead, few enough to stay in cache.
 _BATCH = 1 << 13
 
@@ -36,6 +39,12 @@ def ranges(first: Array, lengths: Array) -> Array:
     starts = starts_of(lengths)
     indices: Array = (first - starts[:-1]).repeat(lengths) + np.arange(starts[-1])
     return indices
+
+
+def chunks(count: int, size: int | None = None) -> list[slice]:
+    """Slices that take `count` items `size` at a time, or else a batch at a time."""
+    size = size or _BATCH
+    return [slice(at, at + size) for at in range(0, count, size)]
 
 
 def batches(starts: Array) -> Iterator[tuple[slice, slice, Array]]:

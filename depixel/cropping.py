@@ -45,8 +45,9 @@ def crop(scene: Scene) -> Scene:
     if shown.any():
         seen = scene.regions.reshape(-1, 2)[owners(scene.span_starts)[span[shown]]]
         colours = colours * np.isin(np.arange(len(colours)), seen)[:, None]
-    flanks, flank_starts = _cut_flanks(scene)
-    heads = _junctions(scene)[:, ::-1].ravel() - complex(x, y)
+    ends = _junctions(scene)
+    flanks, flank_starts = _cut_flanks(scene, ends)
+    heads = ends[:, ::-1].ravel() - complex(x, y)
     roomy = (np.abs(heads.real - width / 2) < width / 2 - 0.5) & (
         np.abs(heads.imag - height / 2) < height / 2 - 0.5
     )
@@ -79,13 +80,13 @@ def _junctions(scene: Scene) -> Array:
     return np.column_stack([scene.spans[starts[:-1], 0], scene.spans[starts[1:] - 1, 2]])
 
 
-def _cut_flanks(scene: Scene) -> tuple[Array, Array]:
+def _cut_flanks(scene: Scene, ends: Array) -> tuple[Array, Array]:
     """The flanks and their starts, with points where a step crosses the lines of the page's edges.
 
-    That includes the steps from and to a side's junctions.
+    That includes the steps from and to each boundary's `ends`.
     """
     x, y, width, height = scene.page.view
-    starts, points, ends = scene.flank_starts, scene.flanks, _junctions(scene)
+    starts, points = scene.flank_starts, scene.flanks
     before, after = points.copy(), np.roll(points, -1)
     before[starts[:-1]], after[starts[1:] - 1] = ends.ravel(), ends[:, ::-1].ravel()
     step = np.array([before, after]) - points

@@ -12,7 +12,6 @@ from step_six import shade
 from depixel import arrays
 from depixel.options import Options
 from depixel.scene import Page, compose
-from depixel.write import patches
 from depixel.write.check import check
 from depixel.write.shading import shading_markup
 from depixel.write.svg import write_svg
@@ -157,7 +156,6 @@ def test_working_in_batches_changes_no_band(monkeypatch):
     pixels = np.hstack([FACE, ramps(), FACE])
     whole = svg_of(pixels, shading="smooth")
     monkeypatch.setattr(arrays, "_BATCH", 16)
-    monkeypatch.setattr(patches, "_SAMPLED", 16)
     assert svg_of(pixels, shading="smooth") == whole
 
 

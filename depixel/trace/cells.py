@@ -7,9 +7,6 @@ import numpy as np
 from depixel.arrays import Array
 from depixel.trace.similarity import Graph
 
-HEADINGS = np.array([1, 1j, -1, -1j])
-"""East, south, west and north: the order of a node's four slots."""
-
 
 @dataclass(frozen=True)
 class Cells:
@@ -24,7 +21,7 @@ class Cells:
     pixel: Array
     """The pixel on each half-edge's right."""
     slot: Array
-    """Each half-edge's place at its tail: for a crack, its heading."""
+    """Each half-edge's place at its tail: for a crack, its index in HEADINGS."""
     is_crack: Array
     visible: Array
     """Whether the colours at each half-edge are dissimilar."""

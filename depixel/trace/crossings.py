@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from depixel.arrays import Array, batches, components
+from depixel.arrays import Array, chunks, components
 from depixel.trace.similarity import Graph
 
 _ISLAND_WEIGHT = 5  # from the paper
@@ -90,7 +90,7 @@ def _component_sizes(graph: Graph, blocks: Array) -> Array:
     for shift in (1, 2, 4):
         rows[:, :-shift] |= rows[:, shift:] << shift
     window = graph.stride * np.arange(-3, 5) - 3
-    parts = (blocks[part, None] + window for part, _, _ in batches(np.arange(len(blocks) + 1)))
+    parts = (blocks[part, None] + window for part in chunks(len(blocks)))
     return np.hstack([_flood(rows.take(part, axis=1).view("<u8")[..., 0]) for part in parts])
 
 

@@ -12,8 +12,8 @@ from functools import cached_property
 
 import numpy as np
 
-from depixel.arrays import Array, cross, dot
-from depixel.trace.cells import HEADINGS, Cells
+from depixel.arrays import HEADINGS, Array, cross, dot
+from depixel.trace.cells import Cells
 from depixel.trace.similarity import OUTSIDE_COLOUR, Graph
 from depixel.trace.splines import Splines
 

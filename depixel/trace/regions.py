@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from depixel.arrays import Array, components, dot, owners, starts_of
+from depixel.arrays import HEADINGS, Array, components, dot, owners, starts_of
 from depixel.scene import OUTSIDE, Page, Scene
 from depixel.trace.boundaries import Boundaries
-from depixel.trace.cells import HEADINGS, Cells, round_regions
+from depixel.trace.cells import Cells, round_regions
 from depixel.trace.curves import Curves
 from depixel.trace.similarity import OUTSIDE_COLOUR, Graph, unpacked
 from depixel.trace.splines import Splines

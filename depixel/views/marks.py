@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 import svgwrite
 
-from depixel.arrays import Array
+from depixel.arrays import Array, chunks
 from depixel.scene import DECIMALS
 
 Mark: TypeAlias = Any
@@ -31,8 +31,8 @@ class Pen(NamedTuple):
 def strokes(pen: Pen, spans: Array) -> list[Mark]:
     """Paths through rows of (start, end) or (start, control point, end)."""
     return [
-        _NEW.path(_path_data(spans[at : at + _PER_PATH]), stroke=pen.colour, stroke_width=pen.width)
-        for at in range(0, len(spans), _PER_PATH)
+        _NEW.path(_path_data(spans[part]), stroke=pen.colour, stroke_width=pen.width)
+        for part in chunks(len(spans), _PER_PATH)
     ]
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from depixel.arrays import (
+    HEADINGS,
     Array,
     batches,
     components,
@@ -27,7 +28,6 @@ level from its band's middle."""
 _TOLERANCE = 0.1
 
 _TOUCHING = np.abs(WINDOW) < 2
-_HEADINGS = np.array([1, 1j, -1, -1j])
 # The weight of a value that counts only where there is no other.
 _FAINT = 1e-4
 
@@ -91,7 +91,7 @@ def _contours(
     other = beside[sample, heading]
     inner, outer = sign[sample] * height[sample], sign[sample] * height[other]
     share = np.divide(inner - crossed + 0.5, inner - outer, np.zeros(len(inner)), where=other >= 0)
-    places = points[sample] + _HEADINGS[heading] * share / 2
+    places = points[sample] + HEADINGS[heading] * share / 2
 
     # A hill has a band for each level. Its colour is the mean of the samples at that level or, on
     # a slope too steep to have any, that of the next ones up, moved along the axis.

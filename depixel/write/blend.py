@@ -33,7 +33,7 @@ class Blend:
     parted: Array
     """(2, pairs): the shaded regions of one area that meet at a visible edge."""
 
-    def sample(self, pixels: Array, offsets: Array) -> Array:
+    def sample(self, pixels: Array | slice, offsets: Array) -> Array:
         """(pixels, offsets, 3): the colour at each offset from the centre of each pixel."""
         squares = np.abs(WINDOW[:, None] - offsets) ** 2
         weights = np.maximum(np.exp(-squares / 2) - np.exp(-(_TAPER**2) / 2), 0)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import Array
+from depixel.arrays import Array, chunks
 from depixel.scene import Scene
 from depixel.write.blend import Blend
 
@@ -18,9 +18,6 @@ _MISFIT = 4
 
 # A ramp may bend, so it is fitted in stretches: six to the strongest soft edge, of 48 levels.
 _STRETCH = 8
-
-# Pixels that are sampled at once, to bound the memory.
-_SAMPLED = 1 << 13
 
 
 @dataclass(frozen=True)
@@ -41,8 +38,7 @@ def patches(scene: Scene, blend: Blend) -> Patches:
     regions, first, region = np.unique(blend.regions, return_index=True, return_inverse=True)
     own = blend.colours[first].astype(float)
     a, b = np.searchsorted(regions, blend.parted[:, np.isin(blend.parted, regions).all(axis=0)])
-    parts = np.array_split(np.arange(len(region)), len(region) // _SAMPLED + 1)
-    smooth = np.vstack([blend.sample(pixels, np.zeros(1))[:, 0] for pixels in parts])
+    smooth = np.vstack([blend.sample(pixels, np.zeros(1))[:, 0] for pixels in chunks(len(region))])
     # A pixel that nothing else colours says little about the ramp, and most are such.
     telling = (smooth != own[region]).any(axis=1)
     telling[first] = True

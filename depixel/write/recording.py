@@ -15,7 +15,7 @@ from cairosvg.parser import Node, Tree
 from cairosvg.surface import PNGSurface
 from cairosvg.url import safe_fetch
 
-from depixel.arrays import Array
+from depixel.arrays import Array, chunks
 from depixel.write.flatten import flatten
 
 _TOLERANCE = 0.1
@@ -97,8 +97,8 @@ class Recording(PNGSurface):  # type: ignore[misc]
         key = data, _TOLERANCE / max(math.hypot(xx, yx), math.hypot(xy, yy))
         if not self._paths:
             # Nearly always the others have this scale too, and numpy is quicker with many at once.
-            for at in range(0, len(self._all_data), _PATHS_AT_ONCE):
-                self._flatten(self._all_data[at : at + _PATHS_AT_ONCE], key[1])
+            for part in chunks(len(self._all_data), _PATHS_AT_ONCE):
+                self._flatten(self._all_data[part], key[1])
         if key not in self._paths:
             self._flatten([data], key[1])
         items = self._paths[key]

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from depixel.arrays import Array, batches, ranges, starts_of, sums
+from depixel.arrays import Array, batches, chunks, ranges, starts_of, sums
 from depixel.trace.fit.arcs import LINE, MOST_T, Arcs
 from depixel.trace.fit.pieces import Pieces
 
@@ -42,7 +42,7 @@ def vote(pieces: Pieces, claim: Array) -> tuple[Array, Array]:
         worst = np.concatenate(
             [
                 _cast(pieces, claim, first[part], width[part], ends[part], shift, weight)
-                for part in (slice(at, at + _WINDOWS) for at in range(0, len(first), _WINDOWS))
+                for part in chunks(len(first), _WINDOWS)
             ]
         )
         known = widths[-1]
