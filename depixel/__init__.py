@@ -29,7 +29,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from depixel.api import convert, convert_many, rasterize, to_svg, vectorize
-    from depixel.batch.run import Result
+    from depixel.conversion.jobs import Result
     from depixel.scene import Scene
 else:
     # numpy is loaded on first use, so that the command can set it up, or do without it.

@@ -9,18 +9,17 @@ from typing import TYPE_CHECKING, Any, Unpack
 import numpy as np
 from PIL import Image
 
-from depixel import values
-from depixel.batch.plan import Destination, plan
-from depixel.batch.run import Result, run
-from depixel.drawings import drawings, scenes
+from depixel.conversion.drawings import drawings
+from depixel.conversion.jobs import Result
+from depixel.conversion.plan import Destination, plan
+from depixel.conversion.run import run
 from depixel.errors import InputError, OptionError
-from depixel.keywords import ConvertKeywords, DrawKeywords, TraceKeywords
-from depixel.options import Options
-from depixel.pipeline import svg_size
+from depixel.options import Options, values
+from depixel.options.keywords import ConvertKeywords, DrawKeywords, TraceKeywords
 from depixel.read import Source, read
 from depixel.scene import Scene
-from depixel.sizes import check_output, upscale_for
-from depixel.write.svg import write_svg
+from depixel.svg.sizes import check_output
+from depixel.svg.write import write_svg
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -46,34 +45,34 @@ def vectorize(
     for doubt in doubts:
         warnings.warn(doubt, stacklevel=2)
     (drawing,) = drawings(picture, chosen)
-    return scenes(replace(drawing, frames=range(index, index + 1)), chosen)[0]
+    return replace(drawing, frames=range(index, index + 1)).scenes(chosen)[0]
 
 
 def to_svg(scene: Scene, **options: Unpack[DrawKeywords]) -> str:
     """A Scene as a standalone SVG document."""
     if not isinstance(scene, Scene):
         raise InputError(f"to_svg takes the Scene that vectorize gives, not {type(scene).__name__}")
-    chosen = _options(options, DrawKeywords, "to_svg")
-    return write_svg([scene], chosen, upscale=upscale_for(scene.page, chosen))
+    return write_svg([scene], _options(options, DrawKeywords, "to_svg"))
 
 
 def rasterize(
     svg: str | bytes, size: tuple[int, int] | None = None, *, no_limits: bool = False
 ) -> Image.Image:
     """An SVG document as an RGBA image of this width and height, or else of its own size."""
-    from depixel.write import raster
+    from depixel.raster import draw
+    from depixel.raster.files import svg_size
 
     if not isinstance(svg, str | bytes):
         raise InputError(f"rasterize takes an SVG's text or bytes, not {type(svg).__name__}")
     if size is None:
-        return raster.rasterize(svg, svg_size(svg, no_limits=no_limits))
+        return draw.rasterize(svg, svg_size(svg, no_limits=no_limits))
     try:
         extent = values.extent(size)
     except ValueError as error:
         raise OptionError(f"size must be {error}, not {size!r}") from None
     if not no_limits:
         check_output(lambda _: extent, 1, "")
-    return raster.rasterize(svg, extent)
+    return draw.rasterize(svg, extent)
 
 
 def convert(source: Source, *outputs: Destination, **options: Unpack[ConvertKeywords]) -> Result:

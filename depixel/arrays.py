@@ -1,19 +1,14 @@
 """Whole-array tools for lists of lists and for graphs.
 
 A list of lists is one flat array and its `starts`: list k is `flat[starts[k]:starts[k + 1]]`.
-A point is the complex number x + iy.
 """
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
-Pixels = NDArray[np.uint8]
-"""RGBA with axes (row, column, channel), not premultiplied; a clear pixel is all zeros."""
+from depixel.kinds import Array, Colours, Floats, Indices, Pixels, Points
 
 HEADINGS = np.array([1, 1j, -1, -1j])
 """East, south, west and north."""
@@ -22,22 +17,31 @@ HEADINGS = np.array([1, 1j, -1, -1j])
 _BATCH = 1 << 13
 
 
-def starts_of(lengths: Array) -> Array:
+def packed(pixels: Pixels) -> Colours:
+    """One number for each pixel: a view, if the pixels are contiguous."""
+    return np.ascontiguousarray(pixels).view("<u4")[..., 0]
+
+
+def unpacked(colours: Array) -> Pixels:
+    return np.ascontiguousarray(colours, "<u4")[..., None].view(np.uint8)
+
+
+def starts_of(lengths: Array) -> Indices:
     """The starts of lists with these lengths."""
     starts = np.zeros(len(lengths) + 1, np.intp)
     np.add.accumulate(lengths, out=starts[1:])
     return starts
 
 
-def owners(starts: Array) -> Array:
+def owners(starts: Indices) -> Indices:
     """For each item, the list that it is in."""
     return np.arange(len(starts) - 1).repeat(starts[1:] - starts[:-1])
 
 
-def ranges(first: Array, lengths: Array) -> Array:
+def ranges(first: Indices, lengths: Indices) -> Indices:
     """`first[k], first[k] + 1, ...` with `lengths[k]` terms, for each k in turn."""
     starts = starts_of(lengths)
-    indices: Array = (first - starts[:-1]).repeat(lengths) + np.arange(starts[-1])
+    indices: Indices = (first - starts[:-1]).repeat(lengths) + np.arange(starts[-1])
     return indices
 
 
@@ -47,7 +51,7 @@ def chunks(count: int, size: int | None = None) -> list[slice]:
     return [slice(at, at + size) for at in range(0, count, size)]
 
 
-def batches(starts: Array) -> Iterator[tuple[slice, slice, Array]]:
+def batches(starts: Indices) -> Iterator[tuple[slice, slice, Indices]]:
     """Whole lists in batches, at least one: which lists, which items, and their own starts."""
     cuts = np.searchsorted(starts, np.arange(_BATCH, starts[-1], _BATCH)).tolist()
     count = len(starts) - 1
@@ -56,7 +60,7 @@ def batches(starts: Array) -> Iterator[tuple[slice, slice, Array]]:
         yield slice(first, last), slice(own[0], own[-1]), own - own[0]
 
 
-def ring_neighbours(starts: Array) -> tuple[Array, Array]:
+def ring_neighbours(starts: Indices) -> tuple[Indices, Indices]:
     """The item before and the item after each item, going round its list. None may be empty."""
     before, after = np.arange(-1, starts[-1] - 1), np.arange(1, starts[-1] + 1)
     before[starts[:-1]] = starts[1:] - 1
@@ -64,29 +68,29 @@ def ring_neighbours(starts: Array) -> tuple[Array, Array]:
     return before, after
 
 
-def dot(a: Array, b: Array) -> Array:
-    product: Array = (a.conj() * b).real
+def dot(a: Points, b: Points) -> Floats:
+    product: Floats = (a.conj() * b).real
     return product
 
 
-def cross(a: Array, b: Array) -> Array:
+def cross(a: Points, b: Points) -> Floats:
     """Positive where b points to the right of a, y being down."""
-    product: Array = (a.conj() * b).imag
+    product: Floats = (a.conj() * b).imag
     return product
 
 
-def unit(vectors: Array) -> Array:
+def unit(vectors: Points) -> Points:
     """The vectors at length 1; a zero vector stays zero."""
-    scaled: Array = vectors * (1 / (np.abs(vectors) + 1e-30))
+    scaled: Points = vectors * (1 / (np.abs(vectors) + 1e-30))
     return scaled
 
 
-def sums(index: Array, values: Array, count: int) -> Array:
+def sums(index: Indices, values: Points, count: int) -> Points:
     """The sum of the complex values that have each index."""
     return np.bincount(index, values.real, count) + 1j * np.bincount(index, values.imag, count)
 
 
-def components(count: int, a: Array, b: Array) -> Array:
+def components(count: int, a: Indices, b: Indices) -> Indices:
     """Number the connected parts of a graph with edges a-b, in order of their first nodes."""
     root = np.arange(count)
     while len(a):
@@ -96,11 +100,11 @@ def components(count: int, a: Array, b: Array) -> Array:
         a, b = root[a], root[b]
         apart = a != b
         a, b = a[apart], b[apart]
-    labels: Array = (np.cumsum(root == np.arange(count)) - 1)[root]
+    labels: Indices = (np.cumsum(root == np.arange(count)) - 1)[root]
     return labels
 
 
-def walks(following: Array) -> tuple[Array, Array]:
+def walks(following: Indices) -> tuple[Indices, Indices]:
     """Put linked lists in order: the items, and the lists' starts.
 
     `following` is each item's successor, or -1. A cycle starts at its lowest item, and lists come

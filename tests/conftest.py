@@ -1,3 +1,3 @@
-from commands import run
+from support.commands import run
 
 __all__ = ["run"]

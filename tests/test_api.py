@@ -2,12 +2,12 @@ import io
 from pathlib import Path
 
 import pytest
-from commands import FLAG, GEM, files, save, save_animation
-from drawn import draw
-from encoded import svg_from
 from PIL import Image
 
 import depixel
+from support.commands import FLAG, GEM, files, save, save_animation
+from support.image_files import svg_from
+from support.sprites import draw
 
 
 def test_the_public_names_are_there_and_documented():

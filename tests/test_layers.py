@@ -9,14 +9,14 @@ import pytest
 ROOT = Path(__file__).resolve().parents[1]
 
 LAYERS = [
-    {"errors", "values", "arrays"},
+    {"errors", "kinds"},
+    {"arrays"},
     {"options", "scene"},
-    {"keywords", "sizes", "cropping"},
-    {"read", "trace", "write"},
-    {"drawings"},
-    {"views"},
-    {"pipeline"},
-    {"batch"},
+    {"read", "trace", "shade"},
+    {"svg"},
+    {"raster", "views"},
+    {"conversion"},
+    {"viewer"},
     {"api", "cli"},
     {"__main__"},
 ]
@@ -63,8 +63,8 @@ def test_no_modules_import_each_other_in_a_circle():
     ("library", "users"),
     [
         ("svgwrite", {"views.marks"}),
-        ("cairosvg", {"write.recording"}),
-        ("lxml", {"write.document", "write.check", "write.raster"}),
+        ("cairosvg", {"raster.recording"}),
+        ("lxml", {"svg.parse", "svg.check", "raster.draw"}),
         ("tqdm", {"cli.console"}),
     ],
 )

@@ -10,14 +10,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from commands import files, save, save_animation
-from drawn import draw
 from PIL import Image
 
 import depixel
 from depixel.cli import check, convert, render
 from depixel.cli.config import read_config
 from depixel.options import DECLARATIONS, Options
+from support.commands import files, save, save_animation
+from support.sprites import draw
 
 ROOT = Path(__file__).resolve().parents[1]
 

@@ -13,7 +13,7 @@ from PIL import Image
 import depixel
 from benchmarks import vtracing
 from benchmarks.common import png
-from depixel.options import Curves
+from depixel.options import CurveMethod
 
 Enlarge = Callable[[Image.Image], Image.Image]
 
@@ -32,7 +32,7 @@ class Tool(NamedTuple):
     installed: bool = True
 
 
-def with_depixel(curves: Curves, source: Image.Image) -> Image.Image:
+def with_depixel(curves: CurveMethod, source: Image.Image) -> Image.Image:
     return drawn(depixel.to_svg(depixel.vectorize(source, curves=curves)), source.size)
 
 
@@ -41,7 +41,7 @@ def drawn(svg: str | bytes, size: tuple[int, int]) -> Image.Image:
 
 
 def tools() -> list[Tool]:
-    methods: tuple[Curves, ...] = ("fit", "paper", "plain")
+    methods: tuple[CurveMethod, ...] = ("fit", "paper", "plain")
     has_vtracer = vtracing.version() is not None
     return [
         *(Tool(f"depixel {m}", f"`--curves {m}`", partial(with_depixel, m)) for m in methods),

@@ -29,7 +29,7 @@ def to_png(png: bytes, shading: "Shading") -> None:
 
 
 def render(svg: str, size: tuple[int, int]) -> None:
-    from depixel.pipeline import raster_file
+    from depixel.raster.files import raster_file
 
     raster_file([svg], size, "png")
 

@@ -10,7 +10,7 @@ from depixel.cli.config import read_config
 from depixel.cli.console import Console
 from depixel.errors import OptionError
 from depixel.options import DECLARATIONS, Options, did_you_mean
-from depixel.values import Check
+from depixel.options.values import Check
 
 CONFIG = Path("config.txt")
 INPUT = "input"

@@ -2,13 +2,20 @@
 
 from collections.abc import Sequence
 
-from depixel import values
-from depixel.batch.files import write
 from depixel.cli.arguments import Parser, checked, chosen_options
-from depixel.cli.console import DONE, FAILED, Console, counted, one_line, standard_output
-from depixel.cli.documents import read_document
+from depixel.cli.console import (
+    DONE,
+    FAILED,
+    Console,
+    counted,
+    one_line,
+    read_document,
+    standard_output,
+)
+from depixel.conversion.files import write
 from depixel.errors import InputError
-from depixel.write.check import MAX_KB, check
+from depixel.options import values
+from depixel.svg.check import MAX_KB, check
 
 DESCRIPTION = """\
 Check that SVG files will look the same anywhere: valid and standalone, with

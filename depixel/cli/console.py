@@ -1,4 +1,4 @@
-"""Messages and the progress bar. They go to stderr, so that stdout can carry a result."""
+"""The standard streams. Messages and progress go to stderr, so that stdout can carry a result."""
 
 import re
 import shutil
@@ -6,9 +6,10 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, NoReturn
 
-from depixel.errors import OptionError
+from depixel.errors import OptionError, unreadable
 
 if TYPE_CHECKING:
     from tqdm import tqdm
@@ -33,6 +34,13 @@ def standard_input() -> bytes:
     if sys.stdin is None or sys.stdin.isatty():
         raise OptionError("- stands for standard input, but nothing is piped in")
     return sys.stdin.buffer.read()
+
+
+def read_document(name: str) -> bytes:
+    try:
+        return standard_input() if name == "-" else Path(name).read_bytes()
+    except OSError as error:
+        raise unreadable(error) from error
 
 
 def standard_output(binary: bool) -> BinaryIO:

@@ -6,19 +6,11 @@ from typing import TYPE_CHECKING
 
 from depixel import __version__
 from depixel.cli.arguments import Parser, chosen_options, named_inputs
-from depixel.cli.console import (
-    DONE,
-    FAILED,
-    Console,
-    counted,
-    standard_input,
-    standard_output,
-)
+from depixel.cli.console import DONE, FAILED, Console, counted, standard_input, standard_output
 from depixel.errors import OutputError
 
 if TYPE_CHECKING:
-    from depixel.batch.plan import Plan
-    from depixel.batch.run import Result
+    from depixel.conversion.jobs import Result
 
 USAGE = """depixel [INPUT...] [-o OUTPUT] [options]
        depixel check | render | gallery ...   (each has its own --help)"""
@@ -67,45 +59,29 @@ def main(words: Sequence[str], console: Console) -> int:
     names = named_inputs(arguments)
 
     # Only now, so that --help and wrong usage need not wait for numpy.
-    from depixel.batch.inputs import Input
-    from depixel.batch.plan import plan
+    from depixel.conversion.duration import is_long
+    from depixel.conversion.jobs import Job
+    from depixel.conversion.plan import plan
+    from depixel.conversion.run import has_work, run
 
     binary = options.format not in (None, ("svg",))
     outputs = [standard_output(binary) if name == "-" else name for name in arguments.output]
     sources = [
-        Input(standard_input(), Path("stdin")) if name == "-" else name
+        Job(standard_input(), Path("stdin"), options) if name == "-" else name
         for name in dict.fromkeys(names)
     ]
     planned = plan(sources, outputs, options)
     if planned.passed_over:
         console.note(f"passed over {counted(planned.passed_over, 'result')} of an earlier run")
-    results = _run(planned, console)
+    results = []
+    pending = filter(has_work, planned.jobs)
+    with console.progress(len(planned.jobs), lambda: is_long(pending)) as reach:
+        for _, result in run(planned, progress=reach):
+            results.append(result)
+            _report(result, console)
     if summary := _summary(results, planned.places):
         console.note(summary)
     return FAILED if any(result.errors for result in results) else DONE
-
-
-def _run(planned: "Plan", console: Console) -> list["Result"]:
-    from depixel.batch.effort import is_long
-    from depixel.batch.run import orders_of, run
-
-    results: list[Result] = []
-    share_done = 0.0
-    with console.progress(
-        len(planned.tasks), lambda: is_long(orders_of(planned).values())
-    ) as reach:
-
-        def advance(share: float) -> None:
-            nonlocal share_done
-            share_done += share
-            reach(len(results) + share_done)
-
-        for _, result in run(planned, progress=advance):
-            results.append(result)
-            share_done = 0
-            reach(len(results))
-            _report(result, console)
-    return results
 
 
 def _report(result: "Result", console: Console) -> None:

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from depixel.batch.effort import is_long
-from depixel.batch.files import identity, refuse_input, write
-from depixel.batch.gallery import gallery, orders_for
-from depixel.batch.inputs import find
 from depixel.cli.arguments import Parser, chosen_options, named_inputs
 from depixel.cli.console import DONE, FAILED, Console, counted, standard_output
-from depixel.errors import InputError, OptionError
+from depixel.conversion.duration import is_long
+from depixel.conversion.files import identity, refuse_input, write
+from depixel.conversion.inputs import find
+from depixel.errors import OptionError
+from depixel.viewer.gallery import gallery
 
 DESCRIPTION = """\
 Write one page, which works offline, that lays each picture beside its result.
@@ -40,16 +40,11 @@ def main(words: Sequence[str], console: Console) -> int:
     if not piped and Path(arguments.output).suffix.lower() not in (".html", ".htm"):
         raise OptionError(f"cannot write {arguments.output}: name an .html file")
     place = standard_output(binary=False) if piped else Path(arguments.output)
-    inputs, _ = find(named_inputs(arguments))
-    paths = [item.source for item in inputs if isinstance(item.source, Path)]
-    refuse_input(place, {identity(path) for path in paths})
-
-    with console.progress(
-        len(paths), lambda: is_long(orders_for(paths, options).values())
-    ) as reach:
-        html, failures = gallery(paths, options, reach)
-    shown = len(paths) - len(failures)
-    failures += [f"{i.name}: {i.source}" for i in inputs if isinstance(i.source, InputError)]
+    jobs, _ = find(named_inputs(arguments), options)
+    refuse_input(place, {identity(job.name) for job in jobs})
+    with console.progress(len(jobs), lambda: is_long(jobs)) as reach:
+        html, failures = gallery(jobs, options, reach)
+    shown = len(jobs) - len(failures)
     for failure in failures:
         console.error(failure)
     if shown <= 0:

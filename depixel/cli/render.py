@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from depixel import values
-from depixel.batch.files import identity, refuse_input, write
 from depixel.cli.arguments import Parser, checked, chosen_options
-from depixel.cli.console import DONE, FAILED, Console, standard_output
-from depixel.cli.documents import read_document
+from depixel.cli.console import DONE, FAILED, Console, read_document, standard_output
+from depixel.conversion.files import identity, refuse_input, write
 from depixel.errors import InputError, LimitError, OptionError
-from depixel.pipeline import raster_file, svg_size
+from depixel.options import values
+from depixel.options.formats import FORMATS
+from depixel.raster.files import raster_file, svg_size
 
 DESCRIPTION = """\
 Rasterize an SVG, perhaps one that was edited since, as depixel rasterizes its
@@ -48,7 +48,7 @@ def main(words: Sequence[str], console: Console) -> int:
         raise OptionError("give --upscale or --width, not both")
     piped = arguments.output == "-"
     kind = "png" if piped else Path(arguments.output).suffix.lower()[1:]
-    if kind == "svg" or kind not in values.FORMATS:
+    if kind not in FORMATS or not FORMATS[kind].is_raster:
         raise OptionError(f"cannot write {arguments.output}: name a .png, .gif or .webp file")
     place = standard_output(binary=True) if piped else Path(arguments.output)
     refuse_input(place, {identity(Path(arguments.file))})

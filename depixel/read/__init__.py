@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from depixel.arrays import Pixels
+from depixel.errors import InputError
+from depixel.kinds import Pixels
 from depixel.options import Options
 from depixel.read import decode, grid, limits, palette
 from depixel.read.colours import keyed
@@ -30,8 +31,10 @@ class Picture:
     warnings: tuple[str, ...]
 
 
-def read(source: Source, options: Options) -> Picture:
+def read(source: Source | InputError, options: Options) -> Picture:
     """Decode a source and prepare it for tracing. Raises InputError or LimitError."""
+    if isinstance(source, InputError):
+        raise source
     decoded = decode.decode(source, limited=not options.no_limits)
     art = grid.recover(decoded.frames, options.grid)
     frames, warnings = art.frames, []

@@ -7,7 +7,7 @@ from typing import IO
 import numpy as np
 from PIL import Image
 
-from depixel.arrays import Pixels
+from depixel.kinds import Pixels
 from depixel.read.rgba import from_image
 
 HURRIED, DEFAULT_DURATION = 10, 100

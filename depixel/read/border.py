@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from depixel.arrays import Pixels
+from depixel.kinds import Pixels
 from depixel.options import Border, Options
 
 FAINT = 16

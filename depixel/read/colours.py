@@ -1,4 +1,4 @@
-"""Whole RGBA colours as single numbers, what is counted with them, and the colour key.
+"""What is counted with colours, and the colour key.
 
 Frames have axes (frame, row, column, channel).
 """
@@ -7,16 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from depixel.arrays import Array, Pixels
-
-
-def packed(pixels: Pixels) -> Array:
-    """One number for each pixel: a view, if the pixels are contiguous. Clear is 0."""
-    return np.ascontiguousarray(pixels).view("<u4")[..., 0]
-
-
-def unpacked(colours: Array) -> Pixels:
-    return np.ascontiguousarray(colours, "<u4")[..., None].view(np.uint8)
+from depixel.arrays import packed, unpacked
+from depixel.kinds import Mask, Pixels
 
 
 def without_hidden(pixels: Pixels) -> Pixels:
@@ -29,7 +21,7 @@ def count_colours(pixels: Pixels) -> int:
     return 1 + int(np.count_nonzero(ordered[1:] != ordered[:-1]))
 
 
-def changes(frames: Pixels) -> tuple[Array, Array]:
+def changes(frames: Pixels) -> tuple[Mask, Mask]:
     """Where a pixel differs from the next to its right, and from the next below."""
     colours = packed(frames)
     return colours[..., 1:] != colours[..., :-1], colours[..., 1:, :] != colours[..., :-1, :]

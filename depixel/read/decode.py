@@ -11,8 +11,8 @@ from typing import IO, TypeAlias
 import numpy as np
 from PIL import Image
 
-from depixel.arrays import Array, Pixels
 from depixel.errors import DepixelError, InputError, LimitError, unreadable
+from depixel.kinds import Array, Pixels
 from depixel.read import animation, formats, rgba
 from depixel.read.colours import without_hidden
 from depixel.read.limits import check_size

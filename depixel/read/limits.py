@@ -1,10 +1,10 @@
 """How much input is taken, and whether it looks like pixel art."""
 
-from depixel.arrays import Pixels
 from depixel.errors import LimitError
+from depixel.kinds import Pixels
 from depixel.read.colours import count_colours, count_edges
 
-MAX_SIDE = 4096
+MAX_SOURCE_SIDE = 4096
 """A square of this side is the most pixels read, all frames together: a large texture atlas."""
 
 MAX_EDGES = 4_000_000
@@ -19,10 +19,10 @@ more of its neighbouring pixels differ than in a scene, where a fifth is already
 
 
 def check_size(width: int, height: int, frames: int) -> None:
-    if width * height * frames > MAX_SIDE**2:
+    if width * height * frames > MAX_SOURCE_SIDE**2:
         size = f"{width}×{height} pixels" + (f" in {frames} frames" if frames > 1 else "")
         raise LimitError(
-            f"{size} is more than the limit of {MAX_SIDE}×{MAX_SIDE} in all; "
+            f"{size} is more than the limit of {MAX_SOURCE_SIDE}×{MAX_SOURCE_SIDE} in all; "
             "cut it into parts, or pass --no-limits"
         )
 

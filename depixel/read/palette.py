@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from depixel.arrays import Array, Pixels
+from depixel.arrays import packed, unpacked
+from depixel.kinds import Indices, Pixels
 from depixel.options import MOST_COLOURS
-from depixel.read.colours import packed, unpacked
 
 _EXACT_COLOURS = 1 << 15
 """With more colours than this, as many boxes of 8 levels a side stand in for them."""
@@ -39,7 +39,7 @@ def reduced(frames: Pixels, most: int = MOST_COLOURS, tolerance: float = 0) -> P
     return unpacked(result)
 
 
-def _seeds(colours: Array, counts: Array, most: int, tolerance: float) -> Array:
+def _seeds(colours: Indices, counts: Indices, most: int, tolerance: float) -> Indices:
     """The commonest colour, then again and again the one that is served worst."""
     # The root of the count lets a small, distinct thing such as an eye outbid a slight shade.
     weights = np.sqrt(counts)
@@ -55,14 +55,14 @@ def _seeds(colours: Array, counts: Array, most: int, tolerance: float) -> Array:
     return colours[chosen]
 
 
-def _nearest(colours: Array, palette: Array) -> Array:
+def _nearest(colours: Indices, palette: Indices) -> Indices:
     # Whole numbers under 2²⁴ are exact in float32, so the order of the sums cannot matter.
     a, b = colours.astype(np.float32), palette.astype(np.float32)
-    nearest: Array = (np.square(b).sum(axis=1) - 2 * a @ b.T).argmin(axis=1)
+    nearest: Indices = (np.square(b).sum(axis=1) - 2 * a @ b.T).argmin(axis=1)
     return nearest
 
 
-def _centres(colours: Array, counts: Array, groups: Array) -> Array:
+def _centres(colours: Indices, counts: Indices, groups: Indices) -> Indices:
     """The colour that stands for each group that has members."""
     order = np.lexsort((-counts, groups))
     used, firsts = np.unique(groups[order], return_index=True)

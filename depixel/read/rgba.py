@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from PIL import Image
 
-from depixel.arrays import Array, Pixels
 from depixel.errors import InputError
+from depixel.kinds import Array, Pixels
 
 _KEY_SCALES = {"L;2": 85, "L;4": 17}
 """Pillow stretches 2- and 4-bit grey to 255, but not the PNG's transparent value."""

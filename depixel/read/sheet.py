@@ -1,25 +1,35 @@
 """Cut a sprite sheet into its cells."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from depixel.arrays import Pixels
+import numpy as np
+
 from depixel.errors import InputError
-from depixel.options import Options
+from depixel.kinds import Pixels
+from depixel.options import Border, Options
+from depixel.read.border import choose_border
 
 
 @dataclass(frozen=True, eq=False)
 class Cell:
+    """A part of a picture that is traced alone, with one border for all its frames."""
+
+    frames: tuple[Pixels, ...]
     origin: tuple[int, int]
     """x and y of its top left corner in the sheet, in art pixels."""
-    pixels: Pixels
-    row: int
-    column: int
+    border: Border
+    label: str = ""
+    """What tells it from the others in a file name."""
+    squares: bool = False
+    """Whether to keep exact squares, whatever the curves."""
 
 
-def cut(pixels: Pixels, options: Options) -> list[Cell]:
+def cut(frames: Sequence[Pixels], options: Options) -> list[Cell]:
     """The cells in reading order; without `cells`, the whole picture as one."""
     if options.cells is None:
-        return [Cell((0, 0), pixels, 0, 0)]
+        return [Cell(tuple(frames), (0, 0), choose_border(frames, options))]
+    pixels = frames[0]
     width, height = options.cells
     sides = {"width": (pixels.shape[1], width), "height": (pixels.shape[0], height)}
     lefts, tops = (_starts(*side, options) for side in sides.values())
@@ -34,11 +44,23 @@ def cut(pixels: Pixels, options: Options) -> list[Cell]:
             f"{options.margin} do not fit {pixels.shape[1]}×{pixels.shape[0]} art pixels: "
             f"{'; '.join(misfits)}; check --cells, --spacing and --margin"
         )
-    return [
-        Cell((x, y), pixels[y : y + height, x : x + width].copy(), row, column)
-        for row, y in enumerate(tops)
-        for column, x in enumerate(lefts)
-    ]
+    cells = []
+    for row, column in np.ndindex(len(tops), len(lefts)):
+        x, y = lefts[column], tops[row]
+        own = tuple(frame[y : y + height, x : x + width].copy() for frame in frames)
+        # Leading zeros make names sort in order.
+        label = f"_r{row:0{len(str(len(tops) - 1))}}_c{column:0{len(str(len(lefts) - 1))}}"
+        cells.append(Cell(own, (x, y), choose_border(own, options), label))
+    return cells
+
+
+def between(cells: Sequence[Cell], frames: Sequence[Pixels]) -> list[Cell]:
+    """Whatever is drawn in a sheet's spacing and margin: usually rules, so it keeps its squares."""
+    rest = np.stack(frames)
+    for cell in cells:
+        (x, y), (height, width, _) = cell.origin, cell.frames[0].shape
+        rest[:, y : y + height, x : x + width] = 0
+    return [Cell(tuple(rest), (0, 0), "extend", squares=True)] if rest.any() else []
 
 
 def _starts(length: int, cell: int, options: Options) -> range:

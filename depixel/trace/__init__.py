@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import Pixels
-from depixel.cropping import crop
+from depixel.kinds import Pixels
 from depixel.options import Border, Options
 from depixel.scene import Page, Scene, compose
+from depixel.scene.cropping import crop
 from depixel.trace.boundaries import cut_boundaries
 from depixel.trace.cells import Cells, reshape_cells
 from depixel.trace.crossings import resolve_crossings, without_diagonals

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import Array, owners
+from depixel.arrays import owners
+from depixel.kinds import Indices
 from depixel.trace.cells import Cells
 from depixel.trace.curves import Curves
 from depixel.trace.splines import Splines
@@ -12,10 +13,10 @@ from depixel.trace.splines import Splines
 
 @dataclass(frozen=True)
 class Boundaries:
-    """The stops that each boundary's edges leave, one boundary after another."""
+    """The vertices that each boundary's edges leave, one boundary after another."""
 
-    stops: Array
-    starts: Array
+    vertices: Indices
+    starts: Indices
 
 
 def cut_boundaries(cells: Cells, splines: Splines, curves: Curves) -> Boundaries:
@@ -26,7 +27,7 @@ def cut_boundaries(cells: Cells, splines: Splines, curves: Curves) -> Boundaries
     cost = np.round(curves.middle.imag, 6) - 1e6 * (curves.tangent == 0) - 1e7 * junction
     best = cost == np.minimum.reduceat(cost, first)[spline]
     shift = np.maximum.reduceat(place * best, first) * splines.closed
-    stops = first[spline] + (place + shift[spline]) % np.diff(splines.starts)[spline]
-    has_edge = splines.edge[stops] >= 0
-    begins = (junction[stops] | (place == 0))[has_edge]
-    return Boundaries(stops[has_edge], np.append(np.flatnonzero(begins), len(begins)))
+    vertices = first[spline] + (place + shift[spline]) % np.diff(splines.starts)[spline]
+    has_edge = splines.edge[vertices] >= 0
+    begins = (junction[vertices] | (place == 0))[has_edge]
+    return Boundaries(vertices[has_edge], np.append(np.flatnonzero(begins), len(begins)))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import Array
+from depixel.kinds import Indices, Mask, Points
 from depixel.trace.similarity import Graph
 
 
@@ -16,27 +16,27 @@ class Cells:
     that joins two similar but unequal colours.
     """
 
-    tail: Array
+    tail: Indices
     """The node that each half-edge leaves."""
-    pixel: Array
+    pixel: Indices
     """The pixel on each half-edge's right."""
-    slot: Array
+    slot: Indices
     """Each half-edge's place at its tail: for a crack, its index in HEADINGS."""
-    is_crack: Array
-    visible: Array
+    is_crack: Mask
+    visible: Mask
     """Whether the colours at each half-edge are dissimilar."""
-    leaving: Array
+    leaving: Indices
     """(nodes, 4): the half-edge in each slot, or -1."""
-    lattice: Array
+    lattice: Points
     """The pixel corner that each node belongs to."""
-    offset: Array
+    offset: Points
     """From there to the node: 0, or a quarter pixel each way."""
-    paired: Array
+    paired: Mask
     """Whether the corner has a second node, across the diagonal."""
 
     @property
-    def points(self) -> Array:
-        points: Array = self.lattice + self.offset
+    def points(self) -> Points:
+        points: Points = self.lattice + self.offset
         return points
 
 
@@ -87,15 +87,15 @@ def reshape_cells(graph: Graph) -> Cells:
     )
 
 
-def _twins(forwards: list[Array], backwards: list[Array]) -> Array:
+def _twins(forwards: list[Indices], backwards: list[Indices]) -> Indices:
     return np.column_stack([np.concatenate(forwards), np.concatenate(backwards)]).ravel()
 
 
-def round_regions(cells: Cells) -> Array:
+def round_regions(cells: Cells) -> Indices:
     """For each half-edge, the next one with the same region on its right."""
     back = np.arange(len(cells.tail)) ^ 1
     base, slot, leaving = 4 * cells.tail[back], cells.slot[back], cells.leaving.ravel()
-    following: Array = leaving[base + (slot - 3 & 3)]
+    following: Indices = leaving[base + (slot - 3 & 3)]
     for turn in (2, 1):
         sharper = leaving[base + (slot - turn & 3)]
         following = np.where(sharper >= 0, sharper, following)

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from depixel.arrays import Array, chunks, components
+from depixel.arrays import chunks, components
+from depixel.kinds import Array, Indices, Mask
 from depixel.trace.similarity import Graph
 
 _ISLAND_WEIGHT = 5  # from the paper
@@ -36,14 +37,14 @@ def _ahead(values: Array, offset: int) -> Array:
     return np.concatenate([values[offset:], values[:offset]])
 
 
-def flat_blocks(graph: Graph) -> Array:
+def flat_blocks(graph: Graph) -> Mask:
     """Whether the four pixels of each block are all similar to each other."""
     sides = graph.right & graph.down & _ahead(graph.right, graph.stride) & _ahead(graph.down, 1)
-    flat: Array = sides & graph.falling & graph.rising
+    flat: Mask = sides & graph.falling & graph.rising
     return flat
 
 
-def _vote(graph: Graph, flat: Array) -> Graph:
+def _vote(graph: Graph, flat: Mask) -> Graph:
     """Score every crossing on one frozen graph, so that no order of visits can show."""
     graph = replace(graph, falling=graph.falling & ~flat, rising=graph.rising & ~flat)
     blocks = np.flatnonzero(graph.falling & graph.rising)
@@ -55,7 +56,7 @@ def _vote(graph: Graph, flat: Array) -> Graph:
     return replace(graph, falling=falling, rising=rising)
 
 
-def heuristics(graph: Graph, blocks: Array) -> tuple[Array, Array, Array]:
+def heuristics(graph: Graph, blocks: Indices) -> tuple[Indices, Indices, Indices]:
     """What curves, sparse pixels and islands give to (falling, rising) in each block."""
     # Axes: diagonal, end, block.
     ends = blocks + np.array([[0, graph.stride + 1], [1, graph.stride]])[..., None]
@@ -67,7 +68,7 @@ def heuristics(graph: Graph, blocks: Array) -> tuple[Array, Array, Array]:
     return _curve_lengths(graph, valence == 2, ends), -_component_sizes(graph, blocks), islands
 
 
-def _curve_lengths(graph: Graph, on_curve: Array, ends: Array) -> Array:
+def _curve_lengths(graph: Graph, on_curve: Mask, ends: Indices) -> Indices:
     """The number of edges in the chain of valence-2 nodes that each diagonal is part of."""
     number = np.cumsum(on_curve) * on_curve  # 0 for a node on no chain
     pairs = []
@@ -79,11 +80,11 @@ def _curve_lengths(graph: Graph, on_curve: Array, ends: Array) -> Array:
     chain = components(int(number.max()) + 1, first[inner], second[inner])
     lengths = np.bincount(chain[np.maximum(first, second)], minlength=1)
     lengths[0] = 1
-    found: Array = lengths[chain[number[ends].max(axis=1)]]
+    found: Indices = lengths[chain[number[ends].max(axis=1)]]
     return found
 
 
-def _component_sizes(graph: Graph, blocks: Array) -> Array:
+def _component_sizes(graph: Graph, blocks: Indices) -> Indices:
     """The size of each diagonal's component in the 8×8 window."""
     # A byte a pixel: the edges stored at it and at the next seven pixels of its row.
     rows = np.stack([edge for edge, _, _ in graph.links()]).view(np.uint8)
@@ -94,7 +95,7 @@ def _component_sizes(graph: Graph, blocks: Array) -> Array:
     return np.hstack([_flood(rows.take(part, axis=1).view("<u8")[..., 0]) for part in parts])
 
 
-def _flood(edges: Array) -> Array:
+def _flood(edges: Array) -> Indices:
     """The same for windows given as (kind of edge, window), each one 64-bit word."""
     but_last_column, but_last_row = 0x7F7F7F7F7F7F7F7F, 0x00FFFFFFFFFFFFFF
     but_both = but_last_column & but_last_row

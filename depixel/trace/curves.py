@@ -4,24 +4,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import Array
+from depixel.kinds import Mask, Points
 from depixel.trace.splines import Splines
 
 
 @dataclass(frozen=True)
 class Curves:
-    """For each stop, its piece of spline: from the knot before, by `middle`, to `knot`."""
+    """For each vertex, its span of spline: from the knot before, by `middle`, to `knot`."""
 
-    control: Array
-    knot: Array
-    """Where the spline touches the control polygon on the way to the next stop."""
-    middle: Array
+    control: Points
+    knot: Points
+    """Where the spline touches the control polygon on the way to the next vertex."""
+    middle: Points
     """A point on the spline. Other splines end here, at a junction."""
-    tangent: Array
+    tangent: Points
     """The direction at `middle`, or 0 at a corner or an end, where `middle` is `control`."""
 
 
-def uniform_curves(splines: Splines, points: Array, corners: Array) -> Curves:
+def uniform_curves(splines: Splines, points: Points, corners: Mask) -> Curves:
     """The paper's splines: knots halfway between control points, and ends on their hosts."""
     control = seat_ends(splines, points, corners)
     before, after = control[splines.before], control[splines.after]
@@ -34,8 +34,8 @@ def uniform_curves(splines: Splines, points: Array, corners: Array) -> Curves:
     return Curves(control, (control + after) / 2, middle, np.where(sharp, 0, after - before))
 
 
-def seat_ends(splines: Splines, points: Array, corners: Array) -> Array:
-    """The points with each end moved onto the middle of its host's piece."""
+def seat_ends(splines: Splines, points: Points, corners: Mask) -> Points:
+    """The points with each end moved onto the middle of its host's span."""
     guests = splines.hosts >= 0
     ends, hosts = splines.ends[guests], splines.hosts[guests]
     points = points.copy()

@@ -12,7 +12,8 @@ from functools import cached_property
 
 import numpy as np
 
-from depixel.arrays import HEADINGS, Array, cross, dot
+from depixel.arrays import HEADINGS, cross, dot
+from depixel.kinds import Array, Floats, Indices, Mask, Points
 from depixel.trace.cells import Cells
 from depixel.trace.similarity import OUTSIDE_COLOUR, Graph
 from depixel.trace.splines import Splines
@@ -20,34 +21,32 @@ from depixel.trace.splines import Splines
 
 @dataclass(frozen=True)
 class Faces:
-    """The face of each stop."""
+    """The face of each vertex."""
 
-    lattice: Array
+    lattice: Points
     """The middle of its square."""
-    side: Array
+    side: Points
     """For a triangle, the unit normal of the diagonal that points into it; else 0."""
-    entry: Array
-    exit: Array
-    """The headings of the cracks before and after the stop; 0 where there is none."""
-    on_frame: Array
-    """Whether the stop's spline is the canvas's frame, which never moves."""
+    entry: Points
+    exit: Points
+    """The headings of the cracks before and after the vertex; 0 where there is none."""
+    on_frame: Mask
+    """Whether the vertex's spline is the canvas's frame, which never moves."""
     canvas: complex
     """Width and height."""
 
     @cached_property
-    def middles(self) -> Array:
-        """The middle of the crack that leaves each stop."""
-        middles: Array = self.lattice + self.exit / 2
+    def middles(self) -> Points:
+        """The middle of the crack that leaves each vertex."""
+        middles: Points = self.lattice + self.exit / 2
         return middles
 
-    def of(self, stops: Array | slice) -> "Faces":
-        lattice, side, entry, exit, on_frame = (
-            field[stops]
-            for field in (self.lattice, self.side, self.entry, self.exit, self.on_frame)
-        )
-        return Faces(lattice, side, entry, exit, on_frame, self.canvas)
+    def of(self, vertices: Indices | slice) -> "Faces":
+        fields = self.lattice, self.side, self.entry, self.exit
+        lattice, side, entry, exit = (field[vertices] for field in fields)
+        return Faces(lattice, side, entry, exit, self.on_frame[vertices], self.canvas)
 
-    def confine(self, points: Array, margin: Array | float) -> Array:
+    def confine(self, points: Points, margin: Array | float) -> Points:
         """The nearest points that are `margin` inside their faces, and on the canvas."""
         local, limit = points - self.lattice, 0.5 - margin
         local += self.side * np.maximum(margin - dot(self.side, local), 0)
@@ -62,13 +61,13 @@ class Faces:
         )
         return np.where(self.on_frame, self.lattice, self.on_canvas(self.lattice + (x + 1j * y)))
 
-    def on_canvas(self, points: Array) -> Array:
+    def on_canvas(self, points: Points) -> Points:
         """The points, changed in place to the nearest ones on the canvas."""
         for axis, size in (points.real, self.canvas.real), (points.imag, self.canvas.imag):
             np.minimum(np.maximum(axis, 0), size, out=axis)
         return points
 
-    def room_inside(self, points: Array) -> Array:
+    def room_inside(self, points: Points) -> Floats:
         """How far points in their faces are from what their curves must not cross."""
         local = points - self.lattice
         room = 2**-0.5 * np.abs(np.abs(local.real) + 1j * np.abs(local.imag) - (0.5 + 0.5j))
@@ -78,12 +77,12 @@ class Faces:
             room = np.minimum(room, 0.5 + is_gate - dot(heading, local))
         return self._within_canvas(room, points)
 
-    def room_in_gate(self, knots: Array) -> Array:
+    def room_in_gate(self, knots: Points) -> Floats:
         """The same for points in the gates. A diagonal leaves a gate's end at 45°."""
         room = 2**-0.5 * (0.5 - np.abs(cross(self.exit, knots - self.lattice)))
         return self._within_canvas(room, knots)
 
-    def _within_canvas(self, room: Array, points: Array) -> Array:
+    def _within_canvas(self, room: Floats, points: Points) -> Floats:
         for near in points, self.canvas - points:
             room = np.minimum(room, np.minimum(near.real, near.imag))
         return room

@@ -4,7 +4,8 @@ from functools import cache
 
 import numpy as np
 
-from depixel.arrays import Array, batches
+from depixel.arrays import batches
+from depixel.kinds import Indices, Mask, Points
 from depixel.trace.splines import Splines
 
 PATTERNS = (
@@ -19,13 +20,13 @@ PATTERNS = (
 _BASE = 256  # an edge's digit: 16 values for each coordinate
 
 
-def _digits(quarters: Array) -> Array:
-    digits: Array = np.rint(16 * (quarters.real + 8) + quarters.imag + 8).astype(np.int64)
+def _digits(quarters: Points) -> Indices:
+    digits: Indices = np.rint(16 * (quarters.real + 8) + quarters.imag + 8).astype(np.int64)
     return digits
 
 
 @cache
-def _codes(length: int) -> Array:
+def _codes(length: int) -> Indices:
     """The patterns of that many edges, with all their rotations, reflections and reversals."""
     edges = np.array([pattern for pattern in PATTERNS if len(pattern) == length])
     edges = np.concatenate([edges, edges.conj()])
@@ -34,22 +35,22 @@ def _codes(length: int) -> Array:
     return np.sort(_digits(edges) @ _BASE ** np.arange(length))
 
 
-def in_corner_pattern(splines: Splines, points: Array) -> Array:
-    """Whether each stop lies between the first and the last node of a pattern."""
+def in_corner_pattern(splines: Splines, points: Points) -> Mask:
+    """Whether each vertex lies between the first and the last node of a pattern."""
     return np.concatenate(
         [_matches(points[at], splines.after[at] - at.start) for _, at, _ in batches(splines.starts)]
     )
 
 
-def _matches(points: Array, after: Array) -> Array:
+def _matches(points: Points, after: Indices) -> Mask:
     digits = _digits(4 * (points[after] - points))
     found = np.zeros(len(points), bool)
     for length in {len(pattern) for pattern in PATTERNS}:
-        stops = [np.arange(len(points))]
-        while len(stops) < length:
-            stops.append(after[stops[-1]])
-        code = sum(digits[stop] * _BASE**place for place, stop in enumerate(stops))
+        vertices: list[Indices] = [np.arange(len(points))]
+        while len(vertices) < length:
+            vertices.append(after[vertices[-1]])
+        code = sum(digits[vertex] * _BASE**place for place, vertex in enumerate(vertices))
         codes = _codes(length)
         matches = codes.take(np.searchsorted(codes, code), mode="clip") == code
-        found[np.array(stops[1:])[:, matches]] = True
+        found[np.array(vertices[1:])[:, matches]] = True
     return found

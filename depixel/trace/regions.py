@@ -2,19 +2,20 @@
 
 import numpy as np
 
-from depixel.arrays import HEADINGS, Array, components, dot, owners, starts_of
-from depixel.scene import OUTSIDE, Page, Scene
+from depixel.arrays import HEADINGS, components, dot, owners, starts_of, unpacked
+from depixel.kinds import Colours, Indices, Points
+from depixel.scene import OUTSIDE, Labels, Page, Scene
 from depixel.trace.boundaries import Boundaries
 from depixel.trace.cells import Cells, round_regions
 from depixel.trace.curves import Curves
-from depixel.trace.similarity import OUTSIDE_COLOUR, Graph, unpacked
+from depixel.trace.similarity import MARGIN, OUTSIDE_COLOUR, Graph
 from depixel.trace.splines import Splines
 
 # A flank cuts a corner if the curve stays this far from the cut, in pixels.
 _FLANK_CLEARANCE = 0.25
 
 
-def label_regions(graph: Graph) -> tuple[Array, Array]:
+def label_regions(graph: Graph) -> tuple[Indices, Colours]:
     """Each pixel's region, or OUTSIDE, and each region's packed colour."""
     colours, stride = graph.colours, graph.stride
     # Runs of one colour along a row are the nodes, which keeps the graph small.
@@ -42,25 +43,24 @@ def assemble(
     splines: Splines,
     curves: Curves,
     boundaries: Boundaries,
-    spans: tuple[Array, Array],
+    spans: tuple[Points, Indices],
 ) -> Scene:
     labels, colours = label_regions(graph)
-    halves, starts = _sides(splines.edge[boundaries.stops], boundaries.starts)
+    halves, starts = _sides(splines.edge[boundaries.vertices], boundaries.starts)
     first, last = halves[starts[:-1]], halves[starts[1:] - 1]
     onward = round_regions(cells)
     side_of = np.empty(len(onward), np.intp)
     side_of[first] = np.arange(len(first))
-    regions = labels[cells.pixel[first]]
-    soft = ~cells.visible[first[::2]]
     flanks, flank_starts, detours = _flanks(graph, cells, splines, curves, halves, starts, onward)
+    image = labels.reshape(-1, graph.stride)[MARGIN:-MARGIN, MARGIN:-MARGIN]
     return Scene(
         page=Page.whole(graph.width, graph.height),
         colours=unpacked(colours),
-        areas=components(len(colours), *regions.reshape(-1, 2)[soft].T),
+        labels=(Labels((0, 0), image.astype(np.int32)),),
         spans=spans[0],
         span_starts=spans[1],
-        soft=soft,
-        regions=regions,
+        soft=~cells.visible[first[::2]],
+        regions=labels[cells.pixel[first]],
         following=side_of[onward[last]],
         flanks=flanks,
         flank_starts=flank_starts,
@@ -74,10 +74,10 @@ def _flanks(
     cells: Cells,
     splines: Splines,
     curves: Curves,
-    halves: Array,
-    starts: Array,
-    onward: Array,
-) -> tuple[Array, Array, Array]:
+    halves: Indices,
+    starts: Indices,
+    onward: Indices,
+) -> tuple[Points, Indices, Indices]:
     """The sides' flanks, their starts, and the pixels that lead round the sides' junctions."""
     # Where a side turns round its own pixel, the pixels across it touch only at a corner. The way
     # from one to the other is by the block's fourth pixel, unless a diagonal joins them.
@@ -111,7 +111,7 @@ def _flanks(
     return flanks, at[starts], fourth[last]
 
 
-def _sides(edges: Array, starts: Array) -> tuple[Array, Array]:
+def _sides(edges: Indices, starts: Indices) -> tuple[Indices, Indices]:
     """The half-edges of each boundary, forwards and then backwards, and each side's start."""
     boundary, index = owners(starts), np.arange(len(edges))
     halves = np.empty(2 * len(edges), np.intp)

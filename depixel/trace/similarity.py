@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import Array, Pixels
+from depixel.arrays import packed, unpacked
+from depixel.kinds import Colours, Indices, Mask, Pixels, Points
 
 MARGIN = 4
 """Pixels added on each side, so that step 2's 8×8 window never leaves the arrays."""
@@ -39,47 +40,37 @@ class Graph:
 
     width: int
     height: int
-    colours: Array
+    colours: Colours
     """RGBA packed as little-endian uint32."""
-    right: Array
-    down: Array
-    falling: Array
-    rising: Array
+    right: Mask
+    down: Mask
+    falling: Mask
+    rising: Mask
 
     @property
     def stride(self) -> int:
         return self.width + 2 * MARGIN
 
-    def centres(self, pixels: Array) -> Array:
+    def centres(self, pixels: Indices) -> Points:
         points = np.empty(pixels.shape, complex)
         np.divmod(pixels, self.stride, out=(points.imag, points.real))
         points -= (MARGIN - 0.5) * (1 + 1j)
         return points
 
-    def links(self) -> list[tuple[Array, int, int]]:
+    def links(self) -> list[tuple[Mask, int, int]]:
         """Each kind of edge, with the offsets of its two ends from where it is stored."""
-        return list(
-            zip(
-                (self.right, self.down, self.falling, self.rising), *_ends(self.stride), strict=True
-            )
-        )
+        edges = self.right, self.down, self.falling, self.rising
+        firsts, seconds = (0, 0, 0, 1), (1, self.stride, self.stride + 1, self.stride)
+        return list(zip(edges, firsts, seconds, strict=True))
 
 
-def _ends(stride: int) -> tuple[list[int], list[int]]:
-    return [0, 0, 0, 1], [1, stride, stride + 1, stride]
-
-
-def unpacked(colours: Array) -> Pixels:
-    return colours.view(np.uint8).reshape(-1, 4)
-
-
-def is_clear(colours: Array) -> Array:
-    clear: Array = colours < 1 << 24
+def is_clear(colours: Colours) -> Mask:
+    clear: Mask = colours < 1 << 24
     return clear
 
 
-def _yuva(colours: Array) -> Array:
-    planes: Array = (_TO_YUVA @ unpacked(colours).T).astype(np.int32)
+def _yuva(colours: Colours) -> Indices:
+    planes: Indices = (_TO_YUVA @ unpacked(colours).T).astype(np.int32)
     return planes
 
 
@@ -87,22 +78,21 @@ def similarity_graph(pixels: Pixels, factor: float = 1.0, framed: bool = True) -
     """Join each pixel to its similar neighbours. The margin is a frame, or else transparency."""
     height, width = pixels.shape[:2]
     padded = np.full((height + 2 * MARGIN, width + 2 * MARGIN), framed * OUTSIDE_COLOUR, "<u4")
-    packed = np.ascontiguousarray(pixels).view("<u4")[..., 0]
-    padded[MARGIN:-MARGIN, MARGIN:-MARGIN] = np.where(is_clear(packed), 0, packed)
-    colours, stride = padded.ravel(), padded.shape[1]
+    padded[MARGIN:-MARGIN, MARGIN:-MARGIN] = packed(pixels) * (pixels[..., 3] > 0)
+    colours = padded.ravel()
     yuva, clear, inside = _yuva(colours), is_clear(colours), colours != OUTSIDE_COLOUR
     limits = np.array([[round(min(factor * t, 256) * _MILLION)] for t in _THRESHOLDS], np.int32)
-    edges = np.zeros((4, len(colours)), bool)
-    for edge, first, second in zip(edges, *_ends(stride), strict=True):
+    graph = Graph(width, height, colours, *np.zeros((4, len(colours)), bool))
+    for edge, first, second in graph.links():
         count = len(colours) - second
         a, b = slice(first, first + count), slice(second, second + count)
         close = (np.abs(yuva[:, a] - yuva[:, b]) <= limits).all(axis=0)
         edge[:count] = close & (clear[a] == clear[b]) & inside[a] & inside[b]
-    return Graph(width, height, colours, *edges)
+    return graph
 
 
-def are_shades(a: Array, b: Array) -> Array:
+def are_shades(a: Colours, b: Colours) -> Mask:
     """Whether packed colours are near enough for the edge between them to be a shading edge."""
     gap = (_yuva(a) - _yuva(b)) / _MILLION
-    near: Array = (gap * gap).sum(axis=0) <= _SHADING_DISTANCE**2
+    near: Mask = (gap * gap).sum(axis=0) <= _SHADING_DISTANCE**2
     return near

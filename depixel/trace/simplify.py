@@ -1,10 +1,11 @@
-"""Each boundary is redrawn with few smoothly joined pieces, within a small tolerance."""
+"""Each boundary is redrawn with few smoothly joined spans, within a small tolerance."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import Array, batches, cross, dot, owners, ranges, starts_of, unit
+from depixel.arrays import batches, cross, dot, owners, ranges, starts_of, unit
+from depixel.kinds import Array, Floats, Indices, Mask, Points
 from depixel.scene import DECIMALS
 from depixel.trace.boundaries import Boundaries
 from depixel.trace.curves import Curves
@@ -16,7 +17,7 @@ TOLERANCE = 1 / 30
 _SHARE_OF_ROOM = 0.6
 # A small arc is held to this share of its chord, or a dot would come out as a rounded square.
 _SHARE_OF_CHORD = 0.025
-# The sine of the largest kink that drawing a piece as a line may leave: about 2°.
+# The sine of the largest kink that drawing a span as a line may leave: about 2°.
 _KINK = 0.035
 # Samples whose directions differ by less than this many radians lie on one straight stretch.
 _STRAIGHT = 0.004
@@ -28,29 +29,29 @@ _NOISE = 1e-7
 class _Samples:
     """The middles and knots along the boundaries. Between two of them lies one quadratic."""
 
-    point: Array
-    rounded: Array
-    arriving: Array
-    leaving: Array
-    tolerance: Array
-    straight_end: Array
+    point: Points
+    rounded: Points
+    arriving: Points
+    leaving: Points
+    tolerance: Floats
+    straight_end: Mask
     """Whether a straight stretch begins or ends here."""
 
 
 def simplify(
     splines: Splines, faces: Faces, curves: Curves, boundaries: Boundaries
-) -> tuple[Array, Array]:
+) -> tuple[Points, Indices]:
     """The spans of all boundaries, as (start, control, end), and each boundary's first span."""
     parts = [
-        _redraw(*_sample(splines, faces, curves, boundaries.stops[stops], starts))
-        for _, stops, starts in batches(boundaries.starts)
+        _redraw(*_sample(splines, faces, curves, boundaries.vertices[vertices], starts))
+        for _, vertices, starts in batches(boundaries.starts)
     ]
     spans, counts = (np.concatenate(part) for part in zip(*parts, strict=True))
     return spans, starts_of(counts)
 
 
-def _redraw(samples: _Samples, starts: Array) -> tuple[Array, Array]:
-    """Cut at corners, then cut whatever one piece cannot draw: the spans, and how many of each."""
+def _redraw(samples: _Samples, starts: Indices) -> tuple[Points, Indices]:
+    """Cut at corners, then cut whatever one span cannot draw: the spans, and how many of each."""
     is_node = np.abs(samples.arriving - samples.leaving) > _STRAIGHT
     is_node[starts[:-1]] = is_node[starts[1:] - 1] = True
     is_last = np.zeros(len(is_node), bool)
@@ -63,7 +64,7 @@ def _redraw(samples: _Samples, starts: Array) -> tuple[Array, Array]:
         first, last = nodes[:-1][chosen], nodes[1:][chosen]
         if not len(first):
             break
-        control[first], fits, cuts = _try_pieces(samples, first, last)
+        control[first], fits, cuts = _try_spans(samples, first, last)
         pending[first[fits]] = False
         is_node[cuts] = True
     drawn = ~is_last[nodes[:-1]]
@@ -73,13 +74,13 @@ def _redraw(samples: _Samples, starts: Array) -> tuple[Array, Array]:
 
 
 def _sample(
-    splines: Splines, faces: Faces, curves: Curves, stops: Array, edge_starts: Array
-) -> tuple[_Samples, Array]:
-    """The samples of some boundaries, given by the stops of their edges, and their starts."""
+    splines: Splines, faces: Faces, curves: Curves, vertices: Indices, edge_starts: Indices
+) -> tuple[_Samples, Indices]:
+    """The samples of some boundaries, given by the vertices of their edges, and their starts."""
     starts = starts_of(2 * np.diff(edge_starts) + 1)
-    knots = 2 * np.arange(len(stops)) + owners(edge_starts) + 1
+    knots = 2 * np.arange(len(vertices)) + owners(edge_starts) + 1
     middles = np.append(knots - 1, starts[1:] - 1)
-    nodes = np.append(stops, splines.after[stops[edge_starts[1:] - 1]])
+    nodes = np.append(vertices, splines.after[vertices[edge_starts[1:] - 1]])
 
     def interleaved(at_middles: Array, at_knots: Array) -> Array:
         values = np.empty(starts[-1], at_knots.dtype)
@@ -91,14 +92,16 @@ def _sample(
         control - curves.control[splines.before[nodes]],
         curves.control[splines.after[nodes]] - control,
     )
-    along = unit(out[: len(stops)])
+    along = unit(out[: len(vertices)])
     arriving, leaving = (
         interleaved(unit(np.where(tangent == 0, leg, tangent)), along) for leg in (into, out)
     )
-    middle, knot = curves.middle[nodes], curves.knot[stops]
+    middle, knot = curves.middle[nodes], curves.knot[vertices]
     point = interleaved(middle, knot)
     around = faces.of(nodes)
-    room = interleaved(around.room_inside(middle), around.of(slice(len(stops))).room_in_gate(knot))
+    room = interleaved(
+        around.room_inside(middle), around.of(slice(len(vertices))).room_in_gate(knot)
+    )
     tolerance = np.clip(_SHARE_OF_ROOM * room, 10.0**-DECIMALS, TOLERANCE)
     straight = np.append(np.abs(arriving[1:] - leaving[:-1]) < _STRAIGHT, False)
     straight[starts[1:] - 1] = False
@@ -110,8 +113,8 @@ def _sample(
     return _Samples(point, rounded, arriving, leaving, tolerance, straight_end), starts
 
 
-def _try_pieces(samples: _Samples, first: Array, last: Array) -> tuple[Array, Array, Array]:
-    """One piece for each range of samples: its control point, whether it will do, and the
+def _try_spans(samples: _Samples, first: Indices, last: Indices) -> tuple[Points, Mask, Indices]:
+    """One span for each range of samples: its control point, whether it will do, and the
     samples at which to cut those that will not."""
     start = samples.rounded[first]
     chord = samples.rounded[last] - start
@@ -129,20 +132,20 @@ def _try_pieces(samples: _Samples, first: Array, last: Array) -> tuple[Array, Ar
     fits = last - first == 1
     wide = np.flatnonzero(~fits)
     count = (last - first - 1)[wide]
-    inner, piece, heads = ranges(first[wide] + 1, count), wide.repeat(count), starts_of(count)[:-1]
-    local = (samples.point[inner] - start[piece]) * frame[piece]
-    tolerance = np.minimum(samples.tolerance[inner], (0.005 + _SHARE_OF_CHORD * length)[piece])
+    inner, span, heads = ranges(first[wide] + 1, count), wide.repeat(count), starts_of(count)[:-1]
+    local = (samples.point[inner] - start[span]) * frame[span]
+    tolerance = np.minimum(samples.tolerance[inner], (0.005 + _SHARE_OF_CHORD * length)[span])
     height = np.abs(local.imag)
     is_line[wide] &= np.logical_and.reduceat(height <= tolerance, heads)
-    error = _distance_to_arc(local, apex[piece], length[piece])
+    error = _distance_to_arc(local, apex[span], length[span])
     fits[wide] = is_line[wide] | is_arc[wide] & np.logical_and.reduceat(error <= tolerance, heads)
 
     # Cut at the end of a straight stretch, else at the inflection of an S, else at the apex.
-    slope = (samples.leaving[inner] * frame[piece]).imag * -np.sign(out.imag)[piece]
+    slope = (samples.leaving[inner] * frame[span]).imag * -np.sign(out.imag)[span]
     is_s = (out.imag * back.imag > _NOISE) & (length > 0)
-    score = np.where(is_s[piece], slope, np.where(length[piece] > 0, height, 0))
-    loop = np.flatnonzero(length[piece] == 0)
-    score[loop] = np.abs(samples.point[inner[loop]] - start[piece[loop]])
+    score = np.where(is_s[span], slope, np.where(length[span] > 0, height, 0))
+    loop = np.flatnonzero(length[span] == 0)
+    score[loop] = np.abs(samples.point[inner[loop]] - start[span[loop]])
     score += 1e3 * samples.straight_end[inner]
     # Taking the first and the last of equals keeps a symmetric curve symmetric.
     best = score > np.maximum.reduceat(score, heads).repeat(count) - _NOISE
@@ -155,13 +158,13 @@ def _try_pieces(samples: _Samples, first: Array, last: Array) -> tuple[Array, Ar
     return np.where(is_line, start, control), fits, cuts[:, ~fits[wide]]
 
 
-def _rounded(points: Array) -> Array:
+def _rounded(points: Points) -> Points:
     """To the Scene's decimals. A tie goes away from the pixel's edge, wherever the pixel is."""
-    rounded: Array = np.round(points + 100 * _NOISE * (points - np.round(points)), DECIMALS)
+    rounded: Points = np.round(points + 100 * _NOISE * (points - np.round(points)), DECIMALS)
     return rounded
 
 
-def _distance_to_arc(point: Array, apex: Array, length: Array) -> Array:
+def _distance_to_arc(point: Points, apex: Points, length: Floats) -> Floats:
     """About how far points are from the quadratics (0, apex, length) that run along x."""
     x, a = np.clip(point.real, 0, length), apex.real
     # This form of the root of x(t) = x stays exact as the square term vanishes.
@@ -169,5 +172,5 @@ def _distance_to_arc(point: Array, apex: Array, length: Array) -> Array:
     t = x / (np.abs(a) + speed)
     rise = apex.imag * (1 - 2 * t)
     gap = np.abs(point.imag - 2 * apex.imag * t * (1 - t))
-    distance: Array = gap * speed / np.sqrt(speed * speed + rise * rise) + np.abs(point.real - x)
+    distance: Floats = gap * speed / np.sqrt(speed * speed + rise * rise) + np.abs(point.real - x)
     return distance

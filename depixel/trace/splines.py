@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import Array, dot, ranges, ring_neighbours, starts_of, unit, walks
+from depixel.arrays import dot, ranges, ring_neighbours, starts_of, unit, walks
+from depixel.kinds import Indices, Mask
 from depixel.trace.cells import Cells
 from depixel.trace.similarity import Graph, are_shades, is_clear
 
@@ -13,25 +14,25 @@ _FIRST, _SECOND = np.triu_indices(4, 1)
 
 @dataclass(frozen=True)
 class Splines:
-    """The splines' control points, called stops, one spline after another.
+    """The splines' control points, called vertices, one spline after another.
 
-    A junction is a stop of every spline that ends there, and of the one that goes on.
+    A junction is a vertex of every spline that ends there, and of the one that goes on.
     """
 
-    starts: Array
-    closed: Array
-    node: Array
-    edge: Array
-    """The half-edge from each stop to the next, or -1 at the end of an open spline."""
-    before: Array
-    after: Array
-    """The neighbouring stops. At an open end, the stop itself."""
-    ends: Array
-    """The stops that are open ends."""
-    inward: Array
+    starts: Indices
+    closed: Mask
+    node: Indices
+    edge: Indices
+    """The half-edge from each vertex to the next, or -1 at the end of an open spline."""
+    before: Indices
+    after: Indices
+    """The neighbouring vertices. At an open end, the vertex itself."""
+    ends: Indices
+    """The vertices that are open ends."""
+    inward: Indices
     """Each end's only neighbour."""
-    hosts: Array
-    """For each end, the stop of the spline that it ends on, or -1 if none goes on there."""
+    hosts: Indices
+    """For each end, the vertex of the spline that it ends on, or -1 if none goes on there."""
 
 
 def extract_splines(graph: Graph, cells: Cells) -> Splines:
@@ -57,7 +58,7 @@ def extract_splines(graph: Graph, cells: Cells) -> Splines:
     return Splines(starts, closed, node, edge, before, after, ends, inward, host[node[ends]])
 
 
-def _partners(graph: Graph, cells: Cells) -> Array:
+def _partners(graph: Graph, cells: Cells) -> Indices:
     """For each half-edge, the other one at its tail that is part of the same spline, or -1."""
     partners = np.full(len(cells.tail), -1)
     cracks = (cells.leaving >= 0) & cells.is_crack[cells.leaving]
@@ -68,7 +69,7 @@ def _partners(graph: Graph, cells: Cells) -> Array:
     return partners
 
 
-def _join(graph: Graph, cells: Cells, leaving: Array) -> tuple[Array, Array]:
+def _join(graph: Graph, cells: Cells, leaving: Indices) -> tuple[Indices, Indices]:
     """The pairs of half-edges that go on through junctions, given as (slot, junction).
 
     In falling rank: the picture's own outline, visible edges, two contours among shading edges,

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 import svgwrite
 
-from depixel.arrays import Array, chunks
+from depixel.arrays import chunks
+from depixel.kinds import Points
 from depixel.scene import DECIMALS
 
 Mark: TypeAlias = Any
@@ -28,7 +29,7 @@ class Pen(NamedTuple):
     width: float
 
 
-def strokes(pen: Pen, spans: Array) -> list[Mark]:
+def strokes(pen: Pen, spans: Points) -> list[Mark]:
     """Paths through rows of (start, end) or (start, control point, end)."""
     return [
         _NEW.path(_path_data(spans[part]), stroke=pen.colour, stroke_width=pen.width)
@@ -36,7 +37,7 @@ def strokes(pen: Pen, spans: Array) -> list[Mark]:
     ]
 
 
-def _path_data(spans: Array) -> str:
+def _path_data(spans: Points) -> str:
     spans = spans.round(DECIMALS) + 0j  # adding zero turns -0 into 0
     moves = np.append(True, spans[1:, 0] != spans[:-1, -1])
     if spans.shape[1] == 2:
@@ -50,7 +51,7 @@ def _path_data(spans: Array) -> str:
     return template % tuple(spans[used].view(float).tolist())
 
 
-def dots(pen: Pen, points: Array) -> list[Mark]:
+def dots(pen: Pen, points: Points) -> list[Mark]:
     """A disc as wide as the pen at each point: a line of no length, with round caps."""
     points = np.unique(points)
     return strokes(pen, np.column_stack([points, points]))

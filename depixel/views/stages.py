@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from depixel.arrays import Array, Pixels
+from depixel.kinds import Array, Indices, Mask, Pixels, Points
 from depixel.options import Border, Options
 from depixel.scene import Scene
+from depixel.svg.flat import paint_order, region_paths
 from depixel.trace import WRAP_MARGIN, Stages, run_stages, trace
 from depixel.trace.cells import reshape_cells
 from depixel.trace.crossings import flat_blocks
 from depixel.trace.patterns import in_corner_pattern
 from depixel.trace.similarity import Graph, is_clear
 from depixel.views.marks import Mark, Pen, document, dots, layer, shape, strokes
-from depixel.write.flat import paint_order, region_paths
 
 # Inks that stay apart on the paled source, and pens whose widths, in art pixels, were set by eye.
 _INK, _BLUE, _RED, _GREEN = "#14161c", "#1450e6", "#e6143c", "#0a9650"
@@ -82,19 +82,19 @@ class _Sheet:
     def __init__(self, origin: complex, size: complex) -> None:
         self._origin, self._size = origin, size
 
-    def strokes(self, pen: Pen, spans: Array) -> list[Mark]:
+    def strokes(self, pen: Pen, spans: Points) -> list[Mark]:
         return strokes(pen, spans[self.holds(spans).any(axis=1)] - self._origin)
 
-    def dots(self, pen: Pen, points: Array) -> list[Mark]:
+    def dots(self, pen: Pen, points: Points) -> list[Mark]:
         return dots(pen, points[self.holds(points)] - self._origin)
 
-    def holds(self, points: Array) -> Array:
+    def holds(self, points: Points) -> Mask:
         near, far = points - self._origin, self._origin + self._size - points
-        inside: Array = np.min([near.real, near.imag, far.real, far.imag], axis=0) >= 0
+        inside: Mask = np.min([near.real, near.imag, far.real, far.imag], axis=0) >= 0
         return inside
 
 
-def _graph(sheet: _Sheet, graph: Graph, crossings: Array) -> Mark:
+def _graph(sheet: _Sheet, graph: Graph, crossings: Mask) -> Mark:
     centres = graph.centres(np.arange(len(graph.colours)))
     inside, clear = sheet.holds(centres), is_clear(graph.colours)
     lines: dict[Pen, list[Array]] = {_CLEAR_EDGE: [], _EDGE: [], _CROSSING: []}
@@ -109,7 +109,7 @@ def _graph(sheet: _Sheet, graph: Graph, crossings: Array) -> Mark:
     )
 
 
-def _runs(edge: Array, step: int) -> Array:
+def _runs(edge: Mask, step: int) -> Indices:
     """The first and last of each run of edges that are `step` apart, and so make one line."""
     ends = (np.flatnonzero(edge & ~np.roll(edge, shift)) for shift in (step, -step))
     return np.column_stack([at[np.argsort(at % step, kind="stable")] for at in ends])
@@ -119,20 +119,20 @@ def _cells(sheet: _Sheet, graph: Graph) -> Mark:
     # The tracer keeps only edges between different colours, so give each pixel its own.
     index = np.arange(len(graph.colours))
     inside = _Sheet(0, complex(graph.width, graph.height)).holds(graph.centres(index))
-    cells = reshape_cells(replace(graph, colours=index * inside))
+    cells = reshape_cells(replace(graph, colours=(index * inside).astype("<u4")))
     return layer(sheet.strokes(_CELL, cells.points[cells.tail].reshape(-1, 2)))
 
 
 def _splines(sheet: _Sheet, stages: Stages) -> Mark:
     splines, curves, free = stages.splines, stages.curves, ~stages.faces.on_frame
-    stops = np.flatnonzero((splines.edge >= 0) & free)
-    after, knot = splines.after[stops], curves.knot[stops]
-    # From one stop's middle to the next one's are two half pieces, which meet at the knot.
-    leaving, arriving = ((knot + curves.control[stop]) / 2 for stop in (stops, after))
+    vertices = np.flatnonzero((splines.edge >= 0) & free)
+    after, knot = splines.after[vertices], curves.knot[vertices]
+    # From one vertex's middle to the next one's are two half spans, which meet at the knot.
+    leaving, arriving = ((knot + curves.control[vertex]) / 2 for vertex in (vertices, after))
     halves = np.column_stack(
-        [curves.middle[stops], leaving, knot, knot, arriving, curves.middle[after]]
+        [curves.middle[vertices], leaving, knot, knot, arriving, curves.middle[after]]
     )
-    visible = stages.cells.visible[splines.edge[stops]]
+    visible = stages.cells.visible[splines.edge[vertices]]
     corners = in_corner_pattern(splines, stages.cells.points[splines.node]) & free
     return layer(
         sheet.strokes(_SOFT, halves[~visible].reshape(-1, 3)),

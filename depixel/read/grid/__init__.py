@@ -5,9 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from depixel.arrays import Array, Pixels
+from depixel.arrays import packed, unpacked
 from depixel.errors import InputError
-from depixel.read.colours import changes, packed, unpacked
+from depixel.kinds import Indices, Mask, Pixels
+from depixel.read.colours import changes
 from depixel.read.grid import approximate, exact, sampling
 from depixel.read.grid.approximate import Fit, Lines
 from depixel.read.grid.lattice import Axis, Grid
@@ -109,14 +110,14 @@ def _estimated(frames: Pixels, rows: Lines, columns: Lines) -> Art | float | Non
     return _announced(art, ", with estimated colours" if art.noise else ", without finer detail")
 
 
-def _cuts(across: Array, down: Array) -> tuple[Array, Array]:
+def _cuts(across: Mask, down: Mask) -> tuple[Indices, Indices]:
     return np.flatnonzero(across.any(axis=(0, 1))) + 1, np.flatnonzero(down.any(axis=(0, 2))) + 1
 
 
-def _lines(frames: Pixels, across: Array, down: Array) -> tuple[Lines, Lines]:
+def _lines(frames: Pixels, across: Mask, down: Mask) -> tuple[Lines, Lines]:
     """Rows and columns from all over the frames, leaving out those of one colour."""
 
-    def spread(lines: Pixels, changed: Array) -> Lines:
+    def spread(lines: Pixels, changed: Mask) -> Lines:
         busy = changed.any(axis=2)
         frame, line = np.nonzero(busy if busy.any() else ~busy)
         count = min(len(line), _LINES, max(_LINE_PIXELS // lines.shape[2], 1))

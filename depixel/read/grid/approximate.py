@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import Array, Pixels
+from depixel.kinds import Floats, Pixels
 from depixel.read.grid import filters
 from depixel.read.grid.filters import Filter
 from depixel.read.grid.lattice import SLACK, Axis, Grid, peaks, phase, spectra
@@ -46,11 +46,11 @@ _GLARING = 64
 class Lines:
     """Some of a picture's rows, or columns, and where along them the edges are."""
 
-    values: Array
+    values: Floats
     """Premultiplied, with axes (place, line, channel)."""
-    slopes: Array
+    slopes: Floats
     """The energy of the first difference at each place between pixels, from 1."""
-    bends: Array
+    bends: Floats
     """That of the second difference at each pixel's centre, from 1.5."""
     grainy: bool
     """Whether many of the differences are as faint as noise."""
@@ -113,8 +113,8 @@ def spoiled(rows: Lines, columns: Lines, fit: Fit) -> float:
     return found / max(total, 1)
 
 
-def _energy(values: Array) -> Array:
-    energy: Array = np.einsum("ijk,ijk->i", values, values).astype(float)
+def _energy(values: Floats) -> Floats:
+    energy: Floats = np.einsum("ijk,ijk->i", values, values).astype(float)
     return energy
 
 
@@ -204,8 +204,8 @@ def _error(sides: tuple[Lines, Lines], grid: Grid, how: Filter) -> float:
     return float(sum(_energy(_errors(side, axis, how)).sum() for side, axis in pairs))
 
 
-def _errors(side: Lines, axis: Axis, how: Filter) -> Array:
+def _errors(side: Lines, axis: Axis, how: Filter) -> Floats:
     art = filters.shrunk(side.values, axis, how)
     again = filters.enlarged(art, axis, how, np.arange(axis.length))
-    errors: Array = side.values - again
+    errors: Floats = side.values - again
     return errors

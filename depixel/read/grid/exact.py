@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from depixel.arrays import Array
+from depixel.kinds import Floats, Indices
 from depixel.read.grid.lattice import SLACK, Axis, Grid, peaks, phase, spectra
 
 LEAST_PITCH = 1.45
@@ -20,7 +20,7 @@ _TRIES = 6
 """Peaks of the spectrum to try: the pitch and its alias, each with a neighbour on either side."""
 
 
-def find(cuts: tuple[Array, Array], size: tuple[int, int]) -> Grid | None:
+def find(cuts: tuple[Indices, Indices], size: tuple[int, int]) -> Grid | None:
     """The grid that holds all cuts, if chance does not explain it.
 
     A cut is an x, or a y, at which a whole column, or row, differs from the one before; each side
@@ -46,7 +46,7 @@ def find(cuts: tuple[Array, Array], size: tuple[int, int]) -> Grid | None:
     return None
 
 
-def place(cuts: tuple[Array, Array], size: tuple[int, int], pitch: float) -> Grid | None:
+def place(cuts: tuple[Indices, Indices], size: tuple[int, int], pitch: float) -> Grid | None:
     """The grid of a known pitch, if the file is a plain resize by it and nothing else."""
     if not all(map(len, cuts)):
         return None
@@ -56,7 +56,7 @@ def place(cuts: tuple[Array, Array], size: tuple[int, int], pitch: float) -> Gri
     return None
 
 
-def _pitches(cuts: tuple[Array, Array], least: int) -> list[float]:
+def _pitches(cuts: tuple[Indices, Indices], least: int) -> list[float]:
     """Likely pitches, coarsest first. The narrowest gap is one art pixel, rounded up or down."""
     frequencies, amplitudes = spectra([np.bincount(places) for places in cuts])
     found = frequencies[peaks(amplitudes.sum(axis=0))]
@@ -64,10 +64,10 @@ def _pitches(cuts: tuple[Array, Array], least: int) -> list[float]:
     return sorted((1 / found[possible][:_TRIES]).tolist(), reverse=True)
 
 
-def _filled(cuts: tuple[Array, Array], size: tuple[int, int], pitch: float) -> Grid | None:
+def _filled(cuts: tuple[Indices, Indices], size: tuple[int, int], pitch: float) -> Grid | None:
     """A grid of about this pitch that holds the cuts and has whole art pixels at both ends."""
 
-    def axes(places: Array, length: int) -> Iterator[Axis]:
+    def axes(places: Indices, length: int) -> Iterator[Axis]:
         counts = sorted({max(math.floor(length / pitch), 1), math.ceil(length / pitch)})
         # Resizers round an edge to the nearest pixel, or up, which is half a pixel on.
         for count, shift in product(counts, (0, 0.5)):
@@ -83,7 +83,7 @@ def _filled(cuts: tuple[Array, Array], size: tuple[int, int], pitch: float) -> G
     return None
 
 
-def _cropped(cuts: tuple[Array, Array], size: tuple[int, int], pitch: float) -> Grid | None:
+def _cropped(cuts: tuple[Indices, Indices], size: tuple[int, int], pitch: float) -> Grid | None:
     """A grid of about this pitch that holds the cuts, starting anywhere."""
     lines = [np.rint((places - phase(places, 1, pitch)) / pitch) for places in cuts]
     # Close in on the pitch at which the worst cut is nearest to its line.
@@ -98,7 +98,7 @@ def _cropped(cuts: tuple[Array, Array], size: tuple[int, int], pitch: float) -> 
     return Grid(x, y) if x and y else None
 
 
-def _holding(cuts: Array, lines: Array, axis: Axis) -> Axis | None:
+def _holding(cuts: Indices, lines: Floats, axis: Axis) -> Axis | None:
     """The axis moved so that each cut rounds to its own line, if that can be done."""
     errors = cuts - lines * axis.pitch
     low, high = errors.max() - SLACK, errors.min() + SLACK

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from depixel.arrays import Array, Pixels
+from depixel.kinds import Array, Floats, Indices, Pixels
 from depixel.read.grid.lattice import Axis
 
 _ROUNDS = 6
@@ -20,7 +20,7 @@ class Filter(NamedTuple):
     smooth: bool
 
 
-def _cubic(distance: Array, _: float) -> Array:
+def _cubic(distance: Floats, _: float) -> Floats:
     """Catmull-Rom, which is what "bicubic" usually means."""
     near = (1.5 * distance - 2.5) * distance**2 + 1
     return np.where(distance < 1, near, ((2.5 - 0.5 * distance) * distance - 4) * distance + 2)
@@ -34,14 +34,14 @@ LANCZOS = Filter(3, lambda distance, _: np.sinc(distance) * np.sinc(distance / 3
 FILTERS = (NEAREST, AREA, LINEAR, CUBIC, LANCZOS)
 
 
-def premultiplied(pixels: Pixels) -> Array:
+def premultiplied(pixels: Pixels) -> Floats:
     """The form in which colours are blended."""
     values = pixels.astype(np.float32)
     values[..., :3] *= values[..., 3:] / 255
     return values
 
 
-def enlarged(art: Array, axis: Axis, how: Filter, at: Array) -> Array:
+def enlarged(art: Floats, axis: Axis, how: Filter, at: Indices) -> Floats:
     """The file pixels numbered `at` that this filter makes of the art."""
     places = (at + 0.5 - axis.start) / axis.pitch - 0.5
     taps = np.floor(places) + np.arange(1 - how.reach, 1 + how.reach)[:, None]
@@ -51,7 +51,7 @@ def enlarged(art: Array, axis: Axis, how: Filter, at: Array) -> Array:
     return _blend(art, inside, weights).clip(0, 255)
 
 
-def shrunk(values: Array, axis: Axis, how: Filter) -> Array:
+def shrunk(values: Array, axis: Axis, how: Filter) -> Floats:
     """The art that this filter would turn into these values."""
     middles = axis.middles
     if not how.smooth:
@@ -70,11 +70,11 @@ def shrunk(values: Array, axis: Axis, how: Filter) -> Array:
     return art
 
 
-def _blend(values: Array, taps: Array, weights: Array) -> Array:
+def _blend(values: Array, taps: Array, weights: Array) -> Floats:
     """Weighted means along the first axis; `taps` and `weights` have axes (tap, result)."""
     shares = (weights / weights.sum(axis=0)).astype(np.float32)
     shares = shares.reshape(*shares.shape, *[1] * (values.ndim - 1))
-    total: Array = np.zeros((taps.shape[1], *values.shape[1:]), np.float32)
+    total: Floats = np.zeros((taps.shape[1], *values.shape[1:]), np.float32)
     for tap, share in zip(taps.astype(np.intp), shares, strict=True):
         total += values[tap] * share
     return total

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import Array
+from depixel.kinds import Array, Floats, Indices
 
 SLACK = 0.5 + 1e-3
 """Rounding to whole file pixels moves an edge by up to half a pixel."""
@@ -39,13 +39,13 @@ class Axis:
         return max(math.ceil((self.length - self.slack - self.start) / self.pitch), 1)
 
     @property
-    def centres(self) -> Array:
+    def centres(self) -> Floats:
         return self.start + (np.arange(self.count) + 0.5) * self.pitch
 
     @property
-    def middles(self) -> Array:
+    def middles(self) -> Indices:
         """The file pixel at the centre of each art pixel, or the nearest that there is."""
-        middles: Array = self.centres.clip(0, self.length - 1).astype(np.intp)
+        middles: Indices = self.centres.clip(0, self.length - 1).astype(np.intp)
         return middles
 
     @property
@@ -73,20 +73,20 @@ class Grid:
         return x, y, width, height
 
 
-def spectra(profiles: list[Array]) -> tuple[Array, Array]:
+def spectra(profiles: list[Array]) -> tuple[Floats, Floats]:
     """Frequencies from 0 up to one period a pixel, and each profile's amplitudes at them."""
     size = _OVERSAMPLING << (max(map(len, profiles)) - 1).bit_length()
     return np.arange(size) / size, np.abs([np.fft.fft(profile, size) for profile in profiles])
 
 
-def peaks(strength: Array) -> Array:
+def peaks(strength: Floats) -> Indices:
     """The local maxima above zero, highest first."""
     inner = strength[1:-1]
     found = 1 + np.flatnonzero((inner > strength[:-2]) & (inner >= strength[2:]) & (inner > 0))
     return found[np.argsort(-strength[found], kind="stable")]
 
 
-def phase(positions: Array, weights: Array | float, pitch: float) -> float:
+def phase(positions: Array, weights: Floats | float, pitch: float) -> float:
     """The offset of the lines, `pitch` apart, round which the weighted positions gather."""
     turn = np.sum(weights * np.exp(2j * np.pi / pitch * positions))
     return float(np.angle(turn)) / (2 * np.pi) * pitch

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from depixel.arrays import Array, Pixels
+from depixel.kinds import Array, Floats, Pixels
 from depixel.read import palette
 from depixel.read.colours import count_edges, without_hidden
 from depixel.read.grid import filters
@@ -49,6 +49,6 @@ def _solved(frames: Pixels, grid: Grid, how: filters.Filter) -> Pixels:
     return without_hidden(art)
 
 
-def _shrunk(channel: Array, grid: Grid, how: filters.Filter) -> Array:
+def _shrunk(channel: Array, grid: Grid, how: filters.Filter) -> Floats:
     lower = filters.shrunk(channel.transpose(1, 0, 2), grid.y, how)
     return filters.shrunk(np.ascontiguousarray(lower.T), grid.x, how).transpose(1, 2, 0)

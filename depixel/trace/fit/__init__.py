@@ -4,35 +4,35 @@ Lengths are in pixels and widths in cracks. Constants that are not derived were 
 measuring generated shapes and by looking at sprites; docs/fitting.md has the method.
 """
 
-from depixel.arrays import Array
+from depixel.kinds import Mask, Points
 from depixel.trace.curves import Curves
 from depixel.trace.faces import Faces
 from depixel.trace.fit.boxes import find_boxes
+from depixel.trace.fit.chains import lay_out
 from depixel.trace.fit.controls import control_points
 from depixel.trace.fit.corners import slanted_corners
 from depixel.trace.fit.fairing import fair
-from depixel.trace.fit.pieces import lay_out
+from depixel.trace.fit.junctions import seat
 from depixel.trace.fit.runs import find_runs
-from depixel.trace.fit.seating import seat
 from depixel.trace.fit.targets import find_targets
 from depixel.trace.splines import Splines
 
 
 def fit_curves(
-    splines: Splines, faces: Faces, soft: Array, pattern: Array, smoothness: float
+    splines: Splines, faces: Faces, soft: Mask, pattern: Mask, smoothness: float
 ) -> Curves:
-    """`soft` marks the stops that a soft edge leaves, and `pattern` those in a corner pattern."""
+    """`soft` marks vertices that a soft edge leaves, and `pattern` those in a corner pattern."""
     corners, points, tangents = _sketch(splines, faces, soft, pattern, smoothness)
     return seat(splines, faces, control_points(splines, faces, corners, points, tangents), corners)
 
 
 def _sketch(
-    splines: Splines, faces: Faces, soft: Array, pattern: Array, smoothness: float
-) -> tuple[Array, Array, Array]:
-    """Which stops are corners, and for each crack a point of its curve and the direction there."""
+    splines: Splines, faces: Faces, soft: Mask, pattern: Mask, smoothness: float
+) -> tuple[Mask, Points, Points]:
+    """The corners, and for each crack a point of its curve and the direction there."""
     runs = find_runs(splines, faces, soft)
     boxes = find_boxes(splines, faces, runs, pattern, smoothness)
     corners = boxes.sharp | slanted_corners(splines, faces, runs, boxes) | faces.on_frame
-    pieces = lay_out(splines, faces, corners)
-    targets = find_targets(faces, runs, boxes, corners, pieces)
-    return corners, *fair(splines, faces, runs, pieces, targets, smoothness)
+    chains = lay_out(splines, faces, corners)
+    targets = find_targets(faces, runs, boxes, corners, chains)
+    return corners, *fair(splines, faces, runs, chains, targets, smoothness)

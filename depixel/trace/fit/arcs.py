@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import Array, unit
+from depixel.arrays import unit
+from depixel.kinds import Floats, Indices, Points
 
 LINE, CIRCLE = 0, 1
 
@@ -23,16 +24,16 @@ _LEAST_MISS = 0.15  # keeps a crack that one round hit exactly from dropping out
 class Arcs:
     """Fits to windows. The first axis of each array is LINE, CIRCLE."""
 
-    distance: Array
+    distance: Floats
     """For each crack, how far to the right of its middle the fit passes."""
-    heading: Array
+    heading: Points
     """The fit's direction there."""
-    worst: Array
+    worst: Floats
     """For each window, the largest |t|."""
-    rms: Array
+    rms: Floats
 
 
-def fit_arcs(middles: Array, steps: Array, starts: Array) -> Arcs:
+def fit_arcs(middles: Points, steps: Points, starts: Indices) -> Arcs:
     """Fit each window of cracks, given by their middles and headings."""
     first, last = starts[:-1], starts[1:] - 1
     count = last - first + 1
@@ -73,7 +74,7 @@ def fit_arcs(middles: Array, steps: Array, starts: Array) -> Arcs:
     )
 
 
-def _solve(moments: Array) -> Array:
+def _solve(moments: Floats) -> Floats:
     """Least squares for (a, b, c) by elimination, from the weighted sums of the terms."""
     u, s, v, uu, us, uv, ss, sv = (moments[:, 1:] / moments[:, :1]).swapaxes(0, 1)
     # The small ridges make a line of a window that says nothing about slope or curvature.

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import Array
+from depixel.kinds import Floats, Mask
 from depixel.trace.faces import Faces
 from depixel.trace.fit.runs import Runs
 from depixel.trace.splines import Splines
@@ -34,22 +34,22 @@ _PATTERN_CLAIM, _BOX_CLAIM, _TIP_CLAIM, _MITRE_CLAIM = 10.3, 12.6, 14, 20.5
 
 @dataclass(frozen=True)
 class Boxes:
-    sharp: Array
-    """Whether each stop is a corner at the end of a run."""
-    flat: Array
+    sharp: Mask
+    """Whether each vertex is a corner at the end of a run."""
+    flat: Mask
     """Whether each crack's run keeps its heading to its very ends."""
-    claim: Array
+    claim: Floats
 
 
 def find_boxes(
-    splines: Splines, faces: Faces, runs: Runs, pattern: Array, smoothness: float
+    splines: Splines, faces: Faces, runs: Runs, pattern: Mask, smoothness: float
 ) -> Boxes:
     before, length = splines.before, runs.length
     stepless = ~runs.after_step & ~runs.before_step
     boxed = stepless & (length >= 2) & (runs.sense != 0) & ~runs.soft
     diagonal = _diagonals(splines, runs)
     sharp, tight = _elbows(splines, faces, runs, boxed, diagonal)
-    mitre: Array = np.logical_or(*diagonal & (np.array([length, length[before]]) >= _MITRE_RUN))
+    mitre: Mask = np.logical_or(*diagonal & (np.array([length, length[before]]) >= _MITRE_RUN))
     held = sharp | tight | mitre
     is_bar = length[runs.last] * length[before[runs.first]] == 1
     flat = (held[runs.first] | held[runs.last] | boxed & (is_bar | (runs.sense < 0))) & (length > 1)
@@ -75,8 +75,8 @@ def find_boxes(
 
 
 def _elbows(
-    splines: Splines, faces: Faces, runs: Runs, boxed: Array, diagonal: Array
-) -> tuple[Array, Array]:
+    splines: Splines, faces: Faces, runs: Runs, boxed: Mask, diagonal: Mask
+) -> tuple[Mask, Mask]:
     """The right angles that are sharp, and those that are only rounded off."""
     before, length, partner = splines.before, runs.length, runs.partner
     # No line or wide arc is ever sampled as two runs of two cracks that meet.
@@ -108,14 +108,14 @@ def _elbows(
     return sharp, tight
 
 
-def _diagonals(splines: Splines, runs: Runs) -> Array:
-    """(2, stops): whether a long, perfect diagonal comes before each stop, and after it."""
+def _diagonals(splines: Splines, runs: Runs) -> Mask:
+    """(2, vertices): whether a long, perfect diagonal comes before each vertex, and after it."""
     found = np.zeros((2, len(runs.turn)), bool)
     for row, onward in zip(found, (splines.before, splines.after), strict=True):
-        stops = np.flatnonzero(runs.turn)
-        at = onward[stops]
+        vertices = np.flatnonzero(runs.turn)
+        at = onward[vertices]
         for _ in range(_DIAGONAL - 2):
             zigzag = runs.turn[at] * runs.turn[onward[at]] < 0
-            stops, at = stops[zigzag], onward[at[zigzag]]
-        row[stops] = True
+            vertices, at = vertices[zigzag], onward[at[zigzag]]
+        row[vertices] = True
     return found

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from depixel.arrays import Array, batches, dot
+from depixel.arrays import batches, dot
+from depixel.kinds import Mask, Points
 from depixel.trace.faces import Faces
 from depixel.trace.fit.corners import intersection
 from depixel.trace.splines import Splines
 
 # Every control point stays this far inside its face. The guarantee rests on it: it is more than
 # rounding to the Scene's decimals can take away.
-MARGIN = 0.028
+CLEARANCE = 0.028
 # The largest turn, in radians, that pushes a control point out: enough for a round line end.
 _MOST_TURN = 2
 # Where one end of a span does all the turning, it is pushed out this much less.
@@ -19,9 +20,9 @@ _FULLNESS = 0.16
 
 
 def control_points(
-    splines: Splines, faces: Faces, corners: Array, points: Array, tangents: Array
-) -> Array:
-    """Each stop's control point, in its face. An end is put where its own curve would stop."""
+    splines: Splines, faces: Faces, corners: Mask, points: Points, tangents: Points
+) -> Points:
+    """Each vertex's control point, in its face. An end is put where its own curve would end."""
     before, after = splines.before, splines.after
     control = np.concatenate(
         [
@@ -43,14 +44,14 @@ def control_points(
     )
     in_triangle = faces.lattice[ends] + faces.side[ends] / 3
     control[ends] = np.where(faces.exit[crack] == 0, in_triangle, along)
-    return faces.confine(control, MARGIN)
+    return faces.confine(control, CLEARANCE)
 
 
-def _between(p: Array, at_p: Array, q: Array, at_q: Array) -> Array:
+def _between(p: Points, at_p: Points, q: Points, at_q: Points) -> Points:
     """The control point of an arc from p to q that has about these directions there."""
     first, second = np.angle((q - p) * at_p.conj()), np.angle(at_q * (q - p).conj())
     evenness = np.maximum(4 * first * second, 0) / ((first + second) ** 2 + 1e-12)
     turn = np.clip(first + second, -_MOST_TURN, _MOST_TURN) * (1 - _LOPSIDED * (1 - evenness))
     push = np.tan(turn / 2) * (1 + _FULLNESS * np.sin(turn) ** 4 * evenness)
-    control: Array = (p + q) / 2 - 0.5j * (q - p) * push
+    control: Points = (p + q) / 2 - 0.5j * (q - p) * push
     return control

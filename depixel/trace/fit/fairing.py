@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from depixel.arrays import Array, batches, cross, dot, unit
+from depixel.arrays import batches, cross, dot, unit
+from depixel.kinds import Floats, Indices, Points
 from depixel.trace.faces import Faces
-from depixel.trace.fit.pieces import Pieces
+from depixel.trace.fit.chains import Chains
 from depixel.trace.fit.runs import Runs
 from depixel.trace.fit.targets import Targets
 from depixel.trace.splines import Splines
@@ -25,14 +26,14 @@ _MOST_SLANT = np.arctan(0.5)
 
 
 def fair(
-    splines: Splines, faces: Faces, runs: Runs, pieces: Pieces, targets: Targets, smoothness: float
-) -> tuple[Array, Array]:
+    splines: Splines, faces: Faces, runs: Runs, chains: Chains, targets: Targets, smoothness: float
+) -> tuple[Points, Points]:
     """For each crack, a point on its curve and the direction there."""
-    thick_side = ((runs.partner[1] >= 0) * 1 - (runs.partner[0] >= 0)) * ~runs.soft
+    thick_side = ((runs.partner[1] >= 0) * 1.0 - (runs.partner[0] >= 0)) * ~runs.soft
     is_extreme = (runs.sense > 0) & (runs.length > 1) & (targets.firm > 0.5)
     points, tangents = np.empty((2, len(splines.node)), complex)
     for _, at, _ in batches(splines.starts):
-        part, around = faces.of(at), (pieces.before[at] - at.start, pieces.after[at] - at.start)
+        part, around = faces.of(at), (chains.before[at] - at.start, chains.after[at] - at.start)
         smooth = _descend(part, targets.of(at), *around, smoothness)
         points[at] = _even_out(smooth, part.exit, *around, thick_side[at])
         slant = np.angle(_tangents(points[at], part.exit, *around) * part.exit.conj())
@@ -43,8 +44,8 @@ def fair(
 
 
 def _descend(
-    faces: Faces, targets: Targets, before: Array, after: Array, smoothness: float
-) -> Array:
+    faces: Faces, targets: Targets, before: Indices, after: Indices, smoothness: float
+) -> Points:
     """Move each point towards the curvature of its neighbours, and back towards its target."""
     middles, steps = faces.middles, faces.exit
     index = np.arange(len(middles))
@@ -55,7 +56,7 @@ def _descend(
     freedom = min(0.4 + 1.2 * smoothness, 1)
     left, right = 1 + np.minimum(targets.convex, 0), 1 - np.maximum(targets.convex, 0)
     shift = targets.shift
-    points: Array = middles + shift
+    points: Points = middles + shift
     for _ in range(_ROUNDS):
         out = points[after] - points
         length = np.abs(out)
@@ -75,17 +76,19 @@ def _descend(
     return points
 
 
-def _even_out(points: Array, steps: Array, before: Array, after: Array, side: Array) -> Array:
+def _even_out(
+    points: Points, steps: Points, before: Indices, after: Indices, side: Floats
+) -> Points:
     """Widen thin lines where they slant. `side` is 1 where one lies to a crack's left, -1 right."""
     for _ in range(3):
         side = (side[before] + side + side[after]) / 3
     tangents = _tangents(points, steps, before, after)
     missing = 1 - np.maximum(np.abs(tangents.real), np.abs(tangents.imag))
-    widened: Array = points + 1j * tangents * (_EVENING * np.clip(1.5 * side, -1, 1) * missing)
+    widened: Points = points + 1j * tangents * (_EVENING * np.clip(1.5 * side, -1, 1) * missing)
     return widened
 
 
-def _tangents(points: Array, steps: Array, before: Array, after: Array) -> Array:
+def _tangents(points: Points, steps: Points, before: Indices, after: Indices) -> Points:
     """Akima's rule: lean to the straighter side, so that a line stays straight up to a bend."""
     out, into = points[after] - points, points - points[before]
     a, b = unit(into), unit(out)

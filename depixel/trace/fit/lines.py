@@ -4,14 +4,14 @@ from functools import cache
 
 import numpy as np
 
-from depixel.arrays import Array
+from depixel.kinds import Indices, Mask
 
-_TURNS = 16  # looked at from each stop, two bits each; a power of two
+_TURNS = 16  # looked at from each vertex, two bits each; a power of two
 _BLOCKED = 3
 
 
-def line_reach(turn: Array, passable: Array, onward: Array) -> Array:
-    """How many cracks from each stop on, going by `onward`, form a digital line: 17 at most."""
+def line_reach(turn: Indices, passable: Mask, onward: Indices) -> Indices:
+    """How many cracks from each vertex on, going by `onward`, form a digital line: 17 at most."""
     code = np.where(passable, turn + 1, _BLOCKED)[onward]
     bits = 2
     while bits < 2 * _TURNS:
@@ -20,12 +20,12 @@ def line_reach(turn: Array, passable: Array, onward: Array) -> Array:
     words = _line_words()
     at = np.searchsorted(words, code)
     differing = np.minimum(*(code ^ words.take(at - side, mode="clip") for side in (0, 1)))
-    reach: Array = 1 + _TURNS - (np.frexp(differing)[1] + 1) // 2
+    reach: Indices = 1 + _TURNS - (np.frexp(differing)[1] + 1) // 2
     return reach
 
 
 @cache
-def _line_words() -> Array:
+def _line_words() -> Indices:
     """The turns of every digital line: `rises` of each `period` cracks go up, from any phase."""
     size = _TURNS + 2
     period, rises, phase = np.indices((size,) * 3).reshape(3, -1)

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import Array, cross
+from depixel.arrays import cross
+from depixel.kinds import Floats, Indices, Mask
 from depixel.trace.faces import Faces
 from depixel.trace.splines import Splines
 
@@ -13,28 +14,28 @@ _ROW = 2.0**26  # more than any picture's side
 
 @dataclass(frozen=True)
 class Runs:
-    """For each stop, the run that the crack leaving it is part of."""
+    """For each vertex, the run that the crack leaving it is part of."""
 
-    turn: Array
-    """At the stop itself: 1 for right, -1 for left, else 0."""
-    length: Array
+    turn: Indices
+    """At the vertex itself: 1 for right, -1 for left, else 0."""
+    length: Floats
     """0 where no crack leaves."""
-    first: Array
-    last: Array
-    """The stops at the run's two ends."""
-    sense: Array
+    first: Indices
+    last: Indices
+    """The vertices at the run's two ends."""
+    sense: Indices
     """1 if the spline turns the same way at both, so that the run is an extreme of its outline;
     -1 if it turns back; 0 if the spline ends."""
-    after_step: Array
-    before_step: Array
+    after_step: Mask
+    before_step: Mask
     """Whether a step of a staircase, one crack long, comes before the run, or after it."""
-    soft: Array
+    soft: Mask
     """Whether the crack itself only divides two similar colours."""
-    partner: Array
-    """(2, stops): the parallel crack one pixel to its right, and to its left, or -1."""
+    partner: Indices
+    """(2, vertices): the parallel crack one pixel to its right, and to its left, or -1."""
 
 
-def find_runs(splines: Splines, faces: Faces, soft: Array) -> Runs:
+def find_runs(splines: Splines, faces: Faces, soft: Mask) -> Runs:
     turn = cross(faces.entry, faces.exit).astype(np.intp)
     is_end = (faces.entry != faces.exit) | (faces.exit == 0)
     index = np.arange(len(turn))
@@ -47,13 +48,13 @@ def find_runs(splines: Splines, faces: Faces, soft: Array) -> Runs:
     return Runs(turn, length, first, last, sense, after_step, before_step, soft, _partners(faces))
 
 
-def _follow(link: Array) -> Array:
+def _follow(link: Indices) -> Indices:
     while not np.array_equal(further := link[link], link):
         link = further
     return link
 
 
-def _partners(faces: Faces) -> Array:
+def _partners(faces: Faces) -> Indices:
     cracks = np.flatnonzero((faces.exit != 0) & ~faces.on_frame)
     middles, steps = faces.middles[cracks], faces.exit[cracks]
     # Sorted line by line across their own direction, partners are neighbours.

@@ -4,10 +4,10 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from depixel.arrays import Array
+from depixel.kinds import Floats, Mask, Points
 from depixel.trace.faces import Faces
 from depixel.trace.fit.boxes import Boxes
-from depixel.trace.fit.pieces import Pieces
+from depixel.trace.fit.chains import Chains
 from depixel.trace.fit.runs import Runs
 from depixel.trace.fit.voting import POWER, vote
 
@@ -23,24 +23,24 @@ _FOLLOWING, _FOLLOWED_WIDTH = 0.3, 15
 
 @dataclass(frozen=True)
 class Targets:
-    """For each stop, about the crack that leaves it."""
+    """For each vertex, about the crack that leaves it."""
 
-    shift: Array
+    shift: Points
     """From its middle to where the edge passes."""
-    support: Array
+    support: Floats
     """About how wide the windows are that say so."""
-    firm: Array
+    firm: Floats
     """How far its run's claim has prevailed, from 0 to 1."""
-    flat: Array
+    flat: Floats
     """How far it must keep its heading, from 0 to 1."""
-    convex: Array
+    convex: Floats
     """How far it is barred from bulging past its run: -1 to 1, positive to the right."""
 
-    def of(self, stops: slice) -> "Targets":
-        return Targets(*(getattr(self, field.name)[stops] for field in fields(self)))
+    def of(self, vertices: slice) -> "Targets":
+        return Targets(*(getattr(self, field.name)[vertices] for field in fields(self)))
 
 
-def find_targets(faces: Faces, runs: Runs, boxes: Boxes, corners: Array, pieces: Pieces) -> Targets:
+def find_targets(faces: Faces, runs: Runs, boxes: Boxes, corners: Mask, chains: Chains) -> Targets:
     claimed = np.ones(len(corners), bool)
     easing = np.minimum(_EASING, (runs.length - 1.5) / 2)
     for end, is_step in (runs.first, runs.after_step), (runs.last, runs.before_step):
@@ -51,7 +51,7 @@ def find_targets(faces: Faces, runs: Runs, boxes: Boxes, corners: Array, pieces:
         (partner >= 0) & (boxes.flat & corners[runs.first] & corners[runs.last])[partner]
     ).any(axis=0)
     claim = boxes.claim * claimed
-    shift, weight = vote(pieces, _VETO * claim)
+    shift, weight = vote(chains, _VETO * claim)
 
     follows = (partner >= 0) & (runs.soft | ~runs.soft[partner])
     follows &= weight[partner] > _FOLLOWED_WIDTH ** (POWER + 1)

@@ -4,9 +4,10 @@ from functools import cache
 
 import numpy as np
 
-from depixel.arrays import Array, batches, chunks, ranges, starts_of, sums
+from depixel.arrays import batches, chunks, ranges, starts_of, sums
+from depixel.kinds import Floats, Indices, Points
 from depixel.trace.fit.arcs import LINE, MOST_T, Arcs
-from depixel.trace.fit.pieces import Pieces
+from depixel.trace.fit.chains import Chains
 
 POWER = 4
 """A window's vote for a crack grows with this power of its width."""
@@ -27,47 +28,47 @@ _T_CAUTION, _RMS_CAUTION = np.array([[0.3], [0.5]]), np.array([[0.1], [0.4]])
 _LINE_BONUS, _LINE_WIDTH = 6, 14
 
 
-def vote(pieces: Pieces, claim: Array) -> tuple[Array, Array]:
-    """For each stop, the sum of the weighted shifts of its crack, and the sum of the weights."""
-    count, size = len(claim), len(pieces.stops)
-    claim = claim[pieces.stops]
+def vote(chains: Chains, claim: Floats) -> tuple[Points, Floats]:
+    """For each vertex, the sum of the weighted shifts of its crack, and the sum of the weights."""
+    count, size = len(claim), len(chains.vertices)
+    claim = claim[chains.vertices]
     shift, weight = np.zeros(size, complex), np.zeros(size)
-    failures, known = np.zeros(size + 1, np.intp), _LEVELS[0][0] - 1
+    failures, known = starts_of(np.zeros(size, bool)), _LEVELS[0][0] - 1
     for widths in _LEVELS:
-        first, width, ends = _windows(pieces, known, widths)
+        first, width, ends = _windows(chains, known, widths)
         hopeful = failures[first + width - known + 1] == failures[first]
         first, width, ends = first[hopeful], width[hopeful], ends[hopeful]
         if not len(first):
             break
         worst = np.concatenate(
             [
-                _cast(pieces, claim, first[part], width[part], ends[part], shift, weight)
+                _cast(chains, claim, first[part], width[part], ends[part], shift, weight)
                 for part in chunks(len(first), _WINDOWS)
             ]
         )
         known = widths[-1]
         passed = np.zeros(count, bool)
-        passed[pieces.stops[first[(worst < _NEARLY) & (width == known)]]] = True
-        failures = starts_of(~passed[pieces.stops])
+        passed[chains.vertices[first[(worst < _NEARLY) & (width == known)]]] = True
+        failures = starts_of(~passed[chains.vertices])
     # An empty bincount has whole numbers.
-    return sums(pieces.stops, shift, count), np.bincount(pieces.stops, weight, count) + 0.0
+    return sums(chains.vertices, shift, count), np.bincount(chains.vertices, weight, count) + 0.0
 
 
 def _cast(
-    pieces: Pieces,
-    claim: Array,
-    first: Array,
-    width: Array,
-    ends: Array,
-    shift: Array,
-    weight: Array,
-) -> Array:
+    chains: Chains,
+    claim: Floats,
+    first: Indices,
+    width: Indices,
+    ends: Indices,
+    shift: Points,
+    weight: Floats,
+) -> Floats:
     """Add some windows' votes to `shift` and `weight`, and give their better fits' worst |t|."""
-    example, kind = pieces.kinds(first, width)
-    trust, worst, pulls = _opinions(pieces, first[example], width[example])
+    example, kind = chains.kinds(first, width)
+    trust, worst, pulls = _opinions(chains, first[example], width[example])
     pull_starts = starts_of(width[example])
     # Inside a long run a window would only repeat the run's claim, at great cost.
-    reach = np.abs(pieces.middles[first + width - 1] - pieces.middles[first])
+    reach = np.abs(chains.middles[first + width - 1] - chains.middles[first])
     trusted = np.flatnonzero((trust[kind] > 0) & ((reach < width - 1) | (width < _LINE_WIDTH)))
     for batch, _, starts in batches(starts_of(width[trusted])):
         voting = trusted[batch]
@@ -77,16 +78,16 @@ def _cast(
         allowed = np.maximum.reduceat(claim[at], starts[:-1]) <= n
         bump = _bumps().take(((4 * n + ends[voting]) * _WIDEST).repeat(n) + place)
         pull = pulls[pull_starts[kind[voting]].repeat(n) + place]
-        np.add.at(shift, at, bump * pull * (pieces.steps[first[voting]] * allowed).repeat(n))
+        np.add.at(shift, at, bump * pull * (chains.steps[first[voting]] * allowed).repeat(n))
         np.add.at(weight, at, bump * (trust[kind[voting]] * allowed).repeat(n))
-    each: Array = worst[kind]
+    each: Floats = worst[kind]
     return each
 
 
-def _opinions(pieces: Pieces, first: Array, width: Array) -> tuple[Array, ...]:
+def _opinions(chains: Chains, first: Indices, width: Indices) -> tuple[Floats, ...]:
     """Each window's weight and its better fit's worst |t|, and each crack's weighted shift."""
     parts = []
-    for starts, arcs in pieces.fit(first, width):
+    for starts, arcs in chains.fit(first, width):
         widths = starts[1:] - starts[:-1]
         trust = _trust(arcs, widths)
         pulls = 1j * (trust.repeat(widths, axis=1) * arcs.distance * arcs.heading).sum(axis=0)
@@ -94,26 +95,28 @@ def _opinions(pieces: Pieces, first: Array, width: Array) -> tuple[Array, ...]:
     return tuple(np.concatenate(part) for part in zip(*parts, strict=True))
 
 
-def _windows(pieces: Pieces, narrower: int, widths: tuple[int, ...]) -> tuple[Array, Array, Array]:
-    """Where the windows start, how wide they are, and which ends of their piece they touch:
+def _windows(
+    chains: Chains, narrower: int, widths: tuple[int, ...]
+) -> tuple[Indices, Indices, Indices]:
+    """Where the windows start, how wide they are, and which ends of their chain they touch:
     1 for the first plus 2 for the last.
 
-    A piece too short for one width but longer than the one before is taken whole.
+    A chain too short for one width but longer than the one before is taken whole.
     """
-    level, piece = np.nonzero(pieces.lengths > np.array([narrower, *widths[:-1]])[:, None])
-    length, closed = pieces.lengths[piece], pieces.closed[piece]
+    level, chain = np.nonzero(chains.lengths > np.array([narrower, *widths[:-1]])[:, None])
+    length, closed = chains.lengths[chain], chains.closed[chain]
     width = np.minimum(np.array(widths)[level], length)
     count = np.where(closed, length, length - width + 1)
     starts = starts_of(count)
     ends = np.zeros(starts[-1], np.intp)
     ends[starts[:-1]] += ~closed
     ends[starts[1:] - 1] += 2 * ~closed
-    return ranges(pieces.starts[piece], count), width.repeat(count), ends
+    return ranges(chains.starts[chain], count), width.repeat(count), ends
 
 
-def _trust(arcs: Arcs, width: Array) -> Array:
-    """The weight of each fit. It fades rather than stops, so no rounding error can tip it."""
-    trust: Array = width.astype(float) ** POWER
+def _trust(arcs: Arcs, width: Indices) -> Floats:
+    """The weight of each fit. It fades rather than ends, so no rounding error can tip it."""
+    trust: Floats = width.astype(float) ** POWER
     for slack, fade in (
         (MOST_T - _T_CAUTION / width - arcs.worst, _T_FADE),
         (_MOST_RMS - _RMS_CAUTION / width - arcs.rms, _RMS_FADE),
@@ -124,9 +127,9 @@ def _trust(arcs: Arcs, width: Array) -> Array:
 
 
 @cache
-def _bumps() -> Array:
+def _bumps() -> Floats:
     """A window's say over each of its cracks, by width, ends and place: sin², so that windows
-    blend. One at an end of its piece also speaks for those that would hang over that end."""
+    blend. One at an end of its chain also speaks for those that would hang over that end."""
     bumps = np.zeros((_WIDEST + 1, 4, _WIDEST))
     width, place = np.tril_indices(_WIDEST + 1, -1)
     phase = (place + 0.5) / width

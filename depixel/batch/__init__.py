@@ -1,1 +1,0 @@
-"""Many pictures, from files to files."""

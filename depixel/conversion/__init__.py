@@ -1,0 +1,1 @@
+"""From sources to files: one picture end to end, and many with their workers."""

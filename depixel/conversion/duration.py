@@ -1,0 +1,57 @@
+"""Guess whether a run is long enough to repay worker processes and a progress bar."""
+
+import io
+import math
+import os
+import warnings
+from collections.abc import Iterable
+from contextlib import suppress
+
+import numpy as np
+from PIL import Image
+
+from depixel.conversion.jobs import Job
+from depixel.errors import InputError
+from depixel.options.formats import FORMATS
+from depixel.read import Source, formats
+
+LONG = 1.0
+"""Seconds. Workers take up to a third of this to start, where they must import numpy afresh."""
+
+# Rough costs in seconds on one core, as (for each picture, for each of its pixels).
+_TRACING = (0.01, 5e-6)
+_RASTERIZING = (0.03, 5e-5)
+
+
+def is_long(jobs: Iterable[Job]) -> bool:
+    seconds = 0.0
+    for job in jobs:
+        pixels = 0 if isinstance(job.source, InputError) else _pixels(job.source)
+        rasters = [_RASTERIZING for output in job.outputs if FORMATS[output.format].is_raster]
+        for each, rate in [_TRACING, *rasters]:
+            seconds += each + rate * pixels
+        if seconds >= LONG:
+            return True
+    return False
+
+
+def cores() -> int:
+    """The cores that this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _pixels(source: Source) -> int:
+    """From the header alone; 0 when it does not tell, and reading in earnest will say why."""
+    if isinstance(source, np.ndarray):
+        return math.prod(source.shape[:2])
+    with suppress(Exception), warnings.catch_warnings(action="ignore"):
+        if isinstance(source, Image.Image):
+            return source.width * source.height
+        # A pipe can be read only once.
+        if isinstance(source, bytes) or os.path.isfile(source):
+            with io.BytesIO(source) if isinstance(source, bytes) else open(source, "rb") as file:
+                image = formats.open_as(formats.identify(file.read(formats.HEAD)) or "PNG", file)
+                return image.width * image.height * getattr(image, "n_frames", 1)
+    return 0

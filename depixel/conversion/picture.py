@@ -1,0 +1,80 @@
+"""One picture end to end: a Job in, the bytes of its files out. Nothing is written here."""
+
+from collections.abc import Callable
+from functools import partial
+
+from depixel.conversion.drawings import Drawing, drawings
+from depixel.conversion.jobs import Event, File, Job, Remark, attempt
+from depixel.options import Options
+from depixel.options.formats import FORMATS
+from depixel.read import Picture, read
+from depixel.read.sheet import cut
+from depixel.scene import Scene
+from depixel.svg.sizes import check_output, pixel_size, upscale_for
+from depixel.svg.write import write_svg
+
+Send = Callable[[Event], None]
+
+
+def convert(job: Job, send: Send) -> None:
+    with attempt(send):
+        picture = read(job.source, job.options)
+        for text in picture.notes + picture.warnings:
+            send(Remark(text, text in picture.warnings))
+        parts = list(drawings(picture, job.options))
+        for drawing in parts:
+            _draw(drawing, job, send, 1 / len(parts))
+        if any(output.stages for output in job.outputs):
+            _show_stages(picture, job, send)
+
+
+def _draw(drawing: Drawing, job: Job, send: Send, share: float) -> None:
+    page, options, count, wanted = drawing.page, job.options, len(drawing.frames), {}
+    for name, format in FORMATS.items():
+        outputs = (o for o in job.outputs if o.format == name and not o.stages)
+        if paths := [p for o in outputs if (p := o.labelled(drawing.label)) not in job.existing]:
+            with attempt(send):
+                if format.is_raster and not options.no_limits:
+                    size_at = partial(pixel_size, page, options)
+                    check_output(size_at, upscale_for(page, options), "--upscale", count)
+                wanted[name] = paths
+    if not wanted:
+        return
+    # Tracing and each format count as equal shares of the work.
+    step = share / (1 + len(wanted)) / len(drawing.frames)
+    scenes = drawing.scenes(job.options, lambda: send(step / len(drawing.cells)))
+    for name, paths in wanted.items():
+        with attempt(send):
+            data = _file(drawing, scenes, name, job.options, lambda done: send(step * done))
+            for path in paths:
+                send(File(path, data))
+
+
+def _file(
+    drawing: Drawing, scenes: list[Scene], name: str, options: Options, tick: Callable[[int], None]
+) -> bytes:
+    """`tick` is told how many further frames are done."""
+    if name == "svg":
+        svg = drawing.svg(scenes, options)
+        tick(len(scenes))
+        return svg.encode()
+    from depixel.raster.files import raster_file
+
+    svgs = [write_svg([scene], options) for scene in scenes]
+    size = pixel_size(drawing.page, options)
+    return raster_file(svgs, size, name, drawing.durations, drawing.loops, lambda: tick(1))
+
+
+def _show_stages(picture: Picture, job: Job, send: Send) -> None:
+    from depixel.raster.files import raster_file, svg_size
+    from depixel.views.stages import stage_svgs
+
+    for cell in cut(picture.frames, job.options):
+        for stage, svg in stage_svgs(cell.frames[0], job.options, cell.border).items():
+            for output in (output for output in job.outputs if output.stages):
+                with attempt(send):
+                    data = svg.encode()
+                    if output.format != "svg":
+                        size = svg_size(svg, no_limits=job.options.no_limits)
+                        data = raster_file([svg], size, output.format)
+                    send(File(output.labelled(f"{cell.label}_{stage}"), data))

@@ -1,0 +1,102 @@
+"""Carry out a plan. Wherever the pictures are converted, only this process writes files."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from depixel.conversion.duration import cores, is_long
+from depixel.conversion.files import refuse_input, write
+from depixel.conversion.jobs import Event, File, Job, Remark, Result, attempt
+from depixel.conversion.picture import convert
+from depixel.conversion.plan import Plan
+from depixel.errors import DepixelError, InputError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+T = TypeVar("T")
+
+
+def run(
+    plan: Plan,
+    executor: "Executor | None" = None,
+    progress: Callable[[float], None] = lambda done: None,
+) -> Iterator[tuple[int, Result]]:
+    """Each job's number and result, as they are finished. `progress` hears how many are done."""
+    logs: dict[int, list[Path | Remark | DepixelError]] = defaultdict(list)
+    shares: dict[int, float] = defaultdict(float)
+
+    def receive(number: int, event: Event) -> None:
+        if isinstance(event, float):
+            shares[number] += event
+            progress(len(plan.jobs) - len(pending) + sum(shares.values()))
+        elif isinstance(event, File):
+            with attempt(logs[number].append):
+                for place in [event.path] if event.path else plan.streams:
+                    refuse_input(place, plan.protected)
+                    write(place, event.data)
+                logs[number] += [event.path] if event.path else []
+        else:
+            logs[number].append(event)
+
+    pending = {number: job for number, job in enumerate(plan.jobs) if has_work(job)}
+    for number, job in enumerate(plan.jobs):
+        if number not in pending:
+            yield number, _result(job, [job.source] if isinstance(job.source, InputError) else [])
+    for number in distribute(convert, dict(pending), receive, executor):
+        receive(number, 1.0 - shares[number])
+        del pending[number], shares[number]
+        yield number, _result(plan.jobs[number], logs.pop(number, []))
+
+
+def has_work(job: Job) -> bool:
+    # Which files a split picture gives is known only once it is read.
+    return any(job.options.split or output.path not in job.existing for output in job.outputs)
+
+
+def distribute(
+    work: Callable[[Job, Callable[[T | DepixelError], None]], None],
+    jobs: Mapping[int, Job],
+    receive: Callable[[int, T | DepixelError], None],
+    executor: "Executor | None" = None,
+) -> Iterator[int]:
+    """Do the jobs here or in workers, and give their numbers as they are finished.
+
+    Whatever `work` sends reaches `receive`, in this process, with its job's number.
+    """
+    asked = next((job.options.jobs for job in jobs.values()), None)
+    processes = min(asked or cores(), len(jobs))
+    if executor is not None or (processes > 1 and (asked or is_long(jobs.values()))):
+        # Importing multiprocessing takes about as long as converting a sprite.
+        from multiprocessing import current_process
+
+        from depixel.conversion.workers import by_executor, by_processes
+
+        if executor is not None:
+            jobs = yield from by_executor(work, jobs, receive, executor)
+        # The worker of somebody else's pool may not have workers of its own.
+        if not current_process().daemon:
+            yield from by_processes(work, jobs, receive, processes)
+            return
+    for number, job in jobs.items():
+        work(job, partial(receive, number))
+        yield number
+
+
+def _result(job: Job, log: list[Path | Remark | DepixelError]) -> Result:
+    # Every cell of a sheet may fail in the same way, and a job that is tried again repeats itself.
+    log = list({str(entry): entry for entry in log}.values())
+    remarks = [entry for entry in log if isinstance(entry, Remark)]
+    written = [entry for entry in log if isinstance(entry, Path)]
+    # They are listed output by output, whatever the order in which they were made.
+    places = [(o.path.parent, o.path.suffix) for o in job.outputs if o.path]
+    return Result(
+        source=str(job.name),
+        written=tuple(sorted(written, key=lambda path: places.index((path.parent, path.suffix)))),
+        skipped=tuple(sorted(job.existing)),
+        notes=(*job.notes, *(remark.text for remark in remarks if not remark.is_warning)),
+        warnings=tuple(remark.text for remark in remarks if remark.is_warning),
+        errors=tuple(entry for entry in log if isinstance(entry, DepixelError)),
+    )

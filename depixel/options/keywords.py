@@ -1,0 +1,42 @@
+"""The options that each function of the Python interface takes, as type checkers see them."""
+
+import os
+from collections.abc import Sequence
+from typing import Literal, TypedDict
+
+from depixel.options import Border, CurveMethod, Layout, Shading
+
+Colour = str | tuple[int, int, int] | tuple[int, int, int, int]
+
+
+class TraceKeywords(TypedDict, total=False):
+    key: Colour | None
+    grid: Literal["auto"] | float
+    colors: int | None
+    border: Literal["auto"] | Border
+    padding: int
+    cells: str | tuple[int, int] | None
+    spacing: int
+    margin: int
+    curves: CurveMethod
+    smoothness: float
+    similarity: float
+    seed: int
+    no_limits: bool
+
+
+class DrawKeywords(TypedDict, total=False):
+    upscale: int | None
+    shading: Shading
+    layout: Layout
+    silhouette: bool
+    canvas: int | None
+    size: str | None
+    background: Colour | None
+
+
+class ConvertKeywords(TraceKeywords, DrawKeywords, total=False):
+    split: bool
+    format: str | Sequence[str] | None
+    debug: str | os.PathLike[str] | None
+    skip_existing: bool

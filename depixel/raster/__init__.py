@@ -1,0 +1,1 @@
+"""SVG becomes pixels, through Cairo, and pixels become files."""

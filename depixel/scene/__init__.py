@@ -1,0 +1,119 @@
+"""The Scene: filled regions bounded by quadratic B-splines, with no resolution and no format."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from depixel.arrays import components, starts_of
+from depixel.kinds import Indices, Mask, Pixels, Points
+
+OUTSIDE = -1
+"""The region beyond a picture's edge."""
+
+DECIMALS = 2
+"""A Scene's coordinates have this many decimals, so that writing them loses nothing."""
+
+
+@dataclass(frozen=True)
+class Page:
+    """The part of the plane that is shown, and how large it was in the source."""
+
+    view: tuple[float, float, float, float]
+    """x, y, width and height in art pixels. Pixel (x, y) covers [x, x+1] × [y, y+1]."""
+    size: tuple[int, int]
+    """Width and height in the file's own pixels, which differ for an enlarged copy."""
+
+    @classmethod
+    def whole(cls, width: int, height: int) -> "Page":
+        return cls((0, 0, width, height), (width, height))
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """The region of each pixel of one traced cell, with axes (row, column)."""
+
+    origin: tuple[int, int]
+    regions: Indices
+
+    def moved(self, by: tuple[int, int], first_region: int) -> "Labels":
+        (x, y), (right, down) = self.origin, by
+        return Labels((x + right, y + down), self.regions + first_region)
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """A vectorized picture. Pass it to `to_svg`; its arrays are not a public interface.
+
+    A boundary runs from junction to junction, or round a loop, and is stored once. Side 2b is
+    boundary b forwards and side 2b + 1 is the same backwards; a side's region is on its right.
+    Points are complex, x + iy, with y down.
+    """
+
+    page: Page
+    colours: Pixels
+    """(regions, 4) RGBA. Clear regions are included."""
+    labels: tuple[Labels, ...]
+    """One image for each cell."""
+    spans: Points
+    """(spans, 3): the splines' spans as start, control point and end. The control point of a
+    straight span is its start."""
+    span_starts: Indices
+    """Where each boundary's spans start."""
+    soft: Mask
+    """Whether each boundary divides similar colours."""
+    regions: Indices
+    """Each side's region, or OUTSIDE."""
+    following: Indices
+    """The next side round the same region."""
+    flanks: Points
+    """For each side, a path through the cell centres across the boundary from its region."""
+    flank_starts: Indices
+    detours: Points
+    """For each side, a cell centre that leads round the junction from the end of its flank to
+    the start of the next one."""
+    detour_regions: Indices
+    """The region that each detour lies in."""
+
+    @property
+    def areas(self) -> Indices:
+        """Each region's smoothly shaded area: regions joined by soft edges share one."""
+        return components(len(self.colours), *self.regions.reshape(-1, 2)[self.soft].T)
+
+
+def compose(scenes: Sequence[Scene], origins: Sequence[tuple[int, int]], page: Page) -> Scene:
+    """One Scene that has each of `scenes`, at least one, moved to its origin (x, y)."""
+    shifts = [complex(*origin) for origin in origins]
+    regions = starts_of(np.array([len(scene.colours) for scene in scenes]))
+    sides = starts_of(np.array([len(scene.regions) for scene in scenes]))
+
+    def moved(field: str) -> Points:
+        return np.concatenate(
+            [getattr(s, field) + by for s, by in zip(scenes, shifts, strict=True)]
+        )
+
+    def renumbered(field: str, firsts: Indices) -> Indices:
+        parts = zip((getattr(scene, field) for scene in scenes), firsts, strict=False)
+        return np.concatenate([np.where(part < 0, part, part + first) for part, first in parts])
+
+    def joined(field: str) -> Indices:
+        return starts_of(np.concatenate([np.diff(getattr(scene, field)) for scene in scenes]))
+
+    return Scene(
+        page=page,
+        colours=np.concatenate([scene.colours for scene in scenes]),
+        labels=tuple(
+            labels.moved(origin, int(first))
+            for scene, origin, first in zip(scenes, origins, regions, strict=False)
+            for labels in scene.labels
+        ),
+        spans=moved("spans"),
+        span_starts=joined("span_starts"),
+        soft=np.concatenate([scene.soft for scene in scenes]),
+        regions=renumbered("regions", regions),
+        following=renumbered("following", sides),
+        flanks=moved("flanks"),
+        flank_starts=joined("flank_starts"),
+        detours=moved("detours"),
+        detour_regions=renumbered("detour_regions", regions),
+    )

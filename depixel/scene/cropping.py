@@ -1,0 +1,112 @@
+"""Cutting a Scene down to a rectangle."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from depixel.arrays import owners
+from depixel.kinds import Floats, Indices, Points
+from depixel.scene import DECIMALS, OUTSIDE, Labels, Page, Scene
+
+
+def crop(scene: Scene) -> Scene:
+    """The Scene without what lies outside its page.
+
+    Spans are split at the page's edges and the outer parts pressed flat against them. That leaves
+    every region's outline closed, with nothing enclosed but what was inside.
+    """
+    x, y, width, height = scene.page.view
+
+    def clamped(points: Points) -> Points:
+        inside: Points = np.clip(points.real, x, x + width) + 1j * np.clip(
+            points.imag, y, y + height
+        )
+        return np.round(inside, DECIMALS)
+
+    start, control, end = scene.spans.T
+    straight = control == start
+    control = np.where(straight, (start + end) / 2, control)
+    spans = np.stack([start, control, end])
+    levels = spans.real - x, spans.real - x - width, spans.imag - y, spans.imag - y - height
+    zero = np.zeros(len(start))
+    cuts = np.sort([zero, *(root for level in levels for root in _roots(*level)), zero + 1], axis=0)
+    span, part = np.nonzero((cuts[1:] > cuts[:-1]).T)
+    s, t = cuts[part, span], cuts[part + 1, span]
+
+    def blossom(u: Floats, v: Floats) -> Points:
+        weights = np.stack([(1 - u) * (1 - v), u + v - 2 * u * v, u * v])
+        points: Points = (weights * spans[:, span]).sum(axis=0)
+        return points
+
+    middle = blossom((s + t) / 2, (s + t) / 2)
+    shown = clamped(middle) == np.round(middle, DECIMALS)
+    start, end = clamped(blossom(s, s)), clamped(blossom(t, t))
+    control = np.where(shown & ~straight[span], np.round(blossom(s, t), DECIMALS), start)
+    colours = scene.colours
+    if shown.any():
+        seen = scene.regions.reshape(-1, 2)[owners(scene.span_starts)[span[shown]]]
+        colours = colours * np.isin(np.arange(len(colours)), seen)[:, None]
+    ends = _junctions(scene)
+    flanks, flank_starts = _cut_flanks(scene, ends)
+    heads = ends[:, ::-1].ravel() - complex(x, y)
+    roomy = (np.abs(heads.real - width / 2) < width / 2 - 0.5) & (
+        np.abs(heads.imag - height / 2) < height / 2 - 0.5
+    )
+    return replace(
+        scene,
+        colours=colours,
+        labels=tuple(_cut_labels(labels, scene.page) for labels in scene.labels),
+        spans=np.column_stack([start, control, end]),
+        span_starts=np.searchsorted(span, scene.span_starts),
+        flanks=clamped(flanks),
+        flank_starts=flank_starts,
+        detours=clamped(scene.detours),
+        # An underlap that went round a junction at the edge would leave the page, so it ends there.
+        detour_regions=np.where(roomy, scene.detour_regions, OUTSIDE),
+    )
+
+
+def _cut_labels(labels: Labels, page: Page) -> Labels:
+    view = np.reshape(page.view, (2, 2))
+    left, top = np.maximum(np.floor(view[0]) - labels.origin, 0).astype(int).tolist()
+    right, bottom = np.maximum(np.ceil(view.sum(axis=0)) - labels.origin, 0).astype(int)
+    return Labels(labels.origin, labels.regions[top:bottom, left:right]).moved((left, top), 0)
+
+
+def _roots(start: Floats, control: Floats, end: Floats) -> Floats:
+    """Where a quadratic with these Bézier ordinates is zero, or 0 for a root outside (0, 1)."""
+    a, half_b = start - 2 * control + end, control - start
+    with np.errstate(divide="ignore", invalid="ignore"):
+        # This form has no cancellation when the square term vanishes.
+        q = -(half_b + np.copysign(np.sqrt(half_b**2 - a * start), half_b))
+        roots = np.stack([q / a, start / q])
+    return np.where((roots > 1e-9) & (roots < 1 - 1e-9), roots, 0)
+
+
+def _junctions(scene: Scene) -> Points:
+    """(boundaries, 2): where each starts and ends."""
+    starts = scene.span_starts
+    return np.column_stack([scene.spans[starts[:-1], 0], scene.spans[starts[1:] - 1, 2]])
+
+
+def _cut_flanks(scene: Scene, ends: Points) -> tuple[Points, Indices]:
+    """The flanks and their starts, with points where a step crosses the lines of the page's edges.
+
+    That includes the steps from and to each boundary's `ends`.
+    """
+    x, y, width, height = scene.page.view
+    starts, points = scene.flank_starts, scene.flanks
+    before, after = points.copy(), np.roll(points, -1)
+    before[starts[:-1]], after[starts[1:] - 1] = ends.ravel(), ends[:, ::-1].ravel()
+    step = np.array([before, after]) - points
+    shares = []
+    for at, by, first, size in (
+        (points.real, step.real, x, width),
+        (points.imag, step.imag, y, height),
+    ):
+        # A step is short, so only the nearer of two lines matters: the one that its end is near.
+        line = first + size * (at + by > first + size / 2)
+        share = np.divide(line - at, by, np.zeros(by.shape), where=by != 0)
+        shares.append(share * ((share > 0) & (share < 1)))
+    near, far = points + step * np.sort(shares, axis=0)
+    return np.column_stack([far[0], near[0], points, near[1], far[1]]).ravel(), 5 * starts

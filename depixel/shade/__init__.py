@@ -1,0 +1,1 @@
+"""A Scene's smooth colour, and its bands as geometry, with no markup."""

@@ -1,0 +1,1 @@
+"""Writing, parsing and checking SVG."""

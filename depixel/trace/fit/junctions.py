@@ -1,0 +1,110 @@
+"""Control points become curves: knots go into the gates, and ends onto their hosts."""
+
+import numpy as np
+
+from depixel.arrays import cross, dot, sums, unit
+from depixel.kinds import Floats, Indices, Mask, Points
+from depixel.trace.curves import Curves
+from depixel.trace.faces import Faces
+from depixel.trace.fit.controls import CLEARANCE
+from depixel.trace.splines import Splines
+
+# The sine of the smallest angle at which a curve may leave its host.
+_LEAST_ANGLE = 0.15
+# Where along its host's span an end may sit, from the knot before (0) to the knot after (1).
+_SEATS = np.linspace(0.1, 0.9, 5)[:, None]
+# A line that misses a seat by this much, in pixels, says no more about it.
+_FAR = 0.5
+# The most vertices of a spline that counts as short.
+_SHORT = 4
+
+
+def seat(splines: Splines, faces: Faces, wished: Points, corners: Mask) -> Curves:
+    """The curves of control points that are in their faces.
+
+    `wished` has each end where its own curve would end if it were alone.
+    """
+    control, sharp = wished.copy(), corners.copy()
+    sharp[splines.ends] = True
+    node = splines.node[splines.ends]
+    control[splines.ends] = sums(node, wished[splines.ends], 0)[node] / np.bincount(node)[node]
+    guests = splines.hosts >= 0
+    ends, inward, hosts = splines.ends[guests], splines.inward[guests], splines.hosts[guests]
+    gates = np.where(splines.before[ends] == ends, ends, inward)
+    # The frame is straight except where it has no guests, so there too an end may slide.
+    sharp[hosts[faces.on_frame[hosts]]] = False
+    before = splines.before[hosts]
+    share = np.full(len(control), 0.5)
+    knot = _knots(splines, faces, control, slice(None))
+    side = np.sign(cross(knot[hosts] - knot[before], knot[gates] - knot[before]))
+
+    points, tangents = _on_span(knot[before], control[hosts], knot[hosts], _SEATS)
+    heading = unit(wished[ends] - wished[inward])
+    # A curve that passes far from its host has no seat to prefer.
+    miss = np.minimum(np.abs(cross(heading, points - wished[ends])), _FAR)
+    grazing = np.maximum(2 * _LEAST_ANGLE - _sine(side, points, tangents, knot[gates]), 0)
+    share[hosts] = _best_seats(miss**2 + 4 * grazing**2 + 0.1 * (_SEATS - 0.5) ** 2, hosts)
+
+    # Drawing a short spline's ends to their hosts would squeeze the pixel that it bounds, so its
+    # middle gives way the other way.
+    seats, _ = _on_span(knot[before], control[hosts], knot[hosts], share[hosts])
+    give = -0.5j * heading * cross(heading, seats - wished[ends])
+    vertices = np.diff(splines.starts)
+    short = (vertices <= _SHORT).repeat(vertices)[inward] & ~sharp[inward]
+    moved = inward[short]
+    np.add.at(control, moved, give[short])
+    control[moved] = faces.of(moved).confine(control[moved], CLEARANCE)
+    knot = _knots(splines, faces, control, slice(None))
+    while True:
+        # An end moves the knot beside it, which may move another end; that dies out quickly.
+        for _ in range(3):
+            point, tangent = _on_span(knot[before], control[hosts], knot[hosts], share[hosts])
+            control[ends] = np.where(sharp[hosts], control[hosts], point)
+            knot[gates] = _knots(splines, faces, control, gates)
+        # A host that its guest would cut across gets a corner: straight lines cannot cross.
+        cut = ~sharp[hosts] & (_sine(side, point, tangent, knot[gates]) < _LEAST_ANGLE)
+        if not cut.any():
+            break
+        sharp[hosts[cut]] = True
+    middle, tangent, at = control.copy(), np.zeros_like(control), np.flatnonzero(~sharp)
+    middle[at], tangent[at] = _on_span(knot[splines.before[at]], control[at], knot[at], share[at])
+    middle[hosts] = control[ends]
+    return Curves(control, knot, middle, tangent)
+
+
+def _knots(splines: Splines, faces: Faces, control: Points, vertices: Indices | slice) -> Points:
+    """Where the control polygon passes the gate after each vertex."""
+    point, heading = control[vertices], faces.exit[vertices]
+    leg = control[splines.after[vertices]] - point
+    share = (0.5 - dot(heading, point - faces.lattice[vertices])) / (
+        dot(heading, leg) + (heading == 0)
+    )
+    knots: Points = point + share * leg
+    return knots
+
+
+def _on_span(start: Points, control: Points, end: Points, share: Floats) -> tuple[Points, Points]:
+    """A point between two knots, and the direction there.
+
+    The span is cut in two there, with the new control points drawn back so far that a right
+    angle gives a quarter circle rather than the more pointed parabola.
+    """
+    into, out = control - start, end - control
+    cosine = np.abs(unit(into) + unit(out)) / 2
+    reach = 2 * cosine / (1 + cosine)
+    first, second = start + into * (reach * share), end - out * (reach * (1 - share))
+    return first + (second - first) * share, second - first
+
+
+def _sine(side: Floats, seats: Points, tangents: Points, gates: Points) -> Floats:
+    """Of the angle between a host and its guest; negative if the guest comes from behind it."""
+    sine: Floats = side * cross(unit(tangents), unit(gates - seats))
+    return sine
+
+
+def _best_seats(costs: Floats, hosts: Indices) -> Floats:
+    """A soft minimum over the seats, summed over each host's guests. It has no ties to break."""
+    total = np.stack([np.bincount(hosts, cost)[hosts] for cost in costs])
+    weight = np.exp((total.min(axis=0) - total) / 0.02)
+    best: Floats = (weight * _SEATS).sum(axis=0) / weight.sum(axis=0)
+    return best

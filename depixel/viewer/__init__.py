@@ -1,0 +1,1 @@
+"""The pages on which results are judged by eye."""

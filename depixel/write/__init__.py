@@ -1,1 +1,0 @@
-"""A Scene becomes SVG, and SVG becomes pixels."""

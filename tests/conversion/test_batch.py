@@ -1,0 +1,160 @@
+"""Many pictures, by worker processes and by executors."""
+
+import multiprocessing
+import os
+import signal
+import subprocess
+import sys
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import depixel
+from depixel.conversion import picture, workers
+from depixel.conversion.duration import is_long
+from depixel.conversion.jobs import Job, Output
+from depixel.options import Options
+from support.commands import files, in_process
+from support.sprites import random_picture
+
+forks = pytest.mark.skipif(
+    multiprocessing.get_all_start_methods()[0] != "fork", reason="workers must inherit a fault"
+)
+
+
+@pytest.fixture
+def expected(run):
+    """Five pictures and a bad file in the folder `in`; gives their results, made one by one."""
+    os.mkdir("in")
+    for seed in range(5):
+        Image.fromarray(random_picture(seed)).save(f"in/{seed}.png")
+    Path("in/bad.png").touch()
+    run("in", "-o", "serial", "--upscale", 2, "--jobs", 1)
+    assert len(files("serial")) == 10
+    return files("serial")
+
+
+def fail_on_picture_2(monkeypatch, fault):
+    read, marked = picture.read, Path("in/2.png").read_bytes()
+
+    def faulty(source, options):
+        if source in (Path("in/2.png"), marked):
+            fault()
+        return read(source, options)
+
+    monkeypatch.setattr(picture, "read", faulty)
+
+
+def failed(results):
+    return [Path(result.source).name for result in results if result.errors]
+
+
+def test_any_number_of_jobs_gives_the_same_bytes(run, expected):
+    status, lines = run("in", "-o", "out", "--upscale", 2, "--jobs", 3)
+    assert (status, files("out")) == (1, expected)
+    assert lines == [
+        "error: in/bad.png: the file is empty",
+        "wrote 10 files to out/; 1 of 6 pictures failed: in/bad.png",
+    ]
+    assert not multiprocessing.active_children()
+
+
+def test_workers_that_start_afresh_give_the_same_bytes(expected):
+    spawn = "import multiprocessing; multiprocessing.set_start_method('spawn')"
+    in_process("in", "-o", "out", "--upscale", "2", "--jobs", "2", prelude=spawn)
+    assert files("out") == expected
+
+
+def test_only_much_work_is_worth_workers():
+    def jobs(count, side):
+        source = np.zeros((side, side, 4), np.uint8)
+        return [Job(source, Path(), Options(), outputs=(Output("svg", None),))] * count
+
+    assert not is_long(jobs(5, 32))
+    assert is_long(jobs(500, 32))
+    assert is_long(jobs(2, 1024))
+
+
+@forks
+@pytest.mark.parametrize("own_pool", [False, True])
+def test_a_dead_worker_loses_only_its_own_picture(expected, monkeypatch, own_pool):
+    fail_on_picture_2(monkeypatch, lambda: os._exit(9))
+    with ProcessPoolExecutor(2) as pool:
+        results = depixel.convert_many(
+            "in", "out", upscale=2, jobs=2, executor=pool if own_pool else None
+        )
+    assert failed(results) == ["2.png", "bad.png"]
+    assert "worker died" in str(results[2].errors[0])
+    assert files("out") == {name: data for name, data in expected.items() if name[0] != "2"}
+
+
+@forks
+def test_a_picture_whose_worker_dies_once_is_tried_again(expected, monkeypatch):
+    def die_once():
+        if not os.path.exists("died"):
+            Path("died").touch()
+            os._exit(9)
+
+    fail_on_picture_2(monkeypatch, die_once)
+    depixel.convert_many("in", "out", upscale=2, jobs=2)
+    assert os.path.exists("died")
+    assert files("out") == expected
+
+
+def test_a_bug_that_one_picture_meets_does_not_lose_the_others(expected, monkeypatch):
+    fail_on_picture_2(monkeypatch, lambda: 1 / 0)
+    results = depixel.convert_many("in", "out", upscale=2, jobs=1)
+    assert failed(results) == ["2.png", "bad.png"]
+    assert isinstance(results[2].errors[0].__cause__, ZeroDivisionError)
+
+
+@forks
+def test_ctrl_c_stops_busy_workers_at_once_and_without_a_traceback(expected):
+    code = """
+import os, signal
+from depixel.conversion import picture
+from depixel.cli import main
+picture.read = lambda *_: (os.write(1, b"."), signal.pause())
+signal.signal(signal.SIGINT, signal.default_int_handler)
+raise SystemExit(main(["in", "-o", "out", "--jobs", "2"]))
+"""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", code], start_new_session=True, **pipes) as process:
+        assert process.stdout.read(2) == b".."
+        os.killpg(process.pid, signal.SIGINT)
+        # The pipes close only when the workers are gone too.
+        _, messages = process.communicate(timeout=60)
+    (line,) = messages.splitlines()
+    assert (process.returncode, os.path.exists("out")) == (130, False)
+    assert b"interrupted" in line
+
+
+def test_an_executor_gets_bytes_and_a_bounded_number_of_them(expected, monkeypatch):
+    monkeypatch.setattr(workers, "IN_FLIGHT", 2)
+    sources = []
+
+    class Watched(ThreadPoolExecutor):
+        def submit(self, function, work, job):
+            sources.append(job.source)
+            assert len(sources) - len(files("out")) // 2 <= 2
+            return super().submit(function, work, job)
+
+    with Watched(2) as pool:
+        results = depixel.convert_many(["in", "missing.png"], "out", upscale=2, executor=pool)
+    assert (failed(results), files("out")) == (["bad.png", "missing.png"], expected)
+    assert {type(source) for source in sources} == {bytes}
+
+
+def test_a_dask_cluster_gives_the_same_bytes(expected):
+    distributed = pytest.importorskip("distributed")
+    settings = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
+    with (
+        distributed.LocalCluster(host="127.0.0.1", **settings) as cluster,
+        distributed.Client(cluster) as client,
+    ):
+        results = depixel.convert_many("in", "out", upscale=2, executor=client.get_executor())
+    assert (failed(results), files("out")) == (["bad.png"], expected)
+    assert isinstance(results[-1].errors[0], depixel.InputError)

@@ -1,0 +1,94 @@
+"""Sheets, animations and padding, round the one tracer."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+
+import depixel
+from depixel.conversion import drawings
+from support.commands import GEM, files, save, save_animation, size_of
+from support.sprites import draw
+
+LEFT, RIGHT = "rr__ rrr_ _rrr __rr", "__gg _ggg ggg_ gg__"
+
+
+def drawn_large(pixels, **options):
+    svg = depixel.to_svg(depixel.vectorize(pixels, **options), upscale=8, layout="cutout")
+    return np.asarray(depixel.rasterize(svg)).astype(int)
+
+
+def test_each_cell_comes_out_as_it_does_alone():
+    sheet = drawn_large(np.hstack([draw(LEFT), draw(RIGHT), draw(LEFT)]), cells=(4, 4))
+    alone = np.hstack([drawn_large(draw(text)) for text in (LEFT, RIGHT, LEFT)])
+    assert np.abs(sheet - alone)[..., 3].mean() < 0.5
+
+
+def test_what_is_drawn_between_cells_keeps_its_squares():
+    rule = draw("b # b #")
+    sheet = drawn_large(np.hstack([draw(LEFT), rule, draw(RIGHT)]), cells=(4, 4), spacing=1)
+    assert np.array_equal(sheet[:, 32:40], rule.repeat(8, axis=0).repeat(8, axis=1))
+
+
+def test_split_gives_each_cell_the_file_that_it_gives_alone(run):
+    Image.fromarray(np.hstack([draw(LEFT), draw(RIGHT)] * 6)).save("sheet.png")
+    save("right.png", RIGHT)
+    run("sheet.png", "-o", "out", "--cells", "4x4", "--split", "--padding", 1, "--format", "svg")
+    run("right.png", "-o", "right.svg", "--padding", 1)
+    assert list(files("out")) == [f"sheet_output_r0_c{column:02}.svg" for column in range(12)]
+    assert files("out")["sheet_output_r0_c11.svg"] == Path("right.svg").read_bytes()
+
+
+def test_cells_that_do_not_fit_get_the_numbers(run):
+    save("a.png")
+    status, (line,) = run("a.png", "--cells", "4x4")
+    assert status == 1
+    assert "6×5" in line
+
+
+@pytest.mark.parametrize("kind", ["png", "gif", "webp"])
+def test_an_animation_keeps_its_frames_and_timing(run, kind):
+    save_animation("a.png", LEFT, RIGHT, duration=[50, 120], loop=0)
+    assert run("a.png", "-o", f"b.{kind}", "-o", "b.svg", "--upscale", 4)[0] == 0
+    with Image.open(f"b.{kind}") as image:
+        frames = [
+            (frame.convert("RGBA").getpixel((5, 5))[:3], frame.info["duration"])
+            for frame in ImageSequence.Iterator(image)
+        ]
+    assert [duration for _, duration in frames] == [50, 120]
+    assert frames[0][0] == (220, 30, 30) != frames[1][0]
+    assert 'dur="170ms"' in Path("b.svg").read_text()
+
+
+def test_split_gives_a_still_for_each_frame(run):
+    save_animation("a.png", LEFT, RIGHT, duration=50)
+    save("right.png", RIGHT)
+    run("a.png", "-o", "a.svg", "--split")
+    run("right.png", "-o", "right.svg", "--split")
+    assert Path("a_f1.svg").read_bytes() == Path("right.svg").read_bytes()
+    assert Path("a_f0.svg").read_bytes() != Path("right.svg").read_bytes()
+
+
+def test_padding_is_a_real_margin():
+    margin = np.pad(draw(GEM), ((3, 3), (3, 3), (0, 0)))
+    assert np.array_equal(drawn_large(draw(GEM), padding=3), drawn_large(margin))
+
+
+def test_a_padded_scene_keeps_its_rectangle():
+    alpha = drawn_large(draw("rrb rbb"), padding=1)[..., 3]
+    assert np.array_equal(alpha, np.pad(np.full((16, 24), 255), 8))
+
+
+def test_wide_padding_is_not_traced(monkeypatch):
+    trace, shapes = drawings.trace, []
+    monkeypatch.setattr(drawings, "trace", lambda p, *a: shapes.append(p.shape) or trace(p, *a))
+    assert 'viewBox="0 0 1006 1005"' in depixel.to_svg(depixel.vectorize(draw(GEM), padding=500))
+    assert shapes == [(21, 22, 4)]
+
+
+@pytest.mark.parametrize(("words", "size"), [("", (96, 80)), ("--upscale 2", (48, 40))])
+def test_only_the_default_upscale_shrinks_with_the_grid(run, words, size):
+    Image.fromarray(draw(GEM).repeat(4, axis=0).repeat(4, axis=1)).save("big.png")
+    run("big.png", "-o", "b.png", "--grid", 4, *words.split())
+    assert size_of("b.png") == size

@@ -1,0 +1,207 @@
+"""Which files are read, what results are called, and that nothing is lost."""
+
+import errno
+import os
+import signal
+import stat
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from depixel.raster.encode import encode
+from depixel.raster.signature import is_signed, sign
+from support.commands import FLAG, files, in_process, save, save_animation
+from support.sprites import draw
+
+SVG = ("--format", "svg")
+posix = pytest.mark.skipif(os.name != "posix", reason="needs links, signals and file modes")
+
+
+def test_folders_are_mirrored_and_other_files_passed_over(run):
+    for name in "A b.PNG", "deep/er/勇者.png", ".hidden.png", ".cache/c.png":
+        save(f"in/{name}")
+    save("in/bare.png").rename("in/bare")
+    Path("in/README.txt").write_text("BM is for bitmap")
+    Path("in/Thumbs.db").write_bytes(b"\xd0\xcf\x11\xe0" * 9)
+    assert run("in", "-o", "out", *SVG)[0] == 0
+    assert set(files("out")) == {"A b_output.svg", "bare_output.svg", "deep/er/勇者_output.svg"}
+
+
+def test_a_folder_without_pictures_is_a_failure(run):
+    os.mkdir("input")
+    assert run() == (1, ["error: input: there are no pictures to convert in this folder"])
+
+
+@posix
+def test_links_are_followed_but_not_in_circles(run):
+    save("elsewhere/a.png")
+    os.mkdir("in")
+    os.symlink("../elsewhere", "in/linked")
+    os.symlink("../in", "elsewhere/back")
+    os.mkfifo("in/pipe.png")
+    assert run("in", "-o", "out", *SVG) == (0, ["wrote out/linked/a_output.svg"])
+
+
+@pytest.mark.parametrize(
+    ("inputs", "names"),
+    [
+        ("a.png a.bmp", "a_bmp a_png"),
+        ("a.png a_input.png", "a_input_png a_png"),
+        ("x/a.png y/a.png", "x_a y_a"),
+        ("x/s/a.png y/s/A.png", "A_2 a_1"),
+        ("a.png a.bmp a_png.png", "a_1 a_2 a_png"),
+        ("a.png ./a.png", "a"),
+    ],
+)
+def test_inputs_with_one_name_are_told_apart(run, inputs, names):
+    for name in inputs.split():
+        save(name)
+    assert run(*inputs.split(), "-o", "out", *SVG)[0] == 0
+    assert sorted(files("out")) == [f"{name}_output.svg" for name in names.split()]
+
+
+@pytest.mark.parametrize(
+    "words", ["art -o art", "art -o art/big", ".", "art -o art --cells 3x5 --split"]
+)
+def test_a_rerun_does_not_take_results_for_inputs(run, words):
+    save("art/a.png")
+    run(*words.split(), "--upscale", 2)
+    first = files()
+    assert run(*words.split(), "--upscale", 2)[0] == 0
+    assert files() == first
+
+
+def test_a_pattern_that_picks_up_results_is_no_harm_but_one_alone_is_meant(run):
+    save("a.png")
+    run("a.png", "-o", ".", "--upscale", 1)
+    assert run("a.png", "a_output.png", "-o", ".", "--upscale", 1)[1][0].startswith("passed over 1")
+    assert set(files()) == {"a.png", "a_output.png", "a_output.svg"}
+    assert run("a_output.png", "-o", "b.svg")[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("art", "words"), [("a_output.png", ""), ("a_output_r0_c1.png", "--cells 3x5 --split")]
+)
+def test_art_that_is_named_like_a_result_is_never_overwritten(run, art, words):
+    save("a.png")
+    save(art, FLAG)
+    before = files()
+    status, (line,) = run(".", "-o", ".", *words.split())
+    assert (status, files()) == (2, before)
+    assert f"{art} is an input" in line
+
+
+@posix
+@pytest.mark.parametrize("link", [os.symlink, os.link])
+def test_an_input_is_known_under_another_name(run, link):
+    save("a.png")
+    link("a.png", "b.png")
+    assert run("a.png", "-o", "b.png")[0] == 2
+
+
+@pytest.mark.parametrize("kind", ["png", "gif", "webp"])
+@pytest.mark.parametrize("count", [1, 2])
+def test_the_mark_on_a_result_changes_no_frame(tmp_path, kind, count):
+    frames = [Image.fromarray(draw(text)) for text in ("r# #g", "#r b#")[:count]]
+    path, data = tmp_path / "result", encode(frames, kind, [100] * count)
+    path.write_bytes(data)
+    assert not is_signed(path)
+    path.write_bytes(sign(data, kind))
+    assert is_signed(path)
+    with Image.open(path) as image:
+        for number, frame in enumerate(frames):
+            image.seek(number)
+            assert np.array_equal(image.convert("RGBA"), frame)
+
+
+def test_skip_existing_makes_only_what_is_missing(run):
+    save("in/a.png")
+    save("in/b.png")
+    run("in", "-o", "out")
+    whole = files("out")
+    os.remove("out/a_output.png")
+    Path("out/a_output.svg").write_text("edited")
+    Path("in/b.png").write_text("not even read")
+    assert run("in", "-o", "out", "--skip-existing") == (
+        0,
+        ["wrote out/a_output.png; kept 3 existing files"],
+    )
+    assert files("out") == whole | {"a_output.svg": b"edited"}
+
+
+def test_skip_existing_resumes_a_split_picture(run):
+    save_animation("a.png", "r#", "#r", "rr")
+    run("a.png", "-o", "a.svg", "--split")
+    os.remove("a_f1.svg")
+    _, lines = run("a.png", "-o", "a.svg", "--split", "--skip-existing")
+    assert lines == ["wrote a_f1.svg; kept 2 existing files"]
+
+
+def test_a_folder_that_cannot_be_made_gets_one_line_for_all_files(run):
+    save("a.png")
+    save("b.png")
+    Path("out").write_text("mine")
+    status, lines = run("a.png", "b.png", "-o", "out")
+    assert (status, lines[1:]) == (1, ["2 of 2 pictures failed: a.png, b.png"])
+    assert "cannot write to out: a file stands" in lines[0]
+
+
+@pytest.mark.parametrize(
+    ("fault", "status", "words"),
+    [
+        (OSError(errno.ENOSPC, "No space left on device"), 1, "the disk is full"),
+        (OSError(errno.EACCES, "Permission denied"), 1, "permission denied; choose another"),
+        (KeyboardInterrupt(), 130, "interrupted"),
+    ],
+)
+def test_a_write_that_fails_leaves_the_old_file_and_no_other(
+    run, monkeypatch, fault, status, words
+):
+    save("a.png")
+    Path("a.svg").write_text("old")
+    before = files()
+
+    def fail(*_):
+        raise fault
+
+    monkeypatch.setattr(os, "replace", fail)
+    actual, (line,) = run("a.png", "-o", "a.svg")
+    assert (actual, files()) == (status, before)
+    assert words in line
+
+
+@posix
+def test_a_write_that_the_system_cuts_short_leaves_nothing(run):
+    save("a.png")
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
+    no_caches = "import sys; sys.dont_write_bytecode = True"
+    done = in_process("a.png", "-o", "a.svg", prelude=f"{no_caches}; {limit}", text=True)
+    assert (done.returncode, list(files())) == (1, ["a.png"])
+    assert done.stderr == "error: cannot write a.svg: file too large\n"
+
+
+@posix
+def test_being_terminated_while_writing_leaves_nothing(run, monkeypatch):
+    save("a.png")
+    monkeypatch.setattr(os, "replace", lambda *_: signal.raise_signal(signal.SIGTERM))
+    assert run("a.png", "-o", "a.svg")[0] == 143
+    assert list(files()) == ["a.png"]
+
+
+@posix
+def test_replacing_a_result_keeps_its_mode_and_the_link_to_it(run):
+    save("a.png")
+    Path("real.svg").touch(0o640)
+    os.symlink("real.svg", "link.svg")
+    run("a.png", "-o", "link.svg")
+    assert Path("link.svg").is_symlink()
+    assert Path("real.svg").read_text().startswith("<svg")
+    assert stat.S_IMODE(os.stat("real.svg").st_mode) == 0o640
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/stdout"), reason="there is no /dev/stdout")
+def test_a_device_is_a_stream_and_no_folder(run):
+    run(save("a.png"), "-o", "a.svg")
+    assert in_process("a.png", "-o", "/dev/stdout").stdout == Path("a.svg").read_bytes()

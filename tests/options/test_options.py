@@ -1,0 +1,75 @@
+from dataclasses import FrozenInstanceError, replace
+
+import numpy as np
+import pytest
+
+from depixel.errors import OptionError
+from depixel.options import DECLARATIONS, Options
+from depixel.options.keywords import ConvertKeywords
+
+
+@pytest.mark.parametrize(
+    ("name", "given", "parsed"),
+    [
+        ("upscale", " 8 ", 8),
+        ("upscale", "8.0", 8),
+        ("upscale", np.uint8(8), 8),
+        ("upscale", "None", None),
+        ("curves", "Paper", "paper"),
+        ("curves", None, "fit"),
+        ("smoothness", "0,25", 0.25),
+        ("grid", "3.5", 3.5),
+        ("grid", "AUTO", "auto"),
+        ("key", "#F0F", (255, 0, 255)),
+        ("key", "ff00ff", (255, 0, 255)),
+        ("key", "255, 0, 255", (255, 0, 255)),
+        ("key", "Corner", "corner"),
+        ("background", "white", (255, 255, 255, 255)),
+        ("background", "#00000080", (0, 0, 0, 128)),
+        ("background", [1, 2, 3], (1, 2, 3, 255)),
+        ("cells", "16 × 24", (16, 24)),
+        ("cells", 8, (8, 8)),
+        ("size", "80 MM", (80, "mm")),
+        ("format", "PNG, svg", ("svg", "png")),
+        ("split", "Off", False),
+    ],
+)
+def test_a_value_has_one_parsed_form_which_parses_to_itself(name, given, parsed):
+    options = Options(**{name: given})
+    assert getattr(options, name) == parsed
+    assert replace(options) == options
+
+
+@pytest.mark.parametrize(
+    ("name", "given"),
+    [
+        *(("upscale", value) for value in (0, -2, 2.5, True, "", "big", "1,000", "1.000")),
+        *(("smoothness", value) for value in (1.1, "nan")),
+        *(("similarity", value) for value in (-1, "inf", "1e999", "1,500")),
+        *(("key", value) for value in ("reddish", (256, 0, 0), (1, 2), "#ff00ff00")),
+        *(("cells", value) for value in ("16x", "0x4", (1, 2, 3))),
+        *(("size", value) for value in (80, "0mm", "80 yards")),
+        ("curves", "smooth"),
+        ("grid", 0.5),
+        ("format", "jpg"),
+        ("split", "perhaps"),
+        ("debug", True),
+    ],
+)
+def test_a_bad_value_is_refused_with_its_name_and_what_is_wanted(name, given):
+    with pytest.raises(OptionError, match=f"^{name} must be .+, not "):
+        Options(**{name: given})
+
+
+def test_an_unknown_name_gets_the_nearest_known_one():
+    with pytest.raises(OptionError, match="did you mean colors"):
+        Options.of({"colours": 4})
+
+
+def test_options_cannot_change():
+    with pytest.raises(FrozenInstanceError):
+        Options().seed = 1
+
+
+def test_type_checkers_know_every_option_of_the_python_interface():
+    assert {*ConvertKeywords.__annotations__, "jobs", "quiet"} == set(DECLARATIONS)

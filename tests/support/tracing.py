@@ -1,0 +1,94 @@
+"""The tracer's stages and Scenes, in plain terms: sets of edges and lists of points."""
+
+from itertools import pairwise
+
+import numpy as np
+
+import depixel
+from depixel.options import Options
+from depixel.trace import run_stages
+
+METHODS = ("fit", "paper", "plain", "pixels")
+BORDERS = ("clear", "extend", "wrap")
+LAYOUTS = ("stacked", "cutout")
+
+
+def stages(pixels, border="extend", curves="plain", **options):
+    return run_stages(pixels, Options(curves=curves, **options), border)
+
+
+def written(pixels, layout="stacked", silhouette=False, **options):
+    scene = depixel.vectorize(pixels, grid=1, **options)
+    return depixel.to_svg(scene, layout=layout, silhouette=silhouette)
+
+
+def rendered(pixels, zoom=8, **options):
+    size = pixels.shape[1] * zoom, pixels.shape[0] * zoom
+    return np.asarray(depixel.rasterize(written(pixels, **options), size))
+
+
+def symmetries(pixels):
+    """The picture's eight turns and mirror images, each with the way back for its points."""
+    height, width = pixels.shape[:2]
+    for swap, across, down in np.ndindex(2, 2, 2):
+        image = pixels[:: 1 - 2 * down, :: 1 - 2 * across]
+
+        def back(points, swap=swap, across=across, down=down):
+            x, y = (np.real(points), np.imag(points))[:: 1 - 2 * swap]
+            return (width - x if across else x) + 1j * (height - y if down else y)
+
+        yield np.ascontiguousarray(image.swapaxes(0, 1) if swap else image), back
+
+
+def edges(graph):
+    """The edges between the picture's own pixels. A pixel is named by its top left corner."""
+    found = set()
+    for present, *offsets in graph.links():
+        ends = (graph.centres(np.flatnonzero(present) + by) - (0.5 + 0.5j) for by in offsets)
+        found.update(map(frozenset, zip(*(end.tolist() for end in ends), strict=True)))
+    return {
+        edge
+        for edge in found
+        if all(0 <= end.real < graph.width and 0 <= end.imag < graph.height for end in edge)
+    }
+
+
+def diagonals(corner):
+    """The falling and the rising diagonal through a pixel corner."""
+    return frozenset({corner - 1 - 1j, corner}), frozenset({corner - 1j, corner - 1})
+
+
+def nodes(traced):
+    """Where each vertex of the splines lies in the cell diagram."""
+    return traced.cells.points[traced.splines.node]
+
+
+def disc(diameter, colour=(220, 30, 30, 255)):
+    """A disc that touches all four edges of its clear canvas."""
+    y, x = np.indices((diameter, diameter)) + 0.5 - diameter / 2
+    return np.where((np.hypot(x, y) < diameter / 2)[..., None], colour, 0).astype(np.uint8)
+
+
+def along(pieces, steps=8):
+    """Points along each (start, control, end), ends included."""
+    start, control, end = np.asarray(pieces).reshape(-1, 3).T[..., None]
+    t = np.linspace(0, 1, steps + 1)
+    return (1 - t) ** 2 * start + 2 * t * (1 - t) * control + t**2 * end
+
+
+def distances(points, pieces, steps=12):
+    """How far each point is from the nearest piece."""
+    line = along(pieces, steps)
+    start, step = line[:, :-1].ravel(), np.diff(line).ravel()
+    offset = np.ravel(points)[:, None] - start
+    t = np.clip((offset * step.conj()).real / (np.abs(step) ** 2 + 1e-18), 0, 1)
+    return np.abs(offset - t * step).min(axis=1)
+
+
+def gap(a, b):
+    """The furthest that either set of pieces strays from the other."""
+    return max(distances(along(a, 3), b).max(), distances(along(b, 3), a).max())
+
+
+def boundaries(scene):
+    return [scene.spans[first:last] for first, last in pairwise(scene.span_starts)]
