@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 import depixel
 from benchmarks.quality.tools import SCALE, tools
+from depixel.bitmap import Bitmap
 from depixel.options import Options
 from depixel.read import read
 from depixel.views.stages import stage_svgs
@@ -31,7 +32,7 @@ def traced(sprite: Image.Image, smooth: bool = False, **options: Any) -> Image.I
 
 def stage(name: str, sprite: Image.Image) -> Image.Image:
     options = Options()
-    svgs = stage_svgs(read(sprite, options).frames[0], options, "extend")
+    svgs = stage_svgs(Bitmap(read(sprite, options).frames[0]), options)
     return depixel.rasterize(svgs[name], (sprite.width * 40, sprite.height * 40))
 
 

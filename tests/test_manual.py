@@ -60,7 +60,7 @@ def test_the_python_examples_run(samples):
 
 def test_the_example_config_and_the_projects_own_are_read_without_warnings(tmp_path):
     (tmp_path / "config.txt").write_text(blocks("options.md", "ini"))
-    settings = {"upscale": 8, "key": (255, 0, 255), "skip_existing": True}
+    settings = {"upscale": 8, "key": ((255, 0, 255),), "skip_existing": True}
     assert read_config(tmp_path / "config.txt") == (settings, [])
     assert read_config(ROOT / "config.txt") == ({"upscale": 16, "shading": "smooth"}, [])
 

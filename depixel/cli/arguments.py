@@ -51,6 +51,7 @@ class Parser(argparse.ArgumentParser):
                 f"--{word}",
                 metavar=declared.placeholder,
                 type=checked(declared.check),
+                action="append" if name == "key" else "store",
                 help=text,
                 **shared,
             )
@@ -103,6 +104,8 @@ def chosen_options(
 ) -> Options:
     """The flags that were given, over the config file if the command has one."""
     given = {name: value for name, value in vars(arguments).items() if name in DECLARATIONS}
+    if "key" in given:
+        given["key"] = [key for keys in given["key"] for key in keys or ()] or None
     settings: dict[str, object] = {}
     warnings: list[str] = []
     if configured:

@@ -96,6 +96,6 @@ def _key(text: str) -> str:
 def _value(text: str, key: str) -> str:
     takes = DECLARATIONS[key].placeholder if key in DECLARATIONS else ""
     # Full-width letters and digits are the plain ones, except in a name.
-    text = text if takes == "FOLDER" else unicodedata.normalize("NFKC", text)
+    text = text if takes.startswith(("FOLDER", "FILE")) else unicodedata.normalize("NFKC", text)
     match = ("COLOR" in takes and _HEX_COLOUR.fullmatch(text)) or _VALUE.fullmatch(text)
     return next(group for group in match.groups() if group is not None).strip() if match else text

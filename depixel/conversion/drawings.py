@@ -5,12 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from depixel.bitmap import Bitmap
+from depixel.kinds import Pixels
 from depixel.options import Options
 from depixel.read import Picture
 from depixel.read.sheet import Cell, between, cut
 from depixel.scene import Page, Scene, compose
 from depixel.svg.write import write_svg
-from depixel.trace import trace
+from depixel.tones import interpret
+from depixel.trace import trace_all
 
 REACH = 8
 """The side of the sparse-pixel window. A wider margin than this changes no curve."""
@@ -27,24 +30,26 @@ class Drawing:
     """What tells its file from the others of a split picture."""
     durations: tuple[int, ...] = ()
     loops: int = 0
+    palette: Pixels | None = None
+    """The colours of an indexed source, in its own order."""
+    notes: tuple[str, ...] = ()
+    """What was decided about its picture."""
 
-    def scenes(self, options: Options, tick: Callable[[], None] = lambda: None) -> list[Scene]:
-        """A Scene for each frame. `tick` is called after each cell of each frame."""
-        # Sheets and animations repeat themselves: empty cells, tiles, held poses.
-        traced: dict[object, Scene] = {}
-
-        def scene_of(cell: Cell, frame: int) -> Scene:
-            pixels = cell.frames[frame]
-            key = pixels.shape, pixels.tobytes(), cell.border, cell.squares
-            if key not in traced:
-                chosen = replace(options, curves="pixels") if cell.squares else options
-                traced[key] = trace(pixels, chosen, cell.border)
-            tick()
-            return traced[key]
-
+    def scenes(
+        self, options: Options, tick: Callable[[float], None] = lambda _: None
+    ) -> list[Scene]:
+        """A Scene for each frame. `tick` is told each further share that is done."""
+        traced: dict[Bitmap, Scene] = {}
+        for squares in False, True:
+            cells = (cell for cell in self.cells if cell.squares == squares)
+            bitmaps = list(dict.fromkeys(cell.frames[n] for cell in cells for n in self.frames))
+            chosen = replace(options, curves="pixels") if squares else options
+            for bitmap, scene in zip(bitmaps, trace_all(bitmaps, chosen), strict=True):
+                traced[bitmap] = scene
+                tick(0.0 if squares else 1 / len(bitmaps))
         origins = [cell.origin for cell in self.cells]
         return [
-            compose([scene_of(cell, frame) for cell in self.cells], origins, self.page)
+            compose([traced[cell.frames[frame]] for cell in self.cells], origins, self.page)
             for frame in self.frames
         ]
 
@@ -55,40 +60,67 @@ class Drawing:
 def drawings(picture: Picture, options: Options) -> Iterator[Drawing]:
     """One drawing, or with `split` one for each cell in each frame."""
     cells, frames = cut(picture.frames, options), range(len(picture.frames))
+    rest = between(cells, picture.frames) if options.cells and not options.split else []
+    # A lone sprite's curves may use the margin; a sheet's cells keep to themselves.
+    room = min(options.padding, REACH) if options.split or len(cells + rest) == 1 else 0
+    cells, notes = _interpreted(cells, options, room)
+    whole = Drawing(
+        cells=(*cells, *rest),
+        page=picture.page,
+        frames=frames,
+        durations=picture.durations,
+        loops=picture.loops,
+        palette=picture.palette,
+        notes=tuple(notes),
+    )
     if not options.split:
-        cells += between(cells, picture.frames) if options.cells else []
-        whole = Drawing(tuple(cells), picture.page, frames, "", picture.durations, picture.loops)
-        yield _padded(whole, options.padding, picture.pitch)
+        yield _padded(whole, options.padding)
         return
-    page = picture.page
-    if options.cells:
-        width, height = options.cells
-        size = round(width * picture.pitch), round(height * picture.pitch)
-        page = Page((0, 0, width, height), size)
     for cell in cells:
+        page = picture.page
+        if options.cells:
+            size = np.rint(np.multiply(options.cells, page.pitch)).astype(int).tolist()
+            page = Page((0, 0, *options.cells), tuple(size))
+        origin = (-room, -room) if cell.frames[0].border == "clear" else (0, 0)
         for frame in frames:
-            label = cell.label + f"_f{frame:0{len(str(frames[-1]))}}" * (len(frames) > 1)
-            alone = Drawing((replace(cell, origin=(0, 0)),), page, frames[frame : frame + 1], label)
-            yield _padded(alone, options.padding, picture.pitch)
+            alone = replace(
+                whole,
+                cells=(replace(cell, origin=origin),),
+                page=page,
+                frames=frames[frame : frame + 1],
+                label=cell.label + f"_f{frame:0{len(str(frames[-1]))}}" * (len(frames) > 1),
+                durations=(),
+                loops=0,
+            )
+            yield _padded(alone, options.padding)
 
 
-def _padded(drawing: Drawing, padding: int, pitch: float) -> Drawing:
+def _interpreted(cells: list[Cell], options: Options, room: int) -> tuple[list[Cell], list[str]]:
+    """The cells with their tones decided, all at once so that they agree, and the notes on that."""
+
+    def key(bitmap: Bitmap) -> object:
+        return bitmap.pixels.shape, bitmap.pixels.tobytes(), bitmap.border
+
+    # Sheets and animations repeat themselves: empty cells, tiles, held poses.
+    distinct = {key(bitmap): bitmap for cell in cells for bitmap in cell.frames}
+    bitmaps, notes = interpret(list(distinct.values()), options, {})
+    bitmaps = [b.padded(room, "constant") if room and b.border == "clear" else b for b in bitmaps]
+    decided = dict(zip(distinct, bitmaps, strict=True))
+    moved = []
+    for cell in cells:
+        (x, y), by = cell.origin, room * (cell.frames[0].border == "clear")
+        frames = tuple(decided[key(bitmap)] for bitmap in cell.frames)
+        moved.append(replace(cell, frames=frames, origin=(x - by, y - by)))
+    return moved, notes
+
+
+def _padded(drawing: Drawing, padding: int) -> Drawing:
     if not padding:
         return drawing
-    # A lone sprite's curves may use the margin; a sheet's cells keep to themselves.
-    lone = len(drawing.cells) == 1 and drawing.cells[0].border == "clear"
-    real = min(padding, REACH) if lone else 0
-    cells = tuple(
-        replace(
-            cell,
-            frames=tuple(np.pad(f, ((real, real), (real, real), (0, 0))) for f in cell.frames),
-            origin=(cell.origin[0] + padding - real, cell.origin[1] + padding - real),
-        )
-        for cell in drawing.cells
+    cells = (
+        replace(c, origin=(c.origin[0] + padding, c.origin[1] + padding)) for c in drawing.cells
     )
     (x, y, width, height), size = drawing.page.view, drawing.page.size
-    extra = round(2 * padding * pitch)
-    page = Page(
-        (x, y, width + 2 * padding, height + 2 * padding), (size[0] + extra, size[1] + extra)
-    )
-    return replace(drawing, cells=cells, page=page)
+    across, down = (round(2 * padding * pitch) for pitch in drawing.page.pitch)
+    view = x, y, width + 2 * padding, height + 2 * padding
+    return replace(drawing, cells=tuple(cells), page=Page(view, (size[0] + across, size[1] + down)))

@@ -4,14 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from depixel.conversion.drawings import Drawing, drawings
+from depixel.conversion.encode import file_of
 from depixel.conversion.jobs import Event, File, Job, Remark, attempt
-from depixel.options import Options
 from depixel.options.formats import FORMATS
-from depixel.read import Picture, read
-from depixel.read.sheet import cut
-from depixel.scene import Scene
+from depixel.read import read
 from depixel.svg.sizes import check_output, pixel_size, upscale_for
-from depixel.svg.write import write_svg
 
 Send = Callable[[Event], None]
 
@@ -22,10 +19,12 @@ def convert(job: Job, send: Send) -> None:
         for text in picture.notes + picture.warnings:
             send(Remark(text, text in picture.warnings))
         parts = list(drawings(picture, job.options))
+        for text in parts[0].notes:
+            send(Remark(text))
         for drawing in parts:
             _draw(drawing, job, send, 1 / len(parts))
         if any(output.stages for output in job.outputs):
-            _show_stages(picture, job, send)
+            _show_stages(parts, job, send)
 
 
 def _draw(drawing: Drawing, job: Job, send: Send, share: float) -> None:
@@ -42,35 +41,20 @@ def _draw(drawing: Drawing, job: Job, send: Send, share: float) -> None:
         return
     # Tracing and each format count as equal shares of the work.
     step = share / (1 + len(wanted)) / len(drawing.frames)
-    scenes = drawing.scenes(job.options, lambda: send(step / len(drawing.cells)))
+    scenes = drawing.scenes(job.options, lambda done: send(step * count * done))
     for name, paths in wanted.items():
         with attempt(send):
-            data = _file(drawing, scenes, name, job.options, lambda done: send(step * done))
+            data = file_of(drawing, scenes, name, job.options, lambda done: send(step * done))
             for path in paths:
                 send(File(path, data))
 
 
-def _file(
-    drawing: Drawing, scenes: list[Scene], name: str, options: Options, tick: Callable[[int], None]
-) -> bytes:
-    """`tick` is told how many further frames are done."""
-    if name == "svg":
-        svg = drawing.svg(scenes, options)
-        tick(len(scenes))
-        return svg.encode()
-    from depixel.raster.files import raster_file
-
-    svgs = [write_svg([scene], options) for scene in scenes]
-    size = pixel_size(drawing.page, options)
-    return raster_file(svgs, size, name, drawing.durations, drawing.loops, lambda: tick(1))
-
-
-def _show_stages(picture: Picture, job: Job, send: Send) -> None:
+def _show_stages(parts: list[Drawing], job: Job, send: Send) -> None:
     from depixel.raster.files import raster_file, svg_size
     from depixel.views.stages import stage_svgs
 
-    for cell in cut(picture.frames, job.options):
-        for stage, svg in stage_svgs(cell.frames[0], job.options, cell.border).items():
+    for cell in (c for part in parts if not part.frames[0] for c in part.cells if not c.squares):
+        for stage, svg in stage_svgs(cell.frames[0], job.options).items():
             for output in (output for output in job.outputs if output.stages):
                 with attempt(send):
                     data = svg.encode()

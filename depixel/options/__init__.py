@@ -12,14 +12,18 @@ from depixel.options import values
 from depixel.options.formats import FORMATS
 
 CurveMethod = Literal["fit", "paper", "plain", "pixels"]
-Border = Literal["clear", "extend", "wrap"]
-Layout = Literal["stacked", "cutout"]
-Shading = Literal["flat", "smooth"]
+Border = Literal["clear", "extend", "wrap", "join"]
+Layout = Literal["stacked", "cutout", "lines"]
+Shading = Literal["flat", "smooth", "paper"]
+Undoing = Literal["auto", "undo", "keep"]
+Key = Literal["corner"] | tuple[int, int, int]
 
 READING = "reading"
 SHEETS = "sheets and animations"
+TONES = "in-between colours"
 TRACING = "tracing"
 DRAWING = "drawing"
+SIZE = "size"
 RUNNING = "files and running"
 
 MOST_COLOURS = 256
@@ -59,18 +63,21 @@ def _switch(group: str, text: str) -> bool:
 class Options:
     """Checked options. A value may be given as text, and is stored parsed; None is the default."""
 
-    key: Literal["corner"] | tuple[int, int, int] | None = _option(
+    key: tuple[Key, ...] | None = _option(
         None,
         READING,
-        values.word_or("corner", values.rgb),
+        values.keys,
         "COLOR|corner",
-        "make this colour transparent, or the colour in the picture's corner",
+        "make this colour transparent, or the colour in the picture's corner; may repeat",
     )
-    grid: Literal["auto"] | float = _option(
+    remove_background: bool = _switch(
+        READING, "clear the backdrop where it is connected to the picture's edge"
+    )
+    grid: Literal["auto"] | float | tuple[float, float] = _option(
         "auto",
         READING,
-        values.word_or("auto", values.number(1)),
-        "auto|N",
+        values.word_or("auto", values.pitch),
+        "auto|N|WxH",
         "the size of the art's own pixels in an enlarged copy; 1 takes the file as it is",
     )
     colors: int | None = _option(
@@ -80,8 +87,8 @@ class Options:
         "auto",
         READING,
         ("auto", *get_args(Border)),
-        "what lies beyond the edge: transparency (a sprite), more of the same (a scene) "
-        "or the opposite edge (a tile)",
+        "what lies beyond the edge: transparency (a sprite), more of the same (a scene), "
+        "the opposite edge (a texture) or any tile that fits (a tileset)",
     )
     padding: int = _option(
         0,
@@ -96,7 +103,30 @@ class Options:
     )
     spacing: int = _option(0, SHEETS, values.whole(0), "N", "art pixels between a sheet's cells")
     margin: int = _option(0, SHEETS, values.whole(0), "N", "art pixels round a sheet's cells")
+    atlas: Path | None = _option(
+        None, SHEETS, values.file, "FILE", "trace each frame that this JSON lists alone"
+    )
     split: bool = _switch(SHEETS, "write a file for each cell and each frame")
+
+    antialias: Undoing = _choice(
+        "auto",
+        TONES,
+        get_args(Undoing),
+        "turn anti-aliasing into crisp edges: a renderer's, an artist's too, or none",
+    )
+    dither: Undoing = _choice(
+        "auto",
+        TONES,
+        get_args(Undoing),
+        "turn dithering into the colour between: under smooth shading, always, or never",
+    )
+    similarity: float = _option(
+        1.0,
+        TONES,
+        values.number(0),
+        "FACTOR",
+        "above 1, more colours count as shades of one material; below 1, fewer",
+    )
 
     curves: CurveMethod = _choice(
         "fit",
@@ -111,12 +141,12 @@ class Options:
         "0..1",
         "how far fitted curves may leave the pixels' outline",
     )
-    similarity: float = _option(
-        1.0,
+    hints: Literal["auto", "none"] | Path = _option(
+        "auto",
         TRACING,
-        values.number(0),
-        "FACTOR",
-        "scales the thresholds within which two colours count as similar",
+        values.word_or("auto", values.word_or("none", values.file)),
+        "FILE|none",
+        "corrections to the tracer's guesses; auto reads NAME.hints.json beside each source",
     )
     seed: int = _option(
         0, TRACING, values.whole(0), "N", "seeds the random search of the paper's optimizer"
@@ -124,30 +154,47 @@ class Options:
 
     upscale: int | None = _option(
         None,
-        DRAWING,
+        SIZE,
         values.whole(1),
         "N",
         "output pixels for each pixel of the file (default: 16, or for an enlarged copy "
         "about 16 for each art pixel)",
     )
+    width: int | None = _option(None, SIZE, values.whole(1), "N", "a raster's width in pixels")
+    size: tuple[float, str] | None = _option(
+        None, SIZE, values.length, "LENGTH", "the drawing's width in a real unit, such as 80mm"
+    )
+    dpi: float | None = _option(
+        None, SIZE, values.number(1), "N", "a raster's pixels to the inch, at that --size"
+    )
+    canvas: int | None = _option(
+        None, SIZE, values.whole(1), "N", "centre the drawing in a square of N by N"
+    )
+
     shading: Shading = _choice(
-        "flat", DRAWING, get_args(Shading), "flat colours, or a layer of soft shading over them"
+        "flat", DRAWING, get_args(Shading), "flat colours, even gradients, or the paper's blur"
     )
     layout: Layout = _choice(
         "stacked",
         DRAWING,
         get_args(Layout),
-        "shapes that overlap and show no seams, or shapes that meet exactly",
+        "shapes that overlap and show no seams, shapes that meet exactly, "
+        "or each boundary once, as a stroke",
     )
     silhouette: bool = _switch(DRAWING, "draw all that is not transparent as one shape")
-    canvas: int | None = _option(
-        None, DRAWING, values.whole(1), "N", "centre the drawing in a square of N by N"
-    )
-    size: tuple[float, str] | None = _option(
-        None, DRAWING, values.length, "LENGTH", "the SVG's width in a real unit, such as 80mm"
+    offset: tuple[float, str] | None = _option(
+        None,
+        DRAWING,
+        values.distance,
+        "LENGTH",
+        "add a white border this wide, or with --silhouette draw the line round it; "
+        "in art pixels, or with --size in a real unit",
     )
     background: tuple[int, int, int, int] | None = _option(
         None, DRAWING, values.rgba, "COLOR", "put this colour behind the drawing"
+    )
+    edges: Literal["smooth", "hard"] = _choice(
+        "smooth", DRAWING, ("smooth", "hard"), "whether a raster blends colours at edges"
     )
 
     format: tuple[str, ...] | None = _option(
@@ -157,6 +204,7 @@ class Options:
         "|".join(FORMATS),
         "what to write where no file name says so (default: svg,png)",
     )
+    symbols: bool = _switch(RUNNING, "write all pictures into one SVG, each as a <symbol>")
     debug: Path | None = _option(
         None, RUNNING, values.folder, "FOLDER", "also write a picture of each stage to this folder"
     )

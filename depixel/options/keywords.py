@@ -4,20 +4,25 @@ import os
 from collections.abc import Sequence
 from typing import Literal, TypedDict
 
-from depixel.options import Border, CurveMethod, Layout, Shading
+from depixel.options import Border, CurveMethod, Layout, Shading, Undoing
 
 Colour = str | tuple[int, int, int] | tuple[int, int, int, int]
 
 
 class TraceKeywords(TypedDict, total=False):
-    key: Colour | None
-    grid: Literal["auto"] | float
+    key: Colour | Sequence[Colour] | None
+    remove_background: bool
+    grid: str | float | tuple[float, float]
     colors: int | None
     border: Literal["auto"] | Border
     padding: int
     cells: str | tuple[int, int] | None
     spacing: int
     margin: int
+    atlas: str | os.PathLike[str] | None
+    antialias: Undoing
+    dither: Undoing
+    hints: str | os.PathLike[str] | None
     curves: CurveMethod
     smoothness: float
     similarity: float
@@ -30,6 +35,9 @@ class DrawKeywords(TypedDict, total=False):
     shading: Shading
     layout: Layout
     silhouette: bool
+    offset: str | float | None
+    width: int | None
+    dpi: float | None
     canvas: int | None
     size: str | None
     background: Colour | None
@@ -37,6 +45,8 @@ class DrawKeywords(TypedDict, total=False):
 
 class ConvertKeywords(TraceKeywords, DrawKeywords, total=False):
     split: bool
+    edges: Literal["smooth", "hard"]
+    symbols: bool
     format: str | Sequence[str] | None
     debug: str | os.PathLike[str] | None
     skip_existing: bool

@@ -115,6 +115,27 @@ def rgb(value: object) -> tuple[int, ...]:
     return channels[:3]
 
 
+def keys(value: object) -> tuple[object, ...]:
+    """One colour, or several in a list or joined by "+"."""
+    if isinstance(value, str):
+        value = value.split("+")
+    is_list = isinstance(value, tuple | list) and all(
+        isinstance(part, str | tuple | list) and not _word(part).isdigit() for part in value
+    )
+    several = value if is_list and isinstance(value, tuple | list) and value else [value]
+    return tuple(dict.fromkeys(map(word_or("corner", rgb), several)))
+
+
+def pitch(value: object) -> float | tuple[float, float]:
+    """One size, or a width and a height."""
+    sides = value if isinstance(value, tuple | list) else re.split("[x×*]", _word(value))
+    try:
+        width, height = map(number(1), sides if len(sides) > 1 else [*sides, *sides])
+    except ValueError:
+        raise ValueError("a number of at least 1, or two such as 5x6") from None
+    return width if width == height else (width, height)
+
+
 def extent(value: object) -> tuple[int, int]:
     """Width and height; one number is both."""
     sides = value if isinstance(value, tuple | list) else re.split("[x×*,]", _word(value))
@@ -133,6 +154,15 @@ def length(value: object) -> tuple[float, str]:
     raise ValueError(f"a length with a unit ({', '.join(UNITS)}), such as 80mm")
 
 
+def distance(value: object) -> tuple[float, str]:
+    """A length, or a number of art pixels, whose unit is empty."""
+    text = "".join(map(str, value)) if isinstance(value, tuple | list) else _word(value)
+    try:
+        return (_decimal(text), "") if 0 < _decimal(text) < math.inf else length(text)
+    except ValueError as error:
+        raise ValueError(f"a number of art pixels above 0, or {error}") from None
+
+
 def formats(value: object) -> tuple[str, ...]:
     text = " ".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
     named = set(re.findall(r"[^\s,.+]+", text.lower()))
@@ -142,7 +172,13 @@ def formats(value: object) -> tuple[str, ...]:
     raise ValueError(f"{', '.join(most)} or {last}, or several such as svg,png")
 
 
-def folder(value: object) -> Path:
-    if isinstance(value, str | os.PathLike) and str(value).strip() and "\0" not in str(value):
-        return Path(os.path.expanduser(value))
-    raise ValueError("a folder")
+def _path(noun: str) -> Check:
+    def check(value: object) -> Path:
+        if isinstance(value, str | os.PathLike) and str(value).strip() and "\0" not in str(value):
+            return Path(os.path.expanduser(value))
+        raise ValueError(noun)
+
+    return check
+
+
+folder, file = _path("a folder"), _path("a file")

@@ -6,8 +6,8 @@ from depixel.errors import InputError
 from depixel.kinds import Pixels
 from depixel.options import Options
 from depixel.read import decode, grid, limits, palette
-from depixel.read.colours import keyed
 from depixel.read.decode import Source
+from depixel.read.keys import cleared
 from depixel.scene import Page
 
 __all__ = ["Picture", "Source", "read"]
@@ -26,6 +26,8 @@ class Picture:
     page: Page
     pitch: float
     """File pixels to an art pixel."""
+    palette: Pixels | None
+    """The colours of an indexed source, in its own order."""
     notes: tuple[str, ...]
     """What was decided for the user, one line each."""
     warnings: tuple[str, ...]
@@ -36,16 +38,8 @@ def read(source: Source | InputError, options: Options) -> Picture:
     if isinstance(source, InputError):
         raise source
     decoded = decode.decode(source, limited=not options.no_limits)
-    art = grid.recover(decoded.frames, options.grid)
-    frames, warnings = art.frames, []
-    if options.key is not None:
-        frames = keyed(frames, options.key, art.noise)
-        # A picture with transparency of its own may well share a config with keyed ones.
-        if options.key != "corner" and frames[..., 3].all():
-            warnings.append(
-                f"no pixel has the key colour #{bytes(options.key).hex()}; --key corner would take "
-                f"#{bytes(frames[0, 0, 0, :3]).hex()}"
-            )
+    art = grid.recover(decoded.frames, options.grid)  # type: ignore[arg-type]
+    frames, notes, warnings = cleared(art.frames, options, art.noise)
     if options.colors is not None:
         frames = palette.reduced(frames, options.colors)
     if not options.no_limits:
@@ -57,6 +51,7 @@ def read(source: Source | InputError, options: Options) -> Picture:
         loops=decoded.loops,
         page=Page(art.grid.view, (width, height)),
         pitch=art.grid.pitch,
-        notes=art.notes,
-        warnings=(*warnings, *limits.doubts(frames)),
+        palette=decoded.palette,
+        notes=(*art.notes, *notes),
+        warnings=(*decoded.warnings, *warnings, *limits.doubts(frames)),
     )

@@ -1,9 +1,7 @@
-"""What is counted with colours, and the colour key.
+"""What is counted with colours.
 
 Frames have axes (frame, row, column, channel).
 """
-
-from typing import Literal
 
 import numpy as np
 
@@ -29,16 +27,3 @@ def changes(frames: Pixels) -> tuple[Mask, Mask]:
 
 def count_edges(frames: Pixels) -> int:
     return sum(int(np.count_nonzero(changed)) for changed in changes(frames))
-
-
-def keyed(frames: Pixels, key: Literal["corner"] | tuple[int, int, int], noise: int = 0) -> Pixels:
-    """The frames with the key colour, give or take `noise` levels, made clear."""
-    corner = frames[0, 0, 0]
-    if key == "corner" and not corner[3]:
-        # A clear corner has no colour; taking it for black would erase the outlines.
-        return frames
-    kept = np.zeros(frames.shape[:3], bool)
-    for channel, level in enumerate(corner[:3].tolist() if key == "corner" else key):
-        levels = frames[..., channel]
-        kept |= (levels < max(level - noise, 0)) | (levels > min(level + noise, 255))
-    return unpacked(packed(frames) * kept)

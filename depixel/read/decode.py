@@ -38,6 +38,9 @@ class Decoded:
     """Axes (frame, row, column, channel)."""
     durations: tuple[int, ...] = ()
     loops: int = 0
+    palette: Pixels | None = None
+    """The colours of an indexed source, in its own order."""
+    warnings: tuple[str, ...] = ()
 
 
 def is_picture(path: str | os.PathLike[str]) -> bool:

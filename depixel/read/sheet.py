@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from depixel.bitmap import Bitmap
 from depixel.errors import InputError
 from depixel.kinds import Pixels
-from depixel.options import Border, Options
+from depixel.options import Options
 from depixel.read.border import choose_border
 
 
@@ -15,10 +16,9 @@ from depixel.read.border import choose_border
 class Cell:
     """A part of a picture that is traced alone, with one border for all its frames."""
 
-    frames: tuple[Pixels, ...]
+    frames: tuple[Bitmap, ...]
     origin: tuple[int, int]
     """x and y of its top left corner in the sheet, in art pixels."""
-    border: Border
     label: str = ""
     """What tells it from the others in a file name."""
     squares: bool = False
@@ -28,7 +28,7 @@ class Cell:
 def cut(frames: Sequence[Pixels], options: Options) -> list[Cell]:
     """The cells in reading order; without `cells`, the whole picture as one."""
     if options.cells is None:
-        return [Cell(tuple(frames), (0, 0), choose_border(frames, options))]
+        return [_cell(frames, (0, 0), options)]
     pixels = frames[0]
     width, height = options.cells
     sides = {"width": (pixels.shape[1], width), "height": (pixels.shape[0], height)}
@@ -50,7 +50,7 @@ def cut(frames: Sequence[Pixels], options: Options) -> list[Cell]:
         own = tuple(frame[y : y + height, x : x + width].copy() for frame in frames)
         # Leading zeros make names sort in order.
         label = f"_r{row:0{len(str(len(tops) - 1))}}_c{column:0{len(str(len(lefts) - 1))}}"
-        cells.append(Cell(own, (x, y), choose_border(own, options), label))
+        cells.append(_cell(own, (x, y), options, label))
     return cells
 
 
@@ -58,9 +58,16 @@ def between(cells: Sequence[Cell], frames: Sequence[Pixels]) -> list[Cell]:
     """Whatever is drawn in a sheet's spacing and margin: usually rules, so it keeps its squares."""
     rest = np.stack(frames)
     for cell in cells:
-        (x, y), (height, width, _) = cell.origin, cell.frames[0].shape
+        (x, y), (height, width, _) = cell.origin, cell.frames[0].pixels.shape
         rest[:, y : y + height, x : x + width] = 0
-    return [Cell(tuple(rest), (0, 0), "extend", squares=True)] if rest.any() else []
+    return [Cell(tuple(map(Bitmap, rest)), (0, 0), squares=True)] if rest.any() else []
+
+
+def _cell(
+    frames: Sequence[Pixels], origin: tuple[int, int], options: Options, label: str = ""
+) -> Cell:
+    border = choose_border(frames, options)
+    return Cell(tuple(Bitmap(frame, border) for frame in frames), origin, label)
 
 
 def _starts(length: int, cell: int, options: Options) -> range:

@@ -24,6 +24,11 @@ class Page:
     size: tuple[int, int]
     """Width and height in the file's own pixels, which differ for an enlarged copy."""
 
+    @property
+    def pitch(self) -> tuple[float, float]:
+        """An art pixel's width and height in the file's pixels."""
+        return self.size[0] / self.view[2], self.size[1] / self.view[3]
+
     @classmethod
     def whole(cls, width: int, height: int) -> "Page":
         return cls((0, 0, width, height), (width, height))

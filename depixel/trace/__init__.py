@@ -1,11 +1,10 @@
 """Pixels become a Scene."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-import numpy as np
-
-from depixel.kinds import Pixels
-from depixel.options import Border, Options
+from depixel.bitmap import Bitmap
+from depixel.options import Options
 from depixel.scene import Page, Scene, compose
 from depixel.scene.cropping import crop
 from depixel.trace.boundaries import cut_boundaries
@@ -37,19 +36,26 @@ class Stages:
     curves: Curves
 
 
-def trace(pixels: Pixels, options: Options, border: Border) -> Scene:
-    """The Scene of one picture, on a page of its size."""
-    if border == "wrap" and (pixels != pixels[0, 0]).any():
-        return _trace_tile(pixels, options)
-    s = run_stages(pixels, options, border)
+def trace_all(bitmaps: Sequence[Bitmap], options: Options) -> Iterator[Scene]:
+    """The Scene of each bitmap, as if it were alone."""
+    return (trace(bitmap, options) for bitmap in bitmaps)
+
+
+def trace(bitmap: Bitmap, options: Options) -> Scene:
+    """The Scene of one bitmap, on a page of its size."""
+    if bitmap.border == "wrap" and (bitmap.pixels != bitmap.pixels[0, 0]).any():
+        return _trace_tile(bitmap, options)
+    s = run_stages(bitmap, options)
     boundaries = cut_boundaries(s.cells, s.splines, s.curves)
     spans = simplify(s.splines, s.faces, s.curves, boundaries)
     return assemble(s.graph, s.cells, s.splines, s.curves, boundaries, spans)
 
 
-def run_stages(pixels: Pixels, options: Options, border: Border) -> Stages:
+def run_stages(bitmap: Bitmap, options: Options) -> Stages:
     """Steps 1 to 5. The picture has a frame unless `border` is clear."""
-    similarity = similarity_graph(pixels, options.similarity, framed=border != "clear")
+    similarity = similarity_graph(
+        bitmap.pixels, options.similarity, bitmap.border != "clear", bitmap.similar
+    )
     graph = (without_diagonals if options.curves == "pixels" else resolve_crossings)(similarity)
     cells = reshape_cells(graph)
     splines = extract_splines(graph, cells)
@@ -69,8 +75,7 @@ def _curves(cells: Cells, splines: Splines, faces: Faces, options: Options) -> C
     return uniform_curves(splines, points, corners)
 
 
-def _trace_tile(pixels: Pixels, options: Options) -> Scene:
-    height, width = pixels.shape[:2]
-    tiled = np.pad(pixels, [(WRAP_MARGIN,) * 2, (WRAP_MARGIN,) * 2, (0, 0)], mode="wrap")
-    scene = trace(tiled, options, "extend")
+def _trace_tile(bitmap: Bitmap, options: Options) -> Scene:
+    height, width = bitmap.pixels.shape[:2]
+    scene = trace(replace(bitmap.padded(WRAP_MARGIN, "wrap"), border="extend"), options)
     return crop(compose([scene], [(-WRAP_MARGIN,) * 2], Page.whole(width, height)))

@@ -1,5 +1,6 @@
 """Step 1: the similarity graph."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -74,7 +75,12 @@ def _yuva(colours: Colours) -> Indices:
     return planes
 
 
-def similarity_graph(pixels: Pixels, factor: float = 1.0, framed: bool = True) -> Graph:
+def similarity_graph(
+    pixels: Pixels,
+    factor: float = 1.0,
+    framed: bool = True,
+    similar: Callable[[Colours, Colours], Mask] | None = None,
+) -> Graph:
     """Join each pixel to its similar neighbours. The margin is a frame, or else transparency."""
     height, width = pixels.shape[:2]
     padded = np.full((height + 2 * MARGIN, width + 2 * MARGIN), framed * OUTSIDE_COLOUR, "<u4")
@@ -86,7 +92,11 @@ def similarity_graph(pixels: Pixels, factor: float = 1.0, framed: bool = True) -
     for edge, first, second in graph.links():
         count = len(colours) - second
         a, b = slice(first, first + count), slice(second, second + count)
-        close = (np.abs(yuva[:, a] - yuva[:, b]) <= limits).all(axis=0)
+        close = (
+            similar(colours[a], colours[b])
+            if similar
+            else (np.abs(yuva[:, a] - yuva[:, b]) <= limits).all(axis=0)
+        )
         edge[:count] = close & (clear[a] == clear[b]) & inside[a] & inside[b]
     return graph
 

@@ -13,16 +13,18 @@ def command_line(source: Path, output: str, options: Options) -> str:
         value = getattr(options, name)
         matters = declared.group != RUNNING or name == "no_limits"
         if matters and value != getattr(Options, name):
-            words.append("--" + name.replace("_", "-"))
-            if declared.placeholder:
-                words.append(shlex.quote(_typed(name, value)))
+            for each in value if name == "key" else [value]:
+                words.append("--" + name.replace("_", "-"))
+                if declared.placeholder:
+                    words.append(shlex.quote(_typed(name, each)))
     return " ".join(words)
 
 
 def _typed(name: str, value: object) -> str:
     """A parsed value as a person would type it."""
     if isinstance(value, tuple):
-        return {"cells": "x", "size": ""}.get(name, ",").join(_typed(name, part) for part in value)
+        separator = {"cells": "x", "grid": "x", "size": "", "offset": ""}.get(name, ",")
+        return separator.join(_typed(name, part) for part in value)
     return str(value).removesuffix(".0")
 
 

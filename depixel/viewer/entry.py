@@ -13,7 +13,7 @@ from PIL import Image
 from depixel.conversion.drawings import Drawing, drawings
 from depixel.conversion.jobs import Job, attempt
 from depixel.errors import DepixelError
-from depixel.options import CurveMethod, Options, Shading
+from depixel.options import CurveMethod, Options
 from depixel.raster.encode import encode
 from depixel.read import Picture, read
 from depixel.scene import Page
@@ -41,7 +41,7 @@ def _entry(picture: Picture, source: Path, options: Options) -> dict[str, object
         traced = drawing.scenes(replace(options, curves=curves))
         if staged:
             outlines[curves] = document(page.view, [curve_overlay(traced[0])])
-        for shading in get_args(Shading):
+        for shading in "flat", "smooth":
             chosen = replace(options, curves=curves, shading=shading)
             svg = drawing.svg(traced, chosen)
             results[f"{curves} {shading}"] = svg, command_line(source, output, chosen)
@@ -81,7 +81,7 @@ def _stages(drawing: Drawing, options: Options) -> dict[str, str]:
     for cell in drawing.cells:
         if not cell.squares:
             x, y = cell.origin
-            overlays = step_overlays(cell.frames[0], replace(options, curves="plain"), cell.border)
+            overlays = step_overlays(cell.frames[0], replace(options, curves="plain"))
             for name, marks in overlays.items():
                 moved = group([marks], transform=f"translate({x} {y})")
                 placed.setdefault(name, []).append(moved)

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from depixel.bitmap import Bitmap
 from depixel.kinds import Array, Indices, Mask, Pixels, Points
-from depixel.options import Border, Options
+from depixel.options import Options
 from depixel.scene import Scene
 from depixel.svg.flat import paint_order, region_paths
 from depixel.trace import WRAP_MARGIN, Stages, run_stages, trace
@@ -28,13 +29,13 @@ _PAPER, _VEIL = (255, 255, 255, 255), (255, 255, 255, 128)
 _SCALE, _LONGEST = 32, 4096
 
 
-def stage_svgs(pixels: Pixels, options: Options, border: Border) -> dict[str, str]:
+def stage_svgs(bitmap: Bitmap, options: Options) -> dict[str, str]:
     """A standalone SVG of each stage over the source, by a name that sorts in their order."""
-    height, width = pixels.shape[:2]
+    height, width = bitmap.pixels.shape[:2]
     scale = max(1, min(_SCALE, _LONGEST // max(width, height)))
-    source = _paled(pixels, options)
-    overlays = step_overlays(pixels, options, border)
-    overlays["curves"] = curve_overlay(trace(pixels, options, border))
+    source = _paled(bitmap.pixels, options)
+    overlays = step_overlays(bitmap, options)
+    overlays["curves"] = curve_overlay(trace(bitmap, options))
     view, size = (0, 0, width, height), (width * scale, height * scale)
     return {
         f"{number}_{name}": document(view, [*source, overlay], size) + "\n"
@@ -44,7 +45,7 @@ def stage_svgs(pixels: Pixels, options: Options, border: Border) -> dict[str, st
 
 def _paled(pixels: Pixels, options: Options) -> list[Mark]:
     """The source's squares on a white page, under a veil."""
-    scene = trace(pixels, replace(options, curves="pixels"), "extend")
+    scene = trace(Bitmap(pixels), replace(options, curves="pixels"))
     paths, colours = region_paths(scene, "stacked"), scene.colours.tolist()
     order = sorted(paths, key=paint_order(scene.colours)[1].tolist().__getitem__)
     page = f"M0 0H{pixels.shape[1]}V{pixels.shape[0]}H0Z"
@@ -52,14 +53,13 @@ def _paled(pixels: Pixels, options: Options) -> list[Mark]:
     return [shape(page, _PAPER), *squares, shape(page, _VEIL)]
 
 
-def step_overlays(pixels: Pixels, options: Options, border: Border) -> dict[str, Mark]:
+def step_overlays(bitmap: Bitmap, options: Options) -> dict[str, Mark]:
     """The marks of steps 1 to 4, to be laid over the picture."""
-    height, width = pixels.shape[:2]
-    margin = WRAP_MARGIN if border == "wrap" else 0
-    pixels = np.pad(pixels, [(margin, margin), (margin, margin), (0, 0)], mode="wrap")
+    height, width = bitmap.pixels.shape[:2]
+    margin = WRAP_MARGIN if bitmap.border == "wrap" else 0
     # The methods that move control points all start from the plain splines.
     method = options if options.curves == "pixels" else replace(options, curves="plain")
-    stages = run_stages(pixels, method, border)
+    stages = run_stages(bitmap.padded(margin, "wrap"), method)
     sheet = _Sheet(complex(margin, margin), complex(width, height))
     crossings = stages.similarity.falling & stages.similarity.rising
     crossings &= ~flat_blocks(stages.similarity)

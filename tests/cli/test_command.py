@@ -102,7 +102,7 @@ def test_a_dash_is_standard_input_or_output(run, kind):
         ("a.png --upscale 0", "--upscale: must be a whole number"),
         ("a.png --upscael 2", "did you mean --upscale"),
         ("a.png --config nowhere.txt", "nowhere.txt: cannot be read"),
-        ("a.png --config bad.txt", "bad.txt, line 1: shading must be flat or smooth"),
+        ("a.png --config bad.txt", "bad.txt, line 1: shading must be flat, smooth or"),
         ("a.png b.png -o one.svg", "2 pictures cannot go into one file"),
         ("a.png -o a.jpg", "cannot write a.jpg"),
         ("a.png -o - --split", "a stream takes one file"),

@@ -43,7 +43,7 @@ def test_it_is_taken_as_people_type_and_save_it(config, content):
 
 @pytest.mark.parametrize("line", ["key=#ff00ff", "key = #F0F # magenta", 'key: "#ff00ff" # it'])
 def test_a_hex_colour_is_not_a_comment(config, line):
-    assert config(line) == ({"key": (255, 0, 255)}, [])
+    assert config(line) == ({"key": ((255, 0, 255),)}, [])
 
 
 @pytest.mark.parametrize("line", ["skip-existing = yes", "Skip Existing: TRUE", "skip_existing"])

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 import depixel
-from depixel.conversion import drawings
+from depixel import trace as tracer
 from support.commands import GEM, files, save, save_animation, size_of
 from support.sprites import draw
 
@@ -81,8 +81,8 @@ def test_a_padded_scene_keeps_its_rectangle():
 
 
 def test_wide_padding_is_not_traced(monkeypatch):
-    trace, shapes = drawings.trace, []
-    monkeypatch.setattr(drawings, "trace", lambda p, *a: shapes.append(p.shape) or trace(p, *a))
+    trace, shapes = tracer.trace, []
+    monkeypatch.setattr(tracer, "trace", lambda b, o: shapes.append(b.pixels.shape) or trace(b, o))
     assert 'viewBox="0 0 1006 1005"' in depixel.to_svg(depixel.vectorize(draw(GEM), padding=500))
     assert shapes == [(21, 22, 4)]
 

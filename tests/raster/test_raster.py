@@ -16,8 +16,8 @@ from depixel.options import Options
 from depixel.raster import draw as raster
 from depixel.raster.draw import natural_size, rasterize
 from depixel.svg.write import write_svg
-from depixel.trace import trace
 from support.sprites import random_picture
+from support.tracing import trace
 
 RED, BLUE, CLEAR = [255, 0, 0, 255], [0, 0, 255, 255], [0, 0, 0, 0]
 SQUARE = '<path fill="red" d="M0 0H8V8H0Z"/>'

@@ -140,7 +140,7 @@ def test_cells_are_cut_in_reading_order_past_spacing_and_margin():
     cells = cut([sheet], Options(cells=(2, 1), spacing=1, margin=1))
     assert [cell.origin for cell in cells] == [(1, 1), (4, 1), (1, 3), (4, 3)]
     assert [cell.label for cell in cells] == ["_r0_c0", "_r0_c1", "_r1_c0", "_r1_c1"]
-    assert np.array_equal([cell.frames[0][0] for cell in cells], draw("rr gg bb .."))
+    assert np.array_equal([cell.frames[0].pixels[0] for cell in cells], draw("rr gg bb .."))
 
 
 @pytest.mark.parametrize("width", [17, 18])

@@ -4,8 +4,8 @@ import numpy as np
 
 from depixel.options import Options
 from depixel.svg.write import write_svg
-from depixel.trace import trace
 from support.sprites import draw
+from support.tracing import trace
 
 FACE = draw("""
     ____####____

@@ -5,16 +5,21 @@ from itertools import pairwise
 import numpy as np
 
 import depixel
+from depixel import trace as tracer
+from depixel.bitmap import Bitmap
 from depixel.options import Options
-from depixel.trace import run_stages
 
 METHODS = ("fit", "paper", "plain", "pixels")
 BORDERS = ("clear", "extend", "wrap")
 LAYOUTS = ("stacked", "cutout")
 
 
+def trace(pixels, options, border):
+    return tracer.trace(Bitmap(pixels, border), options)
+
+
 def stages(pixels, border="extend", curves="plain", **options):
-    return run_stages(pixels, Options(curves=curves, **options), border)
+    return tracer.run_stages(Bitmap(pixels, border), Options(curves=curves, **options))
 
 
 def written(pixels, layout="stacked", silhouette=False, **options):

@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 from depixel.options import Options
-from depixel.trace import trace
 from support.sprites import draw, random_picture
-from support.tracing import gap
+from support.tracing import gap, trace
 
 STEPS = np.linspace(0, 1, 17)
 

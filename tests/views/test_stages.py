@@ -3,10 +3,11 @@ import pytest
 from lxml import etree
 from PIL import Image
 
+from depixel.bitmap import Bitmap
 from depixel.cli import main
 from depixel.options import Options
+from depixel.views import stages
 from depixel.views.marks import Pen, dots, strokes
-from depixel.views.stages import stage_svgs
 from support.renderers import difference, in_depixel, in_resvg
 from support.sprites import draw, random_picture
 
@@ -20,6 +21,10 @@ DIAGONAL = """
     ..#..
     ...#.
 """
+
+
+def stage_svgs(pixels, options, border):
+    return stages.stage_svgs(Bitmap(pixels, border), options)
 
 
 def colour_at(text, stage, points, border="extend", **options):
