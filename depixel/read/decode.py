@@ -39,7 +39,7 @@ class Decoded:
     durations: tuple[int, ...] = ()
     loops: int = 0
     palette: Pixels | None = None
-    """The colours of an indexed source, in its own order."""
+    """An indexed source's RGBA, in its own order: axes (index, channel). Clear ones keep RGB."""
     warnings: tuple[str, ...] = ()
 
 
@@ -102,7 +102,7 @@ def _from_file(file: IO[bytes], limited: bool) -> Decoded:
             compose = animation.png_frames if image.format == "PNG" else animation.frames
             return _played(image, compose(image))
         still = rgba.from_file(image, head, lambda: formats.open_as(name, file))
-        return Decoded(_upright(still[None], image))
+        return Decoded(_upright(still[None], image), palette=rgba.palette_of(image))
 
 
 def _from_image(image: Image.Image, limited: bool) -> Decoded:
@@ -112,7 +112,8 @@ def _from_image(image: Image.Image, limited: bool) -> Decoded:
         file.seek(0)
         return _from_file(file, limited)
     if _count_frames(image, limited) == 1:
-        return Decoded(_upright(rgba.from_image(image)[None], image))
+        still = rgba.from_image(image)
+        return Decoded(_upright(still[None], image), palette=rgba.palette_of(image))
     position = image.tell()
     try:
         return _played(image, animation.frames(image))
@@ -132,10 +133,11 @@ def _count_frames(image: Image.Image, limited: bool) -> int:
 
 def _played(image: Image.Image, frames: Iterable[Pixels]) -> Decoded:
     loops = animation.plays(image)
+    palette = rgba.palette_of(image)
     # A WebP frame's duration is known only once the frame is loaded.
     pixels, stated = zip(*((frame, image.info.get("duration", 0)) for frame in frames), strict=True)
     durations = animation.durations(list(stated)) if len(pixels) > 1 else ()
-    return Decoded(_upright(np.stack(pixels), image), durations, loops)
+    return Decoded(_upright(np.stack(pixels), image), durations, loops, palette)
 
 
 def _upright(frames: Pixels, image: Image.Image) -> Pixels:

@@ -62,6 +62,19 @@ def from_image(image: Image.Image) -> Pixels:
     return np.asarray(image if image.mode == "RGBA" else image.convert("RGBA"))
 
 
+def palette_of(image: Image.Image) -> Pixels | None:
+    """An indexed image's colours with axes (index, channel). A clear entry keeps its RGB."""
+    if image.mode != "P":
+        return None
+    count = len(image.getpalette() or ()) // 3
+    if not count:
+        return None
+    swatches = image.crop((0, 0, count, 1))
+    swatches.putdata(range(count))
+    colours: Pixels = from_image(swatches)[0]
+    return colours
+
+
 def from_file(image: Image.Image, head: bytes, reopen: Callable[[], Image.Image]) -> Pixels:
     """The picture, not yet loaded, of a file that starts with `head`; `reopen` gives it anew."""
     layout = _layout(image)

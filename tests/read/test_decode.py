@@ -74,6 +74,19 @@ def test_a_palette_png_takes_its_alpha_from_trns():
     assert pixels.tolist() == [[[0, 0, 0, 0], [1, 2, 3, 128], [4, 5, 6, 255]]]
 
 
+@pytest.mark.parametrize("kind", ["PNG", "GIF", "BMP", "PCX", "TGA", "TIFF"])
+def test_an_indexed_file_gives_its_palette_in_its_own_order(kind):
+    colours = [[255, 0, 255, 255], [9, 9, 9, 255], [1, 2, 3, 255], [9, 9, 9, 255]]
+    image = Image.fromarray(np.array([[3, 0], [0, 3]], np.uint8))
+    image.putpalette([level for colour in colours for level in colour[:3]])
+    how = {"transparency": 0} if kind in ("PNG", "GIF") else {}
+    colours[0][3] = 0 if how else 255
+    data = saved(image, kind, optimize=False, **how)
+    for source in (data, Image.open(io.BytesIO(data))):
+        assert load(source).palette[:4].tolist() == colours
+    assert load(saved(OPAQUE, "PNG")).palette is None
+
+
 @pytest.mark.parametrize("kind", ["PNG", "TIFF"])
 def test_a_16_bit_grey_ramp_stays_a_ramp(kind):
     ramp = (np.arange(256, dtype=np.uint16) * 257)[None]
