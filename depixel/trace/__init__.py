@@ -9,8 +9,9 @@ from depixel.scene import Page, Scene, compose
 from depixel.scene.cropping import crop
 from depixel.trace.boundaries import cut_boundaries
 from depixel.trace.cells import Cells, reshape_cells
-from depixel.trace.crossings import resolve_crossings, without_diagonals
+from depixel.trace.crossings import resolve_crossings, with_hints, without_diagonals
 from depixel.trace.curves import Curves, uniform_curves
+from depixel.trace.evidence import Evidence, evidence_at
 from depixel.trace.faces import Faces, faces_of
 from depixel.trace.fit import fit_curves
 from depixel.trace.optimize import optimize
@@ -56,22 +57,28 @@ def run_stages(bitmap: Bitmap, options: Options) -> Stages:
     similarity = similarity_graph(
         bitmap.pixels, options.similarity, bitmap.border != "clear", bitmap.similar
     )
-    graph = (without_diagonals if options.curves == "pixels" else resolve_crossings)(similarity)
-    cells = reshape_cells(graph)
+    if options.curves == "pixels":
+        graph = without_diagonals(similarity)
+    else:
+        graph = with_hints(resolve_crossings(similarity), bitmap.diagonals)
+    cells = reshape_cells(graph, similarity)
     splines = extract_splines(graph, cells)
     faces = faces_of(graph, cells, splines)
-    return Stages(similarity, graph, cells, splines, faces, _curves(cells, splines, faces, options))
+    curves = _curves(cells, splines, faces, evidence_at(bitmap, faces), options)
+    return Stages(similarity, graph, cells, splines, faces, curves)
 
 
-def _curves(cells: Cells, splines: Splines, faces: Faces, options: Options) -> Curves:
+def _curves(
+    cells: Cells, splines: Splines, faces: Faces, evidence: Evidence, options: Options
+) -> Curves:
     points = cells.points[splines.node]
     if options.curves == "fit":
         soft, pattern = ~cells.visible[splines.edge], in_corner_pattern(splines, points)
-        return fit_curves(splines, faces, soft, pattern, options.smoothness)
+        return fit_curves(splines, faces, soft, pattern, evidence, options.smoothness)
     points = faces.confine(points, 0)
-    corners = faces.on_frame | (options.curves == "pixels")
+    corners = faces.on_frame | (evidence.corner > 0) | (options.curves == "pixels")
     if options.curves == "paper":
-        points = optimize(splines, faces, points, corners, options.seed)
+        points = optimize(splines, faces, points, corners, evidence.corner < 0, options.seed)
     return uniform_curves(splines, points, corners)
 
 

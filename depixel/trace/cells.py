@@ -13,7 +13,7 @@ class Cells:
     """Half-edges and nodes. Half-edge h ^ 1 is h reversed.
 
     Most edges are cracks, the sides of pixels. The others are the short edges across a diagonal
-    that joins two similar but unequal colours.
+    that joins two unequal colours.
     """
 
     tail: Indices
@@ -40,7 +40,8 @@ class Cells:
         return points
 
 
-def reshape_cells(graph: Graph) -> Cells:
+def reshape_cells(graph: Graph, similarity: Graph) -> Cells:
+    """The cells of a planar graph. `similarity` is the graph that it was resolved from."""
     colours, stride = graph.colours, graph.stride
     # A block is named by its top left pixel. These are the blocks that cracks leave.
     east = np.flatnonzero(colours[:-stride] != colours[stride:]) - 1
@@ -69,6 +70,7 @@ def reshape_cells(graph: Graph) -> Cells:
     rises = graph.rising[home[upper]]
     right, left = home[upper] + stride * rises, home[upper] + np.where(rises, 1, stride + 1)
     short = colours[right] != colours[left]
+    alike = np.where(rises, similarity.rising[home[upper]], similarity.falling[home[upper]])
     upper, extra = upper[short], np.zeros(2 * np.count_nonzero(short), bool)
     tail = np.concatenate([number[key], _twins([upper], [upper + 1])])
     slot = np.concatenate([slot, np.tile([1, 3], len(upper))])
@@ -79,7 +81,7 @@ def reshape_cells(graph: Graph) -> Cells:
         pixel=np.concatenate([pixel, _twins([right[short]], [left[short]])]),
         slot=slot,
         is_crack=np.concatenate([np.ones(len(pixel), bool), extra]),
-        visible=np.concatenate([visible, extra]),
+        visible=np.concatenate([visible, ~alike[short].repeat(2)]),
         leaving=leaving,
         lattice=graph.centres(home) + (0.5 + 0.5j),
         offset=offset,

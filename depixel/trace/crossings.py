@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from depixel.arrays import chunks, components
+from depixel.bitmap import FALLING, RISING
 from depixel.kinds import Array, Indices, Mask
-from depixel.trace.similarity import Graph
+from depixel.trace.similarity import MARGIN, Graph
 
 _ISLAND_WEIGHT = 5  # from the paper
 
@@ -26,6 +27,25 @@ def resolve_crossings(graph: Graph) -> Graph:
     return replace(
         planar, falling=planar.falling | exact.falling, rising=planar.rising | exact.rising
     )
+
+
+def with_hints(graph: Graph, diagonals: Indices | None) -> Graph:
+    """The graph with a Bitmap's `diagonals`, wherever a diagonal makes a difference."""
+    if diagonals is None:
+        return graph
+    hint = np.pad(diagonals, (MARGIN - 1, MARGIN + 1)).ravel() * four_cracks(graph)
+    return replace(
+        graph,
+        falling=np.where(hint, hint == FALLING, graph.falling),
+        rising=np.where(hint, hint == RISING, graph.rising),
+    )
+
+
+def four_cracks(graph: Graph) -> Mask:
+    """Whether each pixel of a block differs from both its neighbours in it."""
+    across, down = (graph.colours != _ahead(graph.colours, by) for by in (1, graph.stride))
+    four: Mask = across & down & _ahead(across, graph.stride) & _ahead(down, 1)
+    return four
 
 
 def without_diagonals(graph: Graph) -> Graph:

@@ -17,11 +17,16 @@ _FIRST_RADIUS, _LAST_RADIUS = 0.2, 0.03
 _MARGIN = 0.1
 
 
-def optimize(splines: Splines, faces: Faces, start: Points, corners: Mask, seed: int) -> Points:
-    """Minimize the squared turns near each point plus the fourth power of its displacement."""
+def optimize(
+    splines: Splines, faces: Faces, start: Points, corners: Mask, rounded: Mask, seed: int
+) -> Points:
+    """Minimize the squared turns near each point plus the fourth power of its displacement.
+
+    Corners stay where they are, and so do corner patterns unless they are to be `rounded`.
+    """
     rng = np.random.default_rng(seed)
     before, after = splines.before, splines.after
-    inner = in_corner_pattern(splines, start)
+    inner = in_corner_pattern(splines, start) & ~rounded | corners
     counted = ~inner
     counted[splines.ends] = False
     free = ~faces.on_frame & ~inner

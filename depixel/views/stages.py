@@ -119,7 +119,7 @@ def _cells(sheet: _Sheet, graph: Graph) -> Mark:
     # The tracer keeps only edges between different colours, so give each pixel its own.
     index = np.arange(len(graph.colours))
     inside = _Sheet(0, complex(graph.width, graph.height)).holds(graph.centres(index))
-    cells = reshape_cells(replace(graph, colours=(index * inside).astype("<u4")))
+    cells = reshape_cells(replace(graph, colours=(index * inside).astype("<u4")), graph)
     return layer(sheet.strokes(_CELL, cells.points[cells.tail].reshape(-1, 2)))
 
 

@@ -8,6 +8,9 @@ import pytest
 from PIL import Image
 
 import depixel
+from depixel.bitmap import Bitmap
+from depixel.options import Options
+from depixel.trace import trace
 from support.geometry import paths, pieces, windings
 from support.sprites import DATA, draw, needs_data, random_picture
 from support.tracing import along
@@ -50,6 +53,25 @@ def test_sampling_a_random_picture_gives_it_back_and_nothing_crosses(seed):
     for layout in "stacked", "cutout":
         svg = drawn_as(pixels, layout, **options)
         assert np.array_equal(sampled(svg, *pixels.shape[:2]), pixels)
+    assert crossings(svg) == []
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_no_evidence_breaks_the_guarantee(seed):
+    pixels, rng = random_picture(seed, largest=9), np.random.default_rng(seed)
+    size = pixels.shape[:2]
+    bitmap = Bitmap(
+        pixels,
+        ("clear", "extend")[seed % 2],
+        offsets=rng.uniform(-0.7, 0.7, (*size, 2)).clip(-0.5, 0.5),
+        weights=rng.uniform(-1, seed % 5, (*size, 2)).clip(0, 1),
+        diagonals=rng.integers(0, 4, size),
+        corners=rng.integers(-1, 2, size),
+    )
+    scene = trace(bitmap, Options())
+    for layout in "stacked", "cutout":
+        svg = depixel.to_svg(scene, layout=layout)
+        assert np.array_equal(sampled(svg, *size), pixels)
     assert crossings(svg) == []
 
 

@@ -4,12 +4,15 @@ Lengths are in pixels and widths in cracks. Constants that are not derived were 
 measuring generated shapes and by looking at sprites; docs/fitting.md has the method.
 """
 
+import numpy as np
+
 from depixel.kinds import Mask, Points
 from depixel.trace.curves import Curves
+from depixel.trace.evidence import Evidence
 from depixel.trace.faces import Faces
 from depixel.trace.fit.boxes import find_boxes
 from depixel.trace.fit.chains import lay_out
-from depixel.trace.fit.controls import control_points
+from depixel.trace.fit.controls import control_points, through_gates
 from depixel.trace.fit.corners import slanted_corners
 from depixel.trace.fit.fairing import fair
 from depixel.trace.fit.junctions import seat
@@ -19,20 +22,22 @@ from depixel.trace.splines import Splines
 
 
 def fit_curves(
-    splines: Splines, faces: Faces, soft: Mask, pattern: Mask, smoothness: float
+    splines: Splines, faces: Faces, soft: Mask, pattern: Mask, evidence: Evidence, smoothness: float
 ) -> Curves:
     """`soft` marks vertices that a soft edge leaves, and `pattern` those in a corner pattern."""
-    corners, points, tangents = _sketch(splines, faces, soft, pattern, smoothness)
-    return seat(splines, faces, control_points(splines, faces, corners, points, tangents), corners)
+    corners, points, tangents = _sketch(splines, faces, soft, pattern, evidence, smoothness)
+    control = control_points(splines, faces, corners, points, tangents)
+    return seat(splines, faces, through_gates(splines, faces, control, evidence), corners)
 
 
 def _sketch(
-    splines: Splines, faces: Faces, soft: Mask, pattern: Mask, smoothness: float
+    splines: Splines, faces: Faces, soft: Mask, pattern: Mask, evidence: Evidence, smoothness: float
 ) -> tuple[Mask, Points, Points]:
     """The corners, and for each crack a point of its curve and the direction there."""
     runs = find_runs(splines, faces, soft)
     boxes = find_boxes(splines, faces, runs, pattern, smoothness)
-    corners = boxes.sharp | slanted_corners(splines, faces, runs, boxes) | faces.on_frame
+    corners = boxes.sharp | slanted_corners(splines, faces, runs, boxes)
+    corners = np.where(evidence.corner, evidence.corner > 0, corners) | faces.on_frame
     chains = lay_out(splines, faces, corners)
     targets = find_targets(faces, runs, boxes, corners, chains)
-    return corners, *fair(splines, faces, runs, chains, targets, smoothness)
+    return corners, *fair(splines, faces, runs, chains, targets, evidence, smoothness)

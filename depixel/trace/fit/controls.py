@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from depixel.arrays import batches, dot
-from depixel.kinds import Mask, Points
+from depixel.arrays import batches, dot, unit
+from depixel.kinds import Indices, Mask, Points
+from depixel.trace.evidence import Evidence
 from depixel.trace.faces import Faces
 from depixel.trace.fit.corners import intersection
 from depixel.trace.splines import Splines
@@ -45,6 +46,30 @@ def control_points(
     in_triangle = faces.lattice[ends] + faces.side[ends] / 3
     control[ends] = np.where(faces.exit[crack] == 0, in_triangle, along)
     return faces.confine(control, CLEARANCE)
+
+
+def through_gates(splines: Splines, faces: Faces, control: Points, evidence: Evidence) -> Points:
+    """The control points, moved so that the knots come to where the evidence has the edge."""
+    if not evidence.weight.any():
+        return control
+    pull, before = evidence.weight**4, splines.before
+    for _ in range(6):
+        knots = knots_of(splines, faces, control, slice(None))
+        normal = 1j * unit(control[splines.after] - control)
+        miss = pull * normal * dot(normal, faces.middles + evidence.shift - knots)
+        control = faces.confine(control + 0.7 * (miss + miss[before]), CLEARANCE)
+    return control
+
+
+def knots_of(splines: Splines, faces: Faces, control: Points, vertices: Indices | slice) -> Points:
+    """Where the control polygon passes the gate after each vertex."""
+    point, heading = control[vertices], faces.exit[vertices]
+    leg = control[splines.after[vertices]] - point
+    share = (0.5 - dot(heading, point - faces.lattice[vertices])) / (
+        dot(heading, leg) + (heading == 0)
+    )
+    knots: Points = point + share * leg
+    return knots
 
 
 def _between(p: Points, at_p: Points, q: Points, at_q: Points) -> Points:

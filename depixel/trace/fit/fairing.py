@@ -4,6 +4,7 @@ import numpy as np
 
 from depixel.arrays import batches, cross, dot, unit
 from depixel.kinds import Floats, Indices, Points
+from depixel.trace.evidence import Evidence
 from depixel.trace.faces import Faces
 from depixel.trace.fit.chains import Chains
 from depixel.trace.fit.runs import Runs
@@ -26,7 +27,13 @@ _MOST_SLANT = np.arctan(0.5)
 
 
 def fair(
-    splines: Splines, faces: Faces, runs: Runs, chains: Chains, targets: Targets, smoothness: float
+    splines: Splines,
+    faces: Faces,
+    runs: Runs,
+    chains: Chains,
+    targets: Targets,
+    evidence: Evidence,
+    smoothness: float,
 ) -> tuple[Points, Points]:
     """For each crack, a point on its curve and the direction there."""
     thick_side = ((runs.partner[1] >= 0) * 1.0 - (runs.partner[0] >= 0)) * ~runs.soft
@@ -36,9 +43,11 @@ def fair(
         part, around = faces.of(at), (chains.before[at] - at.start, chains.after[at] - at.start)
         smooth = _descend(part, targets.of(at), *around, smoothness)
         points[at] = _even_out(smooth, part.exit, *around, thick_side[at])
+        points[at] += evidence.weight[at] * (part.middles + evidence.shift[at] - points[at])
         slant = np.angle(_tangents(points[at], part.exit, *around) * part.exit.conj())
         most = np.where(is_extreme[at], _MOST_SLANT, np.pi)
-        slant = np.minimum(np.maximum(slant, -most), most) * (1 - targets.flat[at])
+        held = np.minimum(np.maximum(slant, -most), most) * (1 - targets.flat[at])
+        slant = held + evidence.weight[at] * (slant - held)
         tangents[at] = part.exit * np.exp(1j * slant)
     return points, tangents
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from depixel.arrays import cross, dot, sums, unit
+from depixel.arrays import cross, sums, unit
 from depixel.kinds import Floats, Indices, Mask, Points
 from depixel.trace.curves import Curves
 from depixel.trace.faces import Faces
-from depixel.trace.fit.controls import CLEARANCE
+from depixel.trace.fit.controls import CLEARANCE, knots_of
 from depixel.trace.splines import Splines
 
 # The sine of the smallest angle at which a curve may leave its host.
@@ -35,7 +35,7 @@ def seat(splines: Splines, faces: Faces, wished: Points, corners: Mask) -> Curve
     sharp[hosts[faces.on_frame[hosts]]] = False
     before = splines.before[hosts]
     share = np.full(len(control), 0.5)
-    knot = _knots(splines, faces, control, slice(None))
+    knot = knots_of(splines, faces, control, slice(None))
     side = np.sign(cross(knot[hosts] - knot[before], knot[gates] - knot[before]))
 
     points, tangents = _on_span(knot[before], control[hosts], knot[hosts], _SEATS)
@@ -54,13 +54,13 @@ def seat(splines: Splines, faces: Faces, wished: Points, corners: Mask) -> Curve
     moved = inward[short]
     np.add.at(control, moved, give[short])
     control[moved] = faces.of(moved).confine(control[moved], CLEARANCE)
-    knot = _knots(splines, faces, control, slice(None))
+    knot = knots_of(splines, faces, control, slice(None))
     while True:
         # An end moves the knot beside it, which may move another end; that dies out quickly.
         for _ in range(3):
             point, tangent = _on_span(knot[before], control[hosts], knot[hosts], share[hosts])
             control[ends] = np.where(sharp[hosts], control[hosts], point)
-            knot[gates] = _knots(splines, faces, control, gates)
+            knot[gates] = knots_of(splines, faces, control, gates)
         # A host that its guest would cut across gets a corner: straight lines cannot cross.
         cut = ~sharp[hosts] & (_sine(side, point, tangent, knot[gates]) < _LEAST_ANGLE)
         if not cut.any():
@@ -70,17 +70,6 @@ def seat(splines: Splines, faces: Faces, wished: Points, corners: Mask) -> Curve
     middle[at], tangent[at] = _on_span(knot[splines.before[at]], control[at], knot[at], share[at])
     middle[hosts] = control[ends]
     return Curves(control, knot, middle, tangent)
-
-
-def _knots(splines: Splines, faces: Faces, control: Points, vertices: Indices | slice) -> Points:
-    """Where the control polygon passes the gate after each vertex."""
-    point, heading = control[vertices], faces.exit[vertices]
-    leg = control[splines.after[vertices]] - point
-    share = (0.5 - dot(heading, point - faces.lattice[vertices])) / (
-        dot(heading, leg) + (heading == 0)
-    )
-    knots: Points = point + share * leg
-    return knots
 
 
 def _on_span(start: Points, control: Points, end: Points, share: Floats) -> tuple[Points, Points]:
