@@ -71,6 +71,8 @@ class Scene:
     """Each side's region, or OUTSIDE."""
     following: Indices
     """The next side round the same region."""
+    gates: Points
+    """(sides, 2): where each side starts, the centres of its own pixel and of the one across."""
     flanks: Points
     """For each side, a path through the cell centres across the boundary from its region."""
     flank_starts: Indices
@@ -117,6 +119,7 @@ def compose(scenes: Sequence[Scene], origins: Sequence[tuple[int, int]], page: P
         soft=np.concatenate([scene.soft for scene in scenes]),
         regions=renumbered("regions", regions),
         following=renumbered("following", sides),
+        gates=moved("gates"),
         flanks=moved("flanks"),
         flank_starts=joined("flank_starts"),
         detours=moved("detours"),

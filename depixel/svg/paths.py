@@ -43,7 +43,7 @@ def _text(
     level, upright = ~curved & (step.imag == 0), ~curved & (step.real == 0)
     is_relative = relative & ((np.arange(len(points)) - heads[ring] + 1) % _RELATIVE_RUN > 0)
     origin = previous * is_relative
-    drawn = np.ones(len(points), bool)
+    drawn = curved | (step != 0)
     drawn[lasts] = curved[lasts]  # closing the ring draws a last line
 
     # A row of words a vertex: M x y, the command, its four numbers, Z, and the end of a shape.

@@ -62,6 +62,7 @@ def assemble(
         soft=~cells.visible[first[::2]],
         regions=labels[cells.pixel[first]],
         following=side_of[onward[last]],
+        gates=graph.centres(cells.pixel[np.column_stack([first, first ^ 1])]),
         flanks=flanks,
         flank_starts=flank_starts,
         detours=graph.centres(detours),

@@ -44,6 +44,16 @@ def test_numbers_and_commands_are_short(relative, data):
     assert path_data(outlines, relative) == {7: data}
 
 
+@pytest.mark.parametrize("relative", [False, True])
+def test_a_step_of_no_length_is_left_out_wherever_it_is(relative):
+    points = np.array([1000, 1000 + 50j, -5 + 120j, 0])
+    plain = path_data(Outlines(points, points, np.array([0, 4]), np.array([7])), relative)
+    for counts in np.ndindex(3, 3, 3, 3):
+        repeated = points.repeat(np.add(counts, 1))
+        outlines = Outlines(repeated, repeated, np.array([0, len(repeated)]), np.array([7]))
+        assert rings(path_data(outlines, relative)[7]) == rings(plain[7])
+
+
 @pytest.mark.parametrize(
     ("value", "text"),
     [(0, "0"), (-0.001, "0"), (0.5, ".5"), (-0.05, "-.05"), (100, "100"), (9.999, "10")],
