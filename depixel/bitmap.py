@@ -17,7 +17,8 @@ FALLING, RISING, NEITHER = 1, 2, 3
 class Bitmap:
     """One frame of one cell, and whatever else is known of its edges. None means no evidence.
 
-    Every array has axes (row, column, ...) and an entry for each pixel.
+    Every array has axes (row, column, ...) and an entry for each pixel, except `diagonals` and
+    `corners`: they have one for each pixel corner, and so a row and a column more.
     """
 
     pixels: Pixels
@@ -32,15 +33,26 @@ class Bitmap:
     weights: Floats | None = None
     """(..., 2): how far each offset is to be trusted, from 0 to 1."""
     diagonals: Indices | None = None
-    """What is joined across the pixel's top left corner; 0 leaves it to the tracer."""
+    """What is joined across each corner; 0 leaves it to the tracer."""
     corners: Indices | None = None
-    """Whether curves are sharp (1) or round (-1) at that corner; 0 leaves it to the tracer."""
+    """Whether curves are sharp (1) or round (-1) there; 0 leaves it to the tracer."""
 
     def padded(self, width: int, mode: Literal["constant", "wrap", "symmetric"]) -> Self:
-        """With a margin all round. Offsets in a mirrored margin are not mirrored."""
+        """With a margin all round. A mirrored margin has no evidence."""
         arrays = {field.name: getattr(self, field.name) for field in fields(self)}
         for name, array in arrays.items():
-            if isinstance(array, np.ndarray):
-                widths = [(width, width)] * 2 + [(0, 0)] * (array.ndim - 2)
-                arrays[name] = np.pad(array, widths, mode=mode)
+            if not isinstance(array, np.ndarray):
+                continue
+            widths = [(width, width)] * 2 + [(0, 0)] * (array.ndim - 2)
+            if mode == "wrap" and name in ("diagonals", "corners"):
+                arrays[name] = np.pad(_folded(_folded(array).T).T, (width, width + 1), mode)
+            elif mode == "wrap" or name in ("pixels", "source"):
+                arrays[name] = np.pad(array, widths, mode)
+            else:
+                arrays[name] = np.pad(array, widths)
         return replace(self, **arrays)
+
+
+def _folded(hints: Indices) -> Indices:
+    """A tile's hints without their last row, which names the same corners as the first."""
+    return np.vstack([np.where(hints[0], hints[0], hints[-1]), hints[1:-1]])

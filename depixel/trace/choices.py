@@ -14,7 +14,7 @@ from depixel.trace.similarity import MARGIN
 
 @dataclass(frozen=True)
 class Choices:
-    """An entry for each pixel's top left corner, as in a Bitmap; 0 where a hint does nothing."""
+    """An entry for each pixel corner, as in a Bitmap; 0 where a hint does nothing."""
 
     diagonals: Indices
     """FALLING, RISING or NEITHER where four cracks meet."""
@@ -26,7 +26,7 @@ def choices(bitmap: Bitmap, options: Options) -> Choices:
     """What is decided at each pixel corner, the bitmap's own hints included."""
     height, width = bitmap.pixels.shape[:2]
     if options.curves == "pixels":
-        return Choices(*np.zeros((2, height, width), np.intp))
+        return Choices(*np.zeros((2, height + 1, width + 1), np.intp))
     margin = WRAP_MARGIN if bitmap.border == "wrap" else 0
     stages = run_stages(bitmap.padded(margin, "wrap"), options)
     graph, faces = stages.graph, stages.faces
@@ -39,5 +39,5 @@ def choices(bitmap: Bitmap, options: Options) -> Choices:
     for value, chosen in (-1, passes), (1, passes & (stages.curves.tangent == 0)):
         at = faces.lattice[chosen]
         corners[at.imag.astype(np.intp), at.real.astype(np.intp)] = value
-    own = slice(margin, margin + height), slice(margin, margin + width)
+    own = slice(margin, margin + height + 1), slice(margin, margin + width + 1)
     return Choices(diagonals[own], corners[own])

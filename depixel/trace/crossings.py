@@ -33,7 +33,7 @@ def with_hints(graph: Graph, diagonals: Indices | None) -> Graph:
     """The graph with a Bitmap's `diagonals`, wherever a diagonal makes a difference."""
     if diagonals is None:
         return graph
-    hint = np.pad(diagonals, (MARGIN - 1, MARGIN + 1)).ravel() * four_cracks(graph)
+    hint = np.pad(diagonals, (MARGIN - 1, MARGIN)).ravel() * four_cracks(graph)
     return replace(
         graph,
         falling=np.where(hint, hint == FALLING, graph.falling),

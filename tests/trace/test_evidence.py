@@ -16,7 +16,7 @@ CURVED = "fit", "paper", "plain"
 
 
 def hint(bitmap, field, x, y, value):
-    values = np.zeros(bitmap.pixels.shape[:2], int)
+    values = np.zeros(np.add(bitmap.pixels.shape[:2], 1), int)
     values[y, x] = value
     return replace(bitmap, **{field: values})
 
@@ -75,3 +75,8 @@ def test_a_hint_rounds_one_corner_of_a_box():
     spans = trace(hint(box, "corners", 1, 1, -1), Options()).spans
     assert distances(1 + 1j, spans) > 0.15
     assert distances([7 + 1j, 7 + 7j, 1 + 7j], spans).max() < 0.01
+
+
+def test_a_hint_on_a_tile_s_last_column_holds_on_its_first():
+    tile = hint(Bitmap(draw(".... #... .... ...."), "wrap"), "corners", 4, 1, 1)
+    assert np.argwhere(choices(tile, Options()).corners > 0).tolist() == [[1, 0], [1, 4]]

@@ -65,8 +65,8 @@ def test_no_evidence_breaks_the_guarantee(seed):
         ("clear", "extend")[seed % 2],
         offsets=rng.uniform(-0.7, 0.7, (*size, 2)).clip(-0.5, 0.5),
         weights=rng.uniform(-1, seed % 5, (*size, 2)).clip(0, 1),
-        diagonals=rng.integers(0, 4, size),
-        corners=rng.integers(-1, 2, size),
+        diagonals=rng.integers(0, 4, np.add(size, 1)),
+        corners=rng.integers(-1, 2, np.add(size, 1)),
     )
     scene = trace(bitmap, Options())
     for layout in "stacked", "cutout":
