@@ -29,6 +29,11 @@ class Page:
         """An art pixel's width and height in the file's pixels."""
         return self.size[0] / self.view[2], self.size[1] / self.view[3]
 
+    @property
+    def aspect(self) -> float:
+        """An art pixel's height over its width."""
+        return self.pitch[1] / self.pitch[0]
+
     @classmethod
     def whole(cls, width: int, height: int) -> "Page":
         return cls((0, 0, width, height), (width, height))
@@ -40,10 +45,12 @@ class Labels:
 
     origin: tuple[int, int]
     regions: Indices
+    border: str = "extend"
+    """What the cell was traced as having beyond its edge."""
 
     def moved(self, by: tuple[int, int], first_region: int) -> "Labels":
         (x, y), (right, down) = self.origin, by
-        return Labels((x + right, y + down), self.regions + first_region)
+        return Labels((x + right, y + down), self.regions + first_region, self.border)
 
 
 @dataclass(frozen=True, eq=False)

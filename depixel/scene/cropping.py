@@ -70,7 +70,7 @@ def _cut_labels(labels: Labels, page: Page) -> Labels:
     view = np.reshape(page.view, (2, 2))
     left, top = np.maximum(np.floor(view[0]) - labels.origin, 0).astype(int).tolist()
     right, bottom = np.maximum(np.ceil(view.sum(axis=0)) - labels.origin, 0).astype(int)
-    return Labels(labels.origin, labels.regions[top:bottom, left:right]).moved((left, top), 0)
+    return replace(labels, regions=labels.regions[top:bottom, left:right]).moved((left, top), 0)
 
 
 def _roots(start: Floats, control: Floats, end: Floats) -> Floats:
