@@ -2,27 +2,37 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 from PIL import Image
 
+from depixel.conversion.companions import with_companions
 from depixel.conversion.drawings import drawings
-from depixel.conversion.jobs import Result
+from depixel.conversion.jobs import Job, Result
 from depixel.conversion.plan import Destination, plan
 from depixel.conversion.run import run
 from depixel.errors import InputError, OptionError
-from depixel.options import Options, values
+from depixel.options import Options, Shading, values
 from depixel.options.keywords import ConvertKeywords, DrawKeywords, TraceKeywords
-from depixel.read import Source, read
+from depixel.read import Picture, Source, read
 from depixel.scene import Scene
 from depixel.svg.sizes import check_output
 from depixel.svg.write import write_svg
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Vectorized(Scene):
+    """A flat Scene, and the way to that for another shading, which reads the tones differently."""
+
+    again: Callable[[Shading], tuple[Scene, Sequence[str]]]
 
 
 def vectorize(
@@ -34,7 +44,9 @@ def vectorize(
     animation one frame is traced, counted from 0; `convert` keeps them all.
     """
     chosen = _options(options, TraceKeywords, "vectorize")
-    picture = read(source, chosen)
+    source = Path(source) if isinstance(source, str | os.PathLike) else source
+    job = with_companions(Job(source, Path(), chosen))
+    picture = read(job.source, chosen)
     doubts, count = list(picture.warnings), len(picture.frames)
     if frame is None and count > 1:
         doubts.append(f"only the first of {count} frames is traced; pass frame=N, or use convert")
@@ -42,17 +54,29 @@ def vectorize(
         index = values.whole(0, count - 1)(frame or 0)
     except ValueError as error:
         raise OptionError(f"frame must be {error}, not {frame!r}") from None
-    for doubt in doubts:
+    again = partial(_traced, picture, replace(job, source=b""), index)
+    scene, more = again("flat")
+    for doubt in (*doubts, *more):
         warnings.warn(doubt, stacklevel=2)
-    (drawing,) = drawings(picture, chosen)
-    return replace(drawing, frames=range(index, index + 1)).scenes(chosen)[0]
+    return _Vectorized(**{f.name: getattr(scene, f.name) for f in fields(scene)}, again=again)
+
+
+def _traced(
+    picture: Picture, job: Job, frame: int, shading: Shading
+) -> tuple[Scene, Sequence[str]]:
+    options = replace(job.options, shading=shading)
+    (drawing,) = drawings(picture, options, job.hints, job.atlas)
+    return replace(drawing, frames=range(frame, frame + 1)).scenes(options)[0], drawing.warnings
 
 
 def to_svg(scene: Scene, **options: Unpack[DrawKeywords]) -> str:
     """A Scene as a standalone SVG document."""
     if not isinstance(scene, Scene):
         raise InputError(f"to_svg takes the Scene that vectorize gives, not {type(scene).__name__}")
-    return write_svg([scene], _options(options, DrawKeywords, "to_svg"))
+    chosen = _options(options, DrawKeywords, "to_svg")
+    if isinstance(scene, _Vectorized) and chosen.shading != "flat":
+        scene, _ = scene.again(chosen.shading)
+    return write_svg([scene], chosen)
 
 
 def rasterize(

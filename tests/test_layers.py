@@ -66,7 +66,7 @@ def test_no_modules_import_each_other_in_a_circle():
     [
         ("svgwrite", {"views.marks"}),
         ("cairosvg", {"raster.recording"}),
-        ("lxml", {"svg.parse", "svg.check", "raster.draw"}),
+        ("lxml", {"svg.parse", "svg.check", "svg.symbols", "raster.draw"}),
         ("tqdm", {"cli.console"}),
     ],
 )

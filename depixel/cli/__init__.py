@@ -10,7 +10,7 @@ from importlib import import_module
 from depixel.cli.console import FAILED, USAGE, Console
 from depixel.errors import DepixelError, OptionError
 
-COMMANDS = ("check", "render", "gallery")
+COMMANDS = ("check", "render", "gallery", "edit", "inkscape")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

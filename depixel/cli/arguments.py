@@ -3,13 +3,14 @@
 import argparse
 import os
 from collections.abc import Callable, Container, Sequence
+from glob import glob
 from pathlib import Path
 from typing import Any, NoReturn
 
 from depixel.cli.config import read_config
 from depixel.cli.console import Console
 from depixel.errors import OptionError
-from depixel.options import DECLARATIONS, Options, did_you_mean
+from depixel.options import DECLARATIONS, RIVALS, Options, did_you_mean
 from depixel.options.values import Check
 
 CONFIG = Path("config.txt")
@@ -112,6 +113,9 @@ def chosen_options(
         implied = not arguments.inputs and os.path.lexists(CONFIG)
         if path := arguments.config or (implied and CONFIG):
             settings, warnings = read_config(path)
+    # A flag overrides the file, also where the two say one thing in different ways.
+    for rivals in (rivals for rivals in RIVALS if any(map(given.get, rivals))):
+        settings = {name: value for name, value in settings.items() if name not in rivals}
     options = Options.of(settings | given)
     if (options.spacing or options.margin) and not options.cells:
         warnings.append("spacing and margin do nothing without --cells; --padding adds a margin")
@@ -128,4 +132,15 @@ def named_inputs(arguments: argparse.Namespace) -> list[str]:
         raise OptionError("an input's name is empty")
     if not inputs and not os.path.isdir(INPUT):
         raise OptionError(f"name a picture, or put pictures in a folder {INPUT}/ here; see --help")
-    return inputs or [INPUT]
+    return expanded(inputs) or [INPUT]
+
+
+def expanded(names: Sequence[str]) -> list[str]:
+    """The names, with `*` and `?` matched against files: Windows shells leave that to us."""
+    return [
+        match
+        for name in names
+        # Brackets are ordinary characters on Windows.
+        for match in (not os.path.lexists(name) and sorted(glob(name.replace("[", "[[]"))))
+        or [name]
+    ]

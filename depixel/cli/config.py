@@ -7,6 +7,7 @@ from pathlib import Path
 
 from depixel.errors import OptionError, unreadable
 from depixel.options import DECLARATIONS, did_you_mean, parse
+from depixel.options.formats import FORMATS
 
 _KEYS = ("language", "os", *DECLARATIONS)
 _COMMENT = re.compile(r"\s*(#|;|//|\[.*\]\s*$|$)")
@@ -18,6 +19,10 @@ _VALUE = re.compile(
 )
 """A value, quoted or bare, and then perhaps a comment. A # after a letter belongs to the word."""
 _HEX_COLOUR = re.compile(r"\s*(#[0-9a-f]{3,8})\s*[,;]?(?:\s*(?:#|;|//).*)?", re.IGNORECASE)
+_FORMAT_LIST = re.compile(rf";(?=([\s,;.]*({'|'.join(FORMATS)}))+\s*($|[#;{_QUOTES}]|//))", re.I)
+"""A semicolon that only formats follow separates them, and starts no comment."""
+_COLOUR_LIST = re.compile(r"\s*#?[\w,]+(\s*\+\s*#?[\w,]+)+")
+_SECOND_SETTING = re.compile(r"\S;\s*([\w -]+?)\s*[=:]")
 _LARGEST = 1 << 20
 """Bytes. A thousand times any real config: a larger file was named by mistake."""
 
@@ -32,6 +37,8 @@ def read_config(path: Path) -> tuple[dict[str, object], list[str]]:
             continue
         key, value = _setting(line)
         where = f"{path}, line {number}"
+        if (second := _SECOND_SETTING.search(line)) and _key(second[1]) in DECLARATIONS:
+            warnings.append(f"{where}: {second[1]} is in a comment; give it a line of its own")
         if key not in _KEYS:
             warnings.append(f"{where}: unknown key {key!r} is ignored{did_you_mean(key, _KEYS)}")
         elif key == "language" and not re.fullmatch(r"python[ \d.]*", value or "", re.IGNORECASE):
@@ -97,5 +104,9 @@ def _value(text: str, key: str) -> str:
     takes = DECLARATIONS[key].placeholder if key in DECLARATIONS else ""
     # Full-width letters and digits are the plain ones, except in a name.
     text = text if takes.startswith(("FOLDER", "FILE")) else unicodedata.normalize("NFKC", text)
+    if key == "format":
+        text = _FORMAT_LIST.sub(",", text)
+    if key == "key" and (several := _COLOUR_LIST.match(text)):
+        return several[0]
     match = ("COLOR" in takes and _HEX_COLOUR.fullmatch(text)) or _VALUE.fullmatch(text)
     return next(group for group in match.groups() if group is not None).strip() if match else text

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from depixel.conversion.jobs import Result
 
 USAGE = """depixel [INPUT...] [-o OUTPUT] [options]
-       depixel check | render | gallery ...   (each has its own --help)"""
+       depixel check | render | gallery | edit | inkscape ...   (each has its own --help)"""
 
 DESCRIPTION = """\
 Turn pixel art into smooth vector drawings.
@@ -60,6 +60,7 @@ def main(words: Sequence[str], console: Console) -> int:
 
     # Only now, so that --help and wrong usage need not wait for numpy.
     from depixel.conversion.duration import is_long
+    from depixel.conversion.files import identity
     from depixel.conversion.jobs import Job
     from depixel.conversion.plan import plan
     from depixel.conversion.run import has_work, run
@@ -70,7 +71,7 @@ def main(words: Sequence[str], console: Console) -> int:
         Job(standard_input(), Path("stdin"), options) if name == "-" else name
         for name in dict.fromkeys(names)
     ]
-    planned = plan(sources, outputs, options)
+    planned = plan(sources, outputs, options, [identity(0)] if "-" in names else [])
     if planned.passed_over:
         console.note(f"passed over {counted(planned.passed_over, 'result')} of an earlier run")
     results = []
@@ -95,8 +96,8 @@ def _report(result: "Result", console: Console) -> None:
 
 
 def _summary(results: Sequence["Result"], places: Sequence[Path]) -> str:
-    written = [path for result in results for path in result.written]
-    skipped = sum(len(result.skipped) for result in results)
+    written = list(dict.fromkeys(path for result in results for path in result.written))
+    skipped = len({path for result in results for path in result.skipped})
     failed = [result.source for result in results if result.errors]
     parts = []
     if len(written) > 2:

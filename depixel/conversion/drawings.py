@@ -3,14 +3,16 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from depixel.bitmap import Bitmap
+from depixel.conversion.hinting import hinted
 from depixel.kinds import Pixels
 from depixel.options import Options
 from depixel.read import Picture
-from depixel.read.sheet import Cell, between, cut
+from depixel.read.atlas import Atlas
+from depixel.read.hints import Hints
+from depixel.read.sheet import Cell, between, cut, cut_atlas
 from depixel.scene import Page, Scene, compose
+from depixel.scene.cropping import crop
 from depixel.svg.write import write_svg
 from depixel.tones import interpret
 from depixel.trace import trace_all
@@ -30,10 +32,15 @@ class Drawing:
     """What tells its file from the others of a split picture."""
     durations: tuple[int, ...] = ()
     loops: int = 0
+    source: tuple[Pixels, ...] = ()
+    """The picture's frames as they were read, before any tone was undone."""
     palette: Pixels | None = None
     """The colours of an indexed source, in its own order."""
+    window: Page | None = None
+    """The part of the page that the cells show in, if the file's edge cuts their pixels."""
     notes: tuple[str, ...] = ()
-    """What was decided about its picture."""
+    warnings: tuple[str, ...] = ()
+    """What was decided about its picture, and what is doubtful."""
 
     def scenes(
         self, options: Options, tick: Callable[[float], None] = lambda _: None
@@ -48,54 +55,56 @@ class Drawing:
                 traced[bitmap] = scene
                 tick(0.0 if squares else 1 / len(bitmaps))
         origins = [cell.origin for cell in self.cells]
-        return [
-            compose([traced[cell.frames[frame]] for cell in self.cells], origins, self.page)
-            for frame in self.frames
+        scenes = [
+            compose(
+                [traced[cell.frames[n]] for cell in self.cells], origins, self.window or self.page
+            )
+            for n in self.frames
         ]
+        return [replace(crop(s), page=self.page) for s in scenes] if self.window else scenes
 
     def svg(self, scenes: list[Scene], options: Options) -> str:
         return write_svg(scenes, options, durations=self.durations, loops=self.loops)
 
 
-def drawings(picture: Picture, options: Options) -> Iterator[Drawing]:
+def drawings(
+    picture: Picture, options: Options, hints: Hints | None = None, atlas: Atlas | None = None
+) -> Iterator[Drawing]:
     """One drawing, or with `split` one for each cell in each frame."""
-    cells, frames = cut(picture.frames, options), range(len(picture.frames))
-    rest = between(cells, picture.frames) if options.cells and not options.split else []
-    # A lone sprite's curves may use the margin; a sheet's cells keep to themselves.
-    room = min(options.padding, REACH) if options.split or len(cells + rest) == 1 else 0
-    cells, notes = _interpreted(cells, options, room)
+    notes: list[str] = []
+    if atlas:
+        cells = cut_atlas(picture.frames, picture.page, atlas, options)
+    else:
+        cells, notes = cut(picture.frames, options)
+    rest = [] if options.split else between(cells, picture.frames)
+    cells, decisions = _interpreted(cells, options, hints or Hints())
+    cells, warnings = hinted(cells, hints, picture, options) if hints else (cells, [])
+    if not any(frame.any() for frame in picture.frames):
+        warnings.append("the result is empty, as every pixel is transparent")
+    frames = range(len(picture.frames))
     whole = Drawing(
-        cells=(*cells, *rest),
+        # An atlas may give one rectangle several names.
+        cells=(*{cell.box: cell for cell in cells}.values(), *rest),
         page=picture.page,
         frames=frames,
         durations=picture.durations,
         loops=picture.loops,
+        source=picture.frames,
         palette=picture.palette,
-        notes=tuple(notes),
+        notes=(*notes, *decisions),
+        warnings=tuple(warnings),
     )
     if not options.split:
         yield _padded(whole, options.padding)
         return
     for cell in cells:
-        page = picture.page
-        if options.cells:
-            size = np.rint(np.multiply(options.cells, page.pitch)).astype(int).tolist()
-            page = Page((0, 0, *options.cells), tuple(size))
-        origin = (-room, -room) if cell.frames[0].border == "clear" else (0, 0)
+        alone = _padded(_alone(cell, whole), options.padding)
         for frame in frames:
-            alone = replace(
-                whole,
-                cells=(replace(cell, origin=origin),),
-                page=page,
-                frames=frames[frame : frame + 1],
-                label=cell.label + f"_f{frame:0{len(str(frames[-1]))}}" * (len(frames) > 1),
-                durations=(),
-                loops=0,
-            )
-            yield _padded(alone, options.padding)
+            label = cell.label + f"_f{frame:0{len(str(frames[-1]))}}" * (len(frames) > 1)
+            yield replace(alone, frames=frames[frame : frame + 1], label=label)
 
 
-def _interpreted(cells: list[Cell], options: Options, room: int) -> tuple[list[Cell], list[str]]:
+def _interpreted(cells: list[Cell], options: Options, hints: Hints) -> tuple[list[Cell], list[str]]:
     """The cells with their tones decided, all at once so that they agree, and the notes on that."""
 
     def key(bitmap: Bitmap) -> object:
@@ -103,24 +112,39 @@ def _interpreted(cells: list[Cell], options: Options, room: int) -> tuple[list[C
 
     # Sheets and animations repeat themselves: empty cells, tiles, held poses.
     distinct = {key(bitmap): bitmap for cell in cells for bitmap in cell.frames}
-    bitmaps, notes = interpret(list(distinct.values()), options, {})
-    bitmaps = [b.padded(room, "constant") if room and b.border == "clear" else b for b in bitmaps]
+    bitmaps, notes = interpret(list(distinct.values()), options, hints.colours)
     decided = dict(zip(distinct, bitmaps, strict=True))
-    moved = []
-    for cell in cells:
-        (x, y), by = cell.origin, room * (cell.frames[0].border == "clear")
-        frames = tuple(decided[key(bitmap)] for bitmap in cell.frames)
-        moved.append(replace(cell, frames=frames, origin=(x - by, y - by)))
-    return moved, notes
+    return [replace(c, frames=tuple(decided[key(b)] for b in c.frames)) for c in cells], notes
+
+
+def _alone(cell: Cell, whole: Drawing) -> Drawing:
+    """A cell on a page of its own, as it was before it was packed."""
+    still = replace(whole, cells=(cell,), durations=(), loops=0)
+    if cell.canvas is None:
+        return still
+    x, y, width, height = cell.canvas
+    across, down = whole.page.pitch
+    page = Page((0, 0, width, height), (round(width * across), round(height * down)))
+    return replace(still, cells=(replace(cell, origin=(x, y)),), page=page)
 
 
 def _padded(drawing: Drawing, padding: int) -> Drawing:
     if not padding:
         return drawing
-    cells = (
-        replace(c, origin=(c.origin[0] + padding, c.origin[1] + padding)) for c in drawing.cells
-    )
-    (x, y, width, height), size = drawing.page.view, drawing.page.size
+    (x, y, width, height), size, cells = drawing.page.view, drawing.page.size, drawing.cells
+    is_cut = any(edge % 1 for edge in drawing.page.view)
+    # A lone sprite's curves may use the margin; a sheet's cells keep to themselves.
+    lone = len(cells) == 1 and cells[0].frames[0].border == "clear"
+    room = min(padding, REACH) if lone and not is_cut else 0
+    if room:
+        roomy = {bitmap: bitmap.padded(room, "constant") for bitmap in cells[0].frames}
+        cells = (replace(cells[0], frames=tuple(roomy[bitmap] for bitmap in cells[0].frames)),)
+    shift = padding - room
     across, down = (round(2 * padding * pitch) for pitch in drawing.page.pitch)
     view = x, y, width + 2 * padding, height + 2 * padding
-    return replace(drawing, cells=tuple(cells), page=Page(view, (size[0] + across, size[1] + down)))
+    return replace(
+        drawing,
+        cells=tuple(replace(c, origin=(c.origin[0] + shift, c.origin[1] + shift)) for c in cells),
+        page=Page(view, (size[0] + across, size[1] + down)),
+        window=Page((x + padding, y + padding, width, height), size) if is_cut else None,
+    )

@@ -13,18 +13,24 @@ from depixel.errors import OptionError, OutputError, cause
 Identity = tuple[int, int] | str
 
 
-def identity(path: Path) -> Identity:
-    """What all names of one file share, through links and in any letter case."""
+def identity(file: Path | int) -> Identity:
+    """What all names of one file share, through links and in any letter case.
+
+    A number is a file descriptor.
+    """
+    name = str(file)
     with suppress(OSError, ValueError):
-        status = path.stat()
+        # Resolved as it is for writing, where "missing/../a.png" is a.png.
+        name = name if isinstance(file, int) else os.path.realpath(file)
+        status = os.stat(file if isinstance(file, int) else name)
         # Some network drives number no files.
         if status.st_ino:
             return status.st_dev, status.st_ino
-    return os.path.abspath(path)
+    return name
 
 
 def refuse_input(place: Path | BinaryIO, protected: Container[Identity]) -> None:
-    if isinstance(place, Path) and identity(place) in protected:
+    if isinstance(place, Path) and not is_device(place) and identity(place) in protected:
         raise OptionError(f"{place} is an input and would be overwritten; choose another -o")
 
 
@@ -46,12 +52,15 @@ def write(place: Path | BinaryIO, data: bytes) -> None:
 
 
 def _replace(path: Path, data: bytes) -> None:
-    mode = path.stat().st_mode if path.exists() else None
-    if mode is not None and not stat.S_ISREG(mode):
+    if is_device(path):
         # A device or a pipe is written to; renaming would do away with it.
         path.write_bytes(data)
         return
-    path = Path(os.path.realpath(path))
+    named, path = path, Path(os.path.realpath(path))
+    mode = path.stat().st_mode if path.exists() else None
+    # Renaming needs no permission on the file, and root has every permission.
+    if mode is not None and not (mode & 0o222 and os.access(path, os.W_OK)):
+        raise OutputError(f"cannot write {named}: it is read-only; remove it, or choose another -o")
     path.parent.mkdir(parents=True, exist_ok=True)
     # Hidden, so that one left by a power cut is never taken for a picture.
     draft = path.with_name(f".depixel-{os.urandom(8).hex()}.tmp")

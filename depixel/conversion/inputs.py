@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from depixel.conversion.companions import with_companions
 from depixel.conversion.files import Identity, identity
 from depixel.conversion.jobs import Job
 from depixel.errors import InputError, cause
@@ -40,7 +41,7 @@ def find(
             if (where := os.path.abspath(job.name)) not in seen:
                 seen.add(where)
                 found.append(job)
-    return found, results
+    return [with_companions(job) for job in found], results
 
 
 def _walk(root: Path, subfolder: Path, closed: set[Identity], options: Options) -> Iterator[Job]:

@@ -6,9 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from depixel.conversion.files import is_device
 from depixel.errors import DepixelError, InputError, LimitError
 from depixel.options import Options
+from depixel.options.formats import FORMATS
 from depixel.read import Source
+from depixel.read.atlas import Atlas
+from depixel.read.hints import Hints
 
 
 class Output(NamedTuple):
@@ -34,10 +38,24 @@ class Job:
     options: Options
     subfolder: Path = Path()
     """Where it lies within the folder that was named."""
+    hints: Hints | None = None
+    atlas: Atlas | None = None
     outputs: tuple[Output, ...] = ()
     existing: frozenset[Path] = frozenset()
     """The files that `skip_existing` leaves."""
     notes: tuple[str, ...] = ()
+
+    def atlas_beside(self, output: Output) -> Path | None:
+        """Where the scaled atlas goes: beside a raster of the whole, once for each name."""
+        if not self.atlas or self.options.split:
+            return None
+        rasters = [o for o in self.outputs if FORMATS[o.format].is_raster and not o.stages]
+        firsts = {
+            o.path.with_suffix(".json"): o
+            for o in rasters[::-1]
+            if o.path and not is_device(o.path)
+        }
+        return next((path for path, first in firsts.items() if first == output), None)
 
 
 class File(NamedTuple):

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
+
 from depixel.conversion.drawings import Drawing, drawings
 from depixel.conversion.encode import file_of
-from depixel.conversion.jobs import Event, File, Job, Remark, attempt
+from depixel.conversion.jobs import Event, File, Job, Output, Remark, attempt
 from depixel.options.formats import FORMATS
-from depixel.read import read
+from depixel.read import Picture, read
 from depixel.svg.sizes import check_output, pixel_size, upscale_for
 
 Send = Callable[[Event], None]
@@ -16,15 +18,18 @@ Send = Callable[[Event], None]
 def convert(job: Job, send: Send) -> None:
     with attempt(send):
         picture = read(job.source, job.options)
-        for text in picture.notes + picture.warnings:
-            send(Remark(text, text in picture.warnings))
-        parts = list(drawings(picture, job.options))
-        for text in parts[0].notes:
-            send(Remark(text))
+        _remark(picture, send)
+        parts = list(drawings(picture, job.options, job.hints, job.atlas))
+        _remark(parts[0], send)
         for drawing in parts:
             _draw(drawing, job, send, 1 / len(parts))
         if any(output.stages for output in job.outputs):
             _show_stages(parts, job, send)
+
+
+def _remark(about: Picture | Drawing, send: Send) -> None:
+    for text in about.notes + about.warnings:
+        send(Remark(text, text in about.warnings))
 
 
 def _draw(drawing: Drawing, job: Job, send: Send, share: float) -> None:
@@ -47,6 +52,10 @@ def _draw(drawing: Drawing, job: Job, send: Send, share: float) -> None:
             data = file_of(drawing, scenes, name, job.options, lambda done: send(step * done))
             for path in paths:
                 send(File(path, data))
+                if job.atlas and path and (beside := job.atlas_beside(Output(name, path))):
+                    scale = np.divide(pixel_size(page, options), page.size).tolist()
+                    shift = np.multiply(page.pitch, options.padding).tolist()
+                    send(File(beside, job.atlas.scaled(scale, shift, path.name)))
 
 
 def _show_stages(parts: list[Drawing], job: Job, send: Send) -> None:

@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
+from depixel.conversion.companions import hints_file
 from depixel.conversion.files import Identity, identity, is_device, refuse_input
 from depixel.conversion.inputs import find
 from depixel.conversion.jobs import Job, Output
@@ -20,6 +21,9 @@ from depixel.read import Source
 from depixel.read.decode import SUFFIXES
 
 Destination: TypeAlias = str | os.PathLike[str] | BinaryIO
+
+SYMBOL = ".symbol"
+"""The suffix of a File that is gathered into `Plan.symbols`, and not written by itself."""
 
 _OTHER_SUFFIXES = SUFFIXES | {".svgz", ".pdf", ".eps", ".ps", ".ai", ".dxf", ".avif", ".html"}
 """Whoever gives a name like this wants a file, not a folder."""
@@ -37,38 +41,51 @@ class Plan:
     """The folders and files that results go to."""
     passed_over: int
     """How many earlier results were found among the inputs."""
+    symbols: Output | None
+    """The one file that takes all the pictures, with `symbols`."""
 
 
 def plan(
-    sources: Iterable[Source | Job], destinations: Sequence[Destination], options: Options
+    sources: Iterable[Source | Job],
+    destinations: Sequence[Destination],
+    options: Options,
+    also_read: Iterable[Identity] = (),
 ) -> Plan:
     """Raises OptionError for a request that cannot be met."""
     targets = _targets(destinations, options)
     folders = [output.path for output, is_folder in targets.items() if is_folder and output.path]
     jobs, passed_over = find(sources, options, folders)
     pictures = [job for job in jobs if not isinstance(job.source, InputError)]
-    if len(pictures) > 1 and not all(targets.values()):
-        raise OptionError(f"{len(pictures)} pictures cannot go into one file; give -o a folder")
-    protected = frozenset(identity(j.source) for j in pictures if isinstance(j.source, Path))
+    symbols = _symbols_file(targets) if options.symbols else None
+    if len(pictures) > 1 and not all(targets.values()) and not symbols:
+        raise OptionError(
+            f"{len(pictures)} pictures cannot go into one file; give -o a folder, "
+            "or for an SVG --symbols"
+        )
+    inputs = [options.atlas, *(hints_file(job) for job in jobs), *(job.source for job in jobs)]
+    protected = frozenset([*also_read, *(identity(p) for p in inputs if isinstance(p, Path))])
     labels_in = cache(_labels_in)
     planned = {}
     for job, name in zip(pictures, distinct_names(pictures), strict=True):
         named = (_in_folder(o, job, name) if is_folder else o for o, is_folder in targets.items())
-        outputs = tuple(dict.fromkeys(named))
-        existing = frozenset(_existing(outputs, options, labels_in))
-        for path in existing:
+        placed = replace(job, outputs=tuple(dict.fromkeys(named)))
+        existing = frozenset(_existing(placed, labels_in))
+        for path in (*existing, *filter(None, map(placed.atlas_beside, placed.outputs))):
             refuse_input(path, protected)
-        renamed = bool(folders) and name != plain_name(job)
-        planned[job] = replace(
-            job,
-            outputs=outputs,
-            existing=existing if options.skip_existing else frozenset(),
-            notes=(f"written as {name}_output, as another input has its name",) * renamed,
-        )
+        if options.skip_existing:
+            placed = replace(placed, existing=existing)
+        if symbols:
+            own = [Output("svg", job.subfolder / f"{name}{SYMBOL}")]
+            outputs = own * (symbols.path not in placed.existing) + list(placed.outputs[1:])
+            placed = replace(placed, outputs=tuple(outputs))
+        elif folders and name != plain_name(job):
+            note = f"written as {name}_output, as another input has its name"
+            placed = replace(placed, notes=(*job.notes, note))
+        planned[job] = placed
     streams = [place for place in destinations if not isinstance(place, str | os.PathLike)]
     places = list(dict.fromkeys(output.path for output in targets if output.path))
     jobs = [planned.get(job, job) for job in jobs]
-    return Plan(jobs, list(dict.fromkeys(streams)), protected, places, passed_over)
+    return Plan(jobs, list(dict.fromkeys(streams)), protected, places, passed_over, symbols)
 
 
 def _targets(destinations: Sequence[Destination], options: Options) -> dict[Output, bool]:
@@ -81,6 +98,13 @@ def _targets(destinations: Sequence[Destination], options: Options) -> dict[Outp
         elif isinstance(destination, str | os.PathLike):
             targets |= {Output(name, Path(destination)): True for name in formats}
     return targets | {Output(name, options.debug, True): True for name in formats if options.debug}
+
+
+def _symbols_file(targets: dict[Output, bool]) -> Output:
+    output, *more = (output for output in targets if not output.stages)
+    if more or targets[output] or output.format != "svg":
+        raise OptionError("--symbols writes one SVG file: name it, as in -o icons.svg")
+    return output
 
 
 def _single_file(destination: Destination, options: Options) -> Output | None:
@@ -109,7 +133,7 @@ def _single_file(destination: Destination, options: Options) -> Output | None:
 
 def _streamed(options: Options) -> str:
     name, *more = options.format or ("svg",)
-    if more or options.split:
+    if more or (options.split and not options.symbols):
         raise OptionError("a stream takes one file: give one --format, and no --split")
     return name
 
@@ -119,15 +143,15 @@ def _in_folder(folder: Output, job: Job, name: str) -> Output:
     return folder._replace(path=folder.path and folder.path / job.subfolder / file)
 
 
-def _existing(
-    outputs: Sequence[Output], options: Options, labels_in: Callable[[Path], dict[str, list[str]]]
-) -> Iterator[Path]:
-    for _, path, stages in outputs:
-        if path and not stages:
-            if os.path.isfile(path):
+def _existing(job: Job, labels_in: Callable[[Path], dict[str, list[str]]]) -> Iterator[Path]:
+    regions = job.atlas.regions if job.atlas and job.options.split else ()
+    names = [region.label for region in regions]
+    for output in job.outputs:
+        for path in filter(None, map(output.labelled, [] if output.stages else names or [""])):
+            if os.path.isfile(os.path.realpath(path)):
                 yield path
             # Which files a split picture gives is known only once it is read.
-            if options.split:
+            if job.options.split:
                 labels = labels_in(path.parent).get(path.name, [])
                 yield from (path.with_stem(path.stem + label) for label in labels)
 

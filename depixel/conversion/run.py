@@ -1,5 +1,6 @@
 """Carry out a plan. Wherever the pictures are converted, only this process writes files."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
@@ -10,13 +11,20 @@ from depixel.conversion.duration import cores, is_long
 from depixel.conversion.files import refuse_input, write
 from depixel.conversion.jobs import Event, File, Job, Remark, Result, attempt
 from depixel.conversion.picture import convert
-from depixel.conversion.plan import Plan
+from depixel.conversion.plan import SYMBOL, Plan
 from depixel.errors import DepixelError, InputError
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 T = TypeVar("T")
+_Entry = Path | Remark | DepixelError
+"""Of a job's log. A Path is a file that was written."""
+
+_NO_WORKERS = (
+    "worker processes could not start, so one process does the work; "
+    'in a script, convert under `if __name__ == "__main__":`'
+)
 
 
 def run(
@@ -25,21 +33,20 @@ def run(
     progress: Callable[[float], None] = lambda done: None,
 ) -> Iterator[tuple[int, Result]]:
     """Each job's number and result, as they are finished. `progress` hears how many are done."""
-    logs: dict[int, list[Path | Remark | DepixelError]] = defaultdict(list)
+    logs: dict[int, list[_Entry]] = defaultdict(list)
     shares: dict[int, float] = defaultdict(float)
+    gathered: dict[int, dict[str, bytes]] = defaultdict(dict)
 
     def receive(number: int, event: Event) -> None:
         if isinstance(event, float):
             shares[number] += event
             progress(len(plan.jobs) - len(pending) + sum(shares.values()))
-        elif isinstance(event, File):
-            with attempt(logs[number].append):
-                for place in [event.path] if event.path else plan.streams:
-                    refuse_input(place, plan.protected)
-                    write(place, event.data)
-                logs[number] += [event.path] if event.path else []
-        else:
+        elif not isinstance(event, File):
             logs[number].append(event)
+        elif event.path and event.path.suffix == SYMBOL:
+            gathered[number][event.path.with_suffix("").as_posix()] = event.data
+        else:
+            logs[number] += _deliver(event, plan)
 
     pending = {number: job for number, job in enumerate(plan.jobs) if has_work(job)}
     for number, job in enumerate(plan.jobs):
@@ -48,7 +55,26 @@ def run(
     for number in distribute(convert, dict(pending), receive, executor):
         receive(number, 1.0 - shares[number])
         del pending[number], shares[number]
-        yield number, _result(plan.jobs[number], logs.pop(number, []))
+        if number not in gathered:
+            yield number, _result(plan.jobs[number], logs.pop(number, []))
+    if gathered and plan.symbols:
+        from depixel.svg.symbols import symbols
+
+        named = [symbol for number in sorted(gathered) for symbol in gathered[number].items()]
+        data = symbols(named, plan.jobs[0].options.silhouette)
+        outcome = _deliver(File(plan.symbols.path, data), plan)
+        for number in sorted(gathered):
+            yield number, _result(plan.jobs[number], logs[number] + outcome)
+
+
+def _deliver(file: File, plan: Plan) -> list[_Entry]:
+    outcome: list[_Entry] = []
+    with attempt(outcome.append):
+        for place in [file.path] if file.path else plan.streams:
+            refuse_input(place, plan.protected)
+            write(place, file.data)
+        outcome += [file.path] if file.path else []
+    return outcome
 
 
 def has_work(job: Job) -> bool:
@@ -78,20 +104,22 @@ def distribute(
             jobs = yield from by_executor(work, jobs, receive, executor)
         # The worker of somebody else's pool may not have workers of its own.
         if not current_process().daemon:
-            yield from by_processes(work, jobs, receive, processes)
-            return
+            jobs = yield from by_processes(work, jobs, receive, processes)
+            if jobs:
+                warnings.warn(_NO_WORKERS, stacklevel=4)
     for number, job in jobs.items():
         work(job, partial(receive, number))
         yield number
 
 
-def _result(job: Job, log: list[Path | Remark | DepixelError]) -> Result:
+def _result(job: Job, log: list[_Entry]) -> Result:
     # Every cell of a sheet may fail in the same way, and a job that is tried again repeats itself.
     log = list({str(entry): entry for entry in log}.values())
     remarks = [entry for entry in log if isinstance(entry, Remark)]
     written = [entry for entry in log if isinstance(entry, Path)]
     # They are listed output by output, whatever the order in which they were made.
     places = [(o.path.parent, o.path.suffix) for o in job.outputs if o.path]
+    places += [(path.parent, path.suffix) for path in written]
     return Result(
         source=str(job.name),
         written=tuple(sorted(written, key=lambda path: places.index((path.parent, path.suffix)))),

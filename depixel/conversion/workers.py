@@ -2,12 +2,14 @@
 
 import multiprocessing
 import signal
+import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future
 from concurrent.futures import wait as wait_for_futures
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Any
@@ -20,6 +22,11 @@ Receive = Callable[[int, Any], None]
 
 ATTEMPTS = 2
 """A worker may die through no fault of its picture, as when another one takes the memory."""
+
+MOST_ON_WINDOWS = 61
+"""Windows waits on at most 64 handles at once, and Python needs some of them."""
+
+_INTERRUPTS = signal.SIGINT, signal.SIGTERM
 
 IN_FLIGHT = 1024
 """The most jobs that an Executor holds: enough for a cluster, and a bound on our memory."""
@@ -36,22 +43,46 @@ class _Worker:
         self.process = multiprocessing.Process(
             target=_serve, args=(work, theirs, self.pipe), daemon=True
         )
-        self.process.start()
-        theirs.close()
+        self.has_started = False
+        with theirs, _interrupts_held(), suppress(EOFError, OSError):
+            self.process.start()
 
     def stop(self) -> None:
         # Workers write no files, so nothing is left half done.
-        self.process.kill()
-        self.process.join()
+        if self.process.pid is not None:
+            self.process.kill()
+            self.process.join()
         self.pipe.close()
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Ctrl-C waits until the end of the block, in this process and in those that it starts.
+
+    Otherwise it would meet a worker that cannot ignore it yet, or be lost in a fork's handlers.
+    """
+    if sys.platform == "win32":
+        yield
+        return
+    if multiprocessing.get_start_method() != "fork":
+        # Starting the tracker lets the signals through again.
+        resource_tracker.ensure_running()
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, _INTERRUPTS)
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _serve(work: Work, pipe: Connection, parents: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _INTERRUPTS)
     # With its copy of the other end closed, a worker notices when the parent is gone.
     parents.close()
     with suppress(EOFError, OSError):
+        pipe.send(None)
         while True:
             work(pipe.recv(), pipe.send)
             pipe.send(None)
@@ -59,8 +90,15 @@ def _serve(work: Work, pipe: Connection, parents: Connection) -> None:
 
 def by_processes(
     work: Work, jobs: Mapping[int, Job], receive: Receive, processes: int
-) -> Iterator[int]:
-    """Each job's number, as it is finished."""
+) -> Generator[int, None, dict[int, Job]]:
+    """Each job's number as it is finished, and then the jobs that are left if no worker starts.
+
+    A worker sends None when it has started, and after each job.
+    """
+    if getattr(multiprocessing.current_process(), "_inheriting", False):
+        # This is a new worker, which is importing a script that has no __main__ guard.
+        raise SystemExit(1)
+    processes = min(processes, MOST_ON_WINDOWS) if sys.platform == "win32" else processes
     waiting = deque((number, 1) for number in jobs)
     idle: list[_Worker] = []
     busy: dict[_Worker, tuple[int, int]] = {}
@@ -80,6 +118,11 @@ def by_processes(
             except (EOFError, OSError):
                 worker.stop()
                 del busy[worker]
+                if not worker.has_started:
+                    return {
+                        n: jobs[n]
+                        for n in sorted([number, *(n for n, _ in (*busy.values(), *waiting))])
+                    }
                 if attempt < ATTEMPTS:
                     waiting.append((number, attempt + 1))
                     continue
@@ -89,12 +132,16 @@ def by_processes(
                 if event is not None:
                     receive(number, event)
                     continue
+                if not worker.has_started:
+                    worker.has_started = True
+                    continue
                 idle.append(worker)
                 del busy[worker]
             yield number
     finally:
         for worker in (*idle, *busy):
             worker.stop()
+    return {}
 
 
 def by_executor(

@@ -32,6 +32,9 @@ MOST_COLOURS = 256
 _WIDEST_PADDING = 16384
 """The side of the largest raster result: with a wider margin, not one could be made."""
 
+RIVALS = (("upscale", "width", "dpi"), ("cells", "atlas"))
+"""Options that say the same thing in different ways."""
+
 T = TypeVar("T")
 
 
@@ -141,10 +144,10 @@ class Options:
         "0..1",
         "how far fitted curves may leave the pixels' outline",
     )
-    hints: Literal["auto", "none"] | Path = _option(
+    hints: Literal["auto", "none"] | Path | Mapping[str, Any] = _option(
         "auto",
         TRACING,
-        values.word_or("auto", values.word_or("none", values.file)),
+        values.hints,
         "FILE|none",
         "corrections to the tracer's guesses; auto reads NAME.hints.json beside each source",
     )
@@ -225,6 +228,18 @@ class Options:
             if value is not option.default:
                 parsed = option.default if value is None else parse(option.name, value)
                 object.__setattr__(self, option.name, parsed)
+        for rivals in RIVALS:
+            if len(given := [f"--{name}" for name in rivals if getattr(self, name)]) > 1:
+                raise OptionError(f"give {given[0]} or {given[1]}, not both")
+        if self.dpi and not self.size:
+            raise OptionError("--dpi needs --size, such as --size 200mm")
+        if self.offset and self.offset[1] and not self.size:
+            raise OptionError(
+                f"an --offset in {self.offset[1]} needs --size, such as --size 80mm; "
+                "a bare number is in art pixels"
+            )
+        if self.atlas and not self.split and (self.canvas or self.offset):
+            raise OptionError("--canvas and --offset would move an atlas's frames; add --split")
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Self:
@@ -243,7 +258,7 @@ DECLARATIONS: dict[str, Declaration] = {
 def parse(name: str, value: object) -> Any:
     """The parsed form of one option's value."""
     try:
-        return DECLARATIONS[name].check(value)
+        return DECLARATIONS[name].check(values.plain(value))
     except ValueError as error:
         raise OptionError(f"{name} must be {error}, not {value!r}") from None
 
@@ -252,4 +267,4 @@ def did_you_mean(name: str, known: tuple[str, ...] = tuple(DECLARATIONS)) -> str
     """The end of a message about an unknown name: the nearest known one, if any is near."""
     from difflib import get_close_matches
 
-    return "".join(f"; did you mean {near}?" for near in get_close_matches(name, known, 1, 0.5))
+    return "".join(f"; did you mean {near}?" for near in get_close_matches(name, known, 1, 0.72))

@@ -1,8 +1,8 @@
 """The options that each function of the Python interface takes, as type checkers see them."""
 
 import os
-from collections.abc import Sequence
-from typing import Literal, TypedDict
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, TypedDict
 
 from depixel.options import Border, CurveMethod, Layout, Shading, Undoing
 
@@ -22,7 +22,7 @@ class TraceKeywords(TypedDict, total=False):
     atlas: str | os.PathLike[str] | None
     antialias: Undoing
     dither: Undoing
-    hints: str | os.PathLike[str] | None
+    hints: str | os.PathLike[str] | Mapping[str, Any] | None
     curves: CurveMethod
     smoothness: float
     similarity: float

@@ -7,7 +7,7 @@ which it also accepts. Otherwise it raises ValueError, with words that can follo
 import math
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,13 @@ Check = Callable[[Any], Any]
 
 UNITS = ("mm", "cm", "in", "pt", "pc", "px")
 """SVG's absolute units of length."""
+
+
+def plain(value: object) -> object:
+    """With NumPy's arrays and numbers as Python's own, so that a pixel is a colour."""
+    if isinstance(value, tuple | list):
+        return tuple(map(plain, value))
+    return plain(value.tolist()) if hasattr(value, "tolist") else value
 
 
 def _word(value: object) -> str:
@@ -182,3 +189,8 @@ def _path(noun: str) -> Check:
 
 
 folder, file = _path("a folder"), _path("a file")
+
+
+def hints(value: object) -> object:
+    """From Python, the file's JSON value itself will do."""
+    return value if isinstance(value, Mapping) else word_or("auto", word_or("none", file))(value)

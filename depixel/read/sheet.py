@@ -1,4 +1,4 @@
-"""Cut a sprite sheet into its cells."""
+"""Cut a sprite sheet into its cells: in rows and columns, or as an atlas lists them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +9,12 @@ from depixel.bitmap import Bitmap
 from depixel.errors import InputError
 from depixel.kinds import Pixels
 from depixel.options import Options
+from depixel.read.atlas import Atlas, Box
 from depixel.read.border import choose_border
+from depixel.scene import Page
+
+_TILES = 4
+"""This many cells that fill their rectangles, if they are a third of all, look like a tileset."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,65 +28,108 @@ class Cell:
     """What tells it from the others in a file name."""
     squares: bool = False
     """Whether to keep exact squares, whatever the curves."""
+    turned: bool = False
+    """Whether it was turned back a quarter anticlockwise, for a file of its own."""
+    canvas: Box | None = None
+    """In a file of its own: where it lies, and the size of the page."""
+
+    @property
+    def box(self) -> Box:
+        height, width = self.frames[0].pixels.shape[:2]
+        return *self.origin, width, height
 
 
-def cut(frames: Sequence[Pixels], options: Options) -> list[Cell]:
-    """The cells in reading order; without `cells`, the whole picture as one."""
+def cut(frames: Sequence[Pixels], options: Options) -> tuple[list[Cell], list[str]]:
+    """The cells in reading order, and notes. Without `cells`, the whole picture is one."""
+    height, width = frames[0].shape[:2]
     if options.cells is None:
-        return [_cell(frames, (0, 0), options)]
-    pixels = frames[0]
-    width, height = options.cells
-    sides = {"width": (pixels.shape[1], width), "height": (pixels.shape[0], height)}
-    lefts, tops = (_starts(*side, options) for side in sides.values())
-    misfits = [
-        _nearest_fits(name, *side, options)
-        for (name, side), starts in zip(sides.items(), (lefts, tops), strict=True)
-        if not starts
-    ]
-    if misfits:
+        return [Cell(_bitmaps(frames, (0, 0, width, height), options), (0, 0))], []
+    (lefts, right), (tops, below) = (
+        _starts(*side, options) for side in zip((width, height), options.cells, strict=True)
+    )
+    size = "×".join(map(str, options.cells))
+    if not lefts or not tops:
         raise InputError(
-            f"cells of {width}×{height} with spacing {options.spacing} and margin "
-            f"{options.margin} do not fit {pixels.shape[1]}×{pixels.shape[0]} art pixels: "
-            f"{'; '.join(misfits)}; check --cells, --spacing and --margin"
+            f"no cell of {size} with margin {options.margin} fits in {width}×{height} art pixels; "
+            "check --cells and --margin"
         )
     cells = []
     for row, column in np.ndindex(len(tops), len(lefts)):
-        x, y = lefts[column], tops[row]
-        own = tuple(frame[y : y + height, x : x + width].copy() for frame in frames)
+        origin = lefts[column], tops[row]
         # Leading zeros make names sort in order.
         label = f"_r{row:0{len(str(len(tops) - 1))}}_c{column:0{len(str(len(lefts) - 1))}}"
-        cells.append(_cell(own, (x, y), options, label))
+        bitmaps = _bitmaps(frames, (*origin, *options.cells), options)
+        cells.append(Cell(bitmaps, origin, label, canvas=(0, 0, *options.cells)))
+    notes = []
+    if over := [f"{n} {side}" for n, side in ((right, "on the right"), (below, "below")) if n]:
+        notes.append(
+            f"{len(lefts)}×{len(tops)} cells of {size} fit; the pixels that are over, "
+            f"{' and '.join(over)}, {'are in no file' if options.split else 'stay as they are'}; "
+            "if that is not meant, check --cells, --spacing and --margin"
+        )
+    return cells, notes + _suggestions(cells, options)
+
+
+def cut_atlas(frames: Sequence[Pixels], page: Page, atlas: Atlas, options: Options) -> list[Cell]:
+    """A cell for each of the atlas's frames that is not empty."""
+    cells = []
+    for name, label, box, rotated, canvas in atlas.regions:
+        x, y, width, height = box
+        if x + width > page.size[0] or y + height > page.size[1]:
+            raise InputError(
+                f"the atlas's frame {name!r}, {width}×{height} at ({x}, {y}), reaches outside the "
+                f"picture, which is {page.size[0]}×{page.size[1]}"
+            )
+        art = np.divide([box, canvas], page.pitch * 2)
+        art[0, :2] += page.view[:2]
+        if np.abs(art - art.round()).max() > 0.25:
+            raise InputError(f"the atlas's frame {name!r} is off the art's pixels; try --grid 1")
+        box, canvas = map(tuple, art.round().astype(int).tolist())
+        if box[2] and box[3]:
+            # What was trimmed off was transparent.
+            trimmed = sorted(box[2:]) != sorted(canvas[2:])
+            bitmaps = _bitmaps(frames, box, options, trimmed)
+            if turned := rotated and options.split:
+                bitmaps = tuple(Bitmap(np.rot90(b.pixels).copy(), b.border) for b in bitmaps)
+            cells.append(Cell(bitmaps, box[:2], label, turned=turned, canvas=canvas))
+    if not cells:
+        raise InputError("all the atlas's frames are empty")
     return cells
 
 
 def between(cells: Sequence[Cell], frames: Sequence[Pixels]) -> list[Cell]:
-    """Whatever is drawn in a sheet's spacing and margin: usually rules, so it keeps its squares."""
+    """Whatever is drawn outside the cells: usually rules, so it keeps its squares."""
+    if cells[0].frames[0].pixels.shape == frames[0].shape:
+        return []
     rest = np.stack(frames)
-    for cell in cells:
-        (x, y), (height, width, _) = cell.origin, cell.frames[0].pixels.shape
+    for x, y, width, height in (cell.box for cell in cells):
         rest[:, y : y + height, x : x + width] = 0
     return [Cell(tuple(map(Bitmap, rest)), (0, 0), squares=True)] if rest.any() else []
 
 
-def _cell(
-    frames: Sequence[Pixels], origin: tuple[int, int], options: Options, label: str = ""
-) -> Cell:
-    border = choose_border(frames, options)
-    return Cell(tuple(Bitmap(frame, border) for frame in frames), origin, label)
+def _bitmaps(
+    frames: Sequence[Pixels], box: Box, options: Options, trimmed: bool = False
+) -> tuple[Bitmap, ...]:
+    x, y, width, height = box
+    own = [np.ascontiguousarray(frame[y : y + height, x : x + width]) for frame in frames]
+    border = "clear" if trimmed and options.border == "auto" else choose_border(own, options)
+    return tuple(Bitmap(frame, border) for frame in own)
 
 
-def _starts(length: int, cell: int, options: Options) -> range:
-    """Where the cells start along one side; nowhere if they do not fit."""
+def _starts(length: int, cell: int, options: Options) -> tuple[range, int]:
+    """Where the cells start along one side, and how many pixels are over."""
+    step = cell + options.spacing
     # Exporters differ on what follows the last cell: the margin, the spacing, both or nothing.
     for ending in (options.margin, options.margin + options.spacing, options.spacing, 0):
-        starts = range(options.margin, length - ending - cell + 1, cell + options.spacing)
+        starts = range(options.margin, length - ending - cell + 1, step)
         if starts and starts[-1] + cell + ending == length:
-            return starts
-    return range(0)
+            return starts, 0
+    return starts, length - starts[-1] - cell if starts else length
 
 
-def _nearest_fits(name: str, length: int, cell: int, options: Options) -> str:
-    margin, step = options.margin, cell + options.spacing
-    fewer = max((length - 2 * margin + options.spacing) // step, 1)
-    needed = 2 * margin + fewer * step - options.spacing
-    return f"a {name} of {needed} holds {fewer} and {needed + step} holds {fewer + 1}"
+def _suggestions(cells: Sequence[Cell], options: Options) -> list[str]:
+    drawn = [cell.frames[0] for cell in cells if cell.frames[0].pixels.any()]
+    full = sum(bitmap.border == "extend" for bitmap in drawn)
+    if options.border != "auto" or options.curves == "pixels" or full < max(_TILES, len(drawn) / 3):
+        return []
+    return ["these cells look like tiles; --border join makes them meet when laid in a map"]

@@ -9,6 +9,7 @@ from PIL import Image, ImageSequence
 import depixel
 from depixel import trace as tracer
 from support.commands import GEM, files, save, save_animation, size_of
+from support.image_files import sprite
 from support.sprites import draw
 
 LEFT, RIGHT = "rr__ rrr_ _rrr __rr", "__gg _ggg ggg_ gg__"
@@ -40,11 +41,30 @@ def test_split_gives_each_cell_the_file_that_it_gives_alone(run):
     assert files("out")["sheet_output_r0_c11.svg"] == Path("right.svg").read_bytes()
 
 
-def test_cells_that_do_not_fit_get_the_numbers(run):
-    save("a.png")
-    status, (line,) = run("a.png", "--cells", "4x4")
-    assert status == 1
-    assert "6×5" in line
+def test_what_is_over_after_the_last_cell_stays_in_place():
+    over = draw("b# #b b# #b")
+    sheet = drawn_large(np.hstack([draw(LEFT), over]), cells=(4, 4))
+    assert np.array_equal(sheet[:, 32:], over.repeat(8, axis=0).repeat(8, axis=1))
+
+
+def test_padding_does_not_bring_back_what_was_cropped_off_an_enlargement():
+    cropped = sprite(1).repeat(8, axis=0).repeat(8, axis=1)[4:-4, 4:-4]
+    cropped[..., 3] = 255
+    plain, padded = (
+        np.asarray(
+            depixel.rasterize(depixel.to_svg(depixel.vectorize(cropped, padding=n), upscale=1)), int
+        )
+        for n in (0, 2)
+    )
+    assert np.abs(np.pad(plain, ((16, 16), (16, 16), (0, 0))) - padded).mean() < 0.1
+
+
+def test_a_result_that_is_wholly_clear_gets_a_warning(run):
+    status, lines = run(save("a.png", "rr rr"), "-o", "a.svg", "--key", "corner")
+    assert (status, lines[0]) == (
+        0,
+        "warning: a.png: the result is empty, as every pixel is transparent",
+    )
 
 
 @pytest.mark.parametrize("kind", ["png", "gif", "webp"])

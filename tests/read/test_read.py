@@ -127,7 +127,7 @@ def test_a_picture_that_is_not_pixel_art_gets_a_warning(shape):
 
 
 def places(width, height, **options):
-    cells = cut([np.zeros((height, width, 4), np.uint8)], Options(**options))
+    cells, _ = cut([np.zeros((height, width, 4), np.uint8)], Options(**options))
     return [(cell.origin, cell.label) for cell in cells]
 
 
@@ -137,7 +137,7 @@ def test_without_cells_the_picture_is_one_cell():
 
 def test_cells_are_cut_in_reading_order_past_spacing_and_margin():
     sheet = draw("####### #rr#gg# ####### #bb#..# #######")
-    cells = cut([sheet], Options(cells=(2, 1), spacing=1, margin=1))
+    cells, _ = cut([sheet], Options(cells=(2, 1), spacing=1, margin=1))
     assert [cell.origin for cell in cells] == [(1, 1), (4, 1), (1, 3), (4, 3)]
     assert [cell.label for cell in cells] == ["_r0_c0", "_r0_c1", "_r1_c0", "_r1_c1"]
     assert np.array_equal([cell.frames[0].pixels[0] for cell in cells], draw("rr gg bb .."))
@@ -152,11 +152,25 @@ def test_a_margin_as_wide_as_a_cell_is_not_taken_for_one():
     assert places(12, 12, cells=(4, 4), margin=4) == [((4, 4), "_r0_c0")]
 
 
-def test_cells_that_do_not_fit_get_a_message_with_the_numbers():
-    with pytest.raises(InputError, match=r"16×16.*70×32.*width of 64 holds 4 and 80 holds 5"):
-        places(70, 32, cells=(16, 16))
-    with pytest.raises(InputError, match="height of 16 holds 1"):
+def test_a_sheet_with_a_remainder_has_the_cells_that_fit_and_says_so():
+    cells, (note,) = cut([np.zeros((37, 70, 4), np.uint8)], Options(cells=16))
+    assert [cell.origin for cell in cells] == [(x, y) for y in (0, 16) for x in (0, 16, 32, 48)]
+    assert "4×2 cells of 16×16 fit" in note
+    assert "6 on the right and 5 below" in note
+
+
+def test_a_sheet_without_room_for_one_cell_is_refused():
+    with pytest.raises(InputError, match=r"no cell of 16×16 .* in 16×9"):
         places(16, 9, cells=(16, 16))
+
+
+@pytest.mark.parametrize(
+    ("cell", "options", "suggested"),
+    [("rg gr", {}, True), ("r_ _r", {}, False), ("rg gr", {"border": "extend"}, False)],
+)
+def test_joining_is_suggested_for_cells_that_look_like_tiles(cell, options, suggested):
+    _, notes = cut([np.tile(draw(cell), (2, 2, 1))], Options(cells=2, **options))
+    assert ["--border join" in note for note in notes] == [True] * suggested
 
 
 def scene_with(marks):
