@@ -1,7 +1,6 @@
 """One picture end to end: a Job in, the bytes of its files out. Nothing is written here."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from depixel.conversion.encode import file_of
 from depixel.conversion.jobs import Event, File, Job, Output, Remark, attempt
 from depixel.options.formats import FORMATS
 from depixel.read import Picture, read
-from depixel.svg.sizes import check_output, pixel_size, upscale_for
+from depixel.svg.sizes import check_raster, pixel_size
 
 Send = Callable[[Event], None]
 
@@ -38,9 +37,8 @@ def _draw(drawing: Drawing, job: Job, send: Send, share: float) -> None:
         outputs = (o for o in job.outputs if o.format == name and not o.stages)
         if paths := [p for o in outputs if (p := o.labelled(drawing.label)) not in job.existing]:
             with attempt(send):
-                if format.is_raster and not options.no_limits:
-                    size_at = partial(pixel_size, page, options)
-                    check_output(size_at, upscale_for(page, options), "--upscale", count)
+                if format.is_raster:
+                    check_raster(page, options, count)
                 wanted[name] = paths
     if not wanted:
         return

@@ -82,3 +82,19 @@ def test_a_doubtful_line_gets_a_warning_and_the_rest_still_counts(config, line, 
 def test_a_file_that_is_not_plain_text_is_refused(config, content):
     with pytest.raises(OptionError, match="not a plain text file"):
         config(content)
+
+
+@pytest.mark.parametrize(
+    ("line", "settings", "warned"),
+    [
+        ("format = svg; png", {"format": ("svg", "png")}, False),
+        ("format = svg;gif;png ; all three", {"format": ("svg", "png", "gif")}, False),
+        ("format = svg ; png is slow", {"format": ("svg",)}, False),
+        ("upscale = 8; shading = smooth", {"upscale": 8}, True),
+        ("key = #f0f + corner # both", {"key": ((255, 0, 255), "corner")}, False),
+    ],
+)
+def test_nothing_after_a_separator_is_dropped_without_a_word(tmp_path, line, settings, warned):
+    (tmp_path / "config.txt").write_text(line)
+    found, warnings = read_config(tmp_path / "config.txt")
+    assert (found, bool(warnings)) == (settings, warned)

@@ -7,6 +7,8 @@ import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -158,3 +160,36 @@ def test_a_dask_cluster_gives_the_same_bytes(expected):
         results = depixel.convert_many("in", "out", upscale=2, executor=client.get_executor())
     assert (failed(results), files("out")) == (["bad.png"], expected)
     assert isinstance(results[-1].errors[0], depixel.InputError)
+
+
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+def test_a_script_without_the_main_guard_is_told_so_and_gets_its_results(expected, method):
+    Path("script.py").write_text(
+        "import multiprocessing, depixel\n"
+        f"multiprocessing.set_start_method({method!r}, force=True)\n"
+        "depixel.convert_many('in', 'out', upscale=2, jobs=2)"
+    )
+    process = subprocess.run([sys.executable, "script.py"], capture_output=True, timeout=120)
+    assert (process.returncode, files("out")) == (0, expected)
+    assert b"Traceback" not in process.stderr
+    assert (b"__main__" in process.stderr) == (method != "fork")
+
+
+@forks
+def test_ctrl_c_while_a_worker_starts_is_not_lost(expected):
+    prelude = """
+import os, signal
+signal.signal(signal.SIGINT, signal.default_int_handler)
+press = lambda: signal.raise_signal(signal.SIGINT)
+os.register_at_fork(after_in_parent=press, after_in_child=press)
+"""
+    process = in_process("in", "-o", "out", "--jobs", "2", prelude=prelude)
+    assert (process.returncode, len(process.stderr.splitlines())) == (130, 1)
+
+
+def test_windows_gets_no_more_workers_than_it_can_wait_on(expected, monkeypatch):
+    monkeypatch.setattr(workers, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(workers, "MOST_ON_WINDOWS", 2)
+    monkeypatch.setattr(workers, "wait", wait := Mock(wraps=workers.wait))
+    depixel.convert_many("in", "out", format="svg", jobs=5)
+    assert max(len(call.args[0]) for call in wait.call_args_list) == 2

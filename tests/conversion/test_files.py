@@ -205,3 +205,40 @@ def test_replacing_a_result_keeps_its_mode_and_the_link_to_it(run):
 def test_a_device_is_a_stream_and_no_folder(run):
     run(save("a.png"), "-o", "a.svg")
     assert in_process("a.png", "-o", "/dev/stdout").stdout == Path("a.svg").read_bytes()
+
+
+@pytest.mark.parametrize("output", ["nodir/../a.png", "./nodir/more/../../a.png"])
+def test_an_input_is_not_overwritten_by_way_of_a_folder_that_is_not_there(run, output):
+    before = save("a.png").read_bytes()
+    status, (line,) = run("a.png", "-o", output)
+    assert (status, files()) == (2, {"a.png": before})
+    assert "is an input" in line
+
+
+def test_the_file_on_standard_input_is_not_overwritten(run):
+    before = save("a.png").read_bytes()
+    with open("a.png", "rb") as file:
+        process = in_process("-", "-o", "a.png", stdin=file)
+    assert (process.returncode, files()) == (2, {"a.png": before})
+
+
+def test_a_read_only_result_is_kept(run):
+    Path("a.svg").write_text("mine")
+    Path("a.svg").chmod(0o444)
+    status, (line,) = run(save("a.png"), "-o", "a.svg")
+    assert (status, Path("a.svg").read_text()) == (1, "mine")
+    assert "read-only" in line
+
+
+def test_an_svg_is_written_before_its_raster_is_begun(run):
+    die = "import os, depixel.raster.files as f; f.raster_file = lambda *a, **k: os._exit(9)"
+    process = in_process(str(save("a.png")), "-o", "b.png", "-o", "b.svg", prelude=die)
+    assert (process.returncode, list(files())) == (9, ["a.png", "b.svg"])
+
+
+def test_a_pattern_that_the_shell_left_alone_is_matched(run):
+    for name in "a[1]x.png", "a[1]y.png", "a1z.png":
+        save(name)
+    assert run("a[1]*.png", "-o", "out", "--format", "svg")[0] == 0
+    assert list(files("out")) == ["a[1]x_output.svg", "a[1]y_output.svg"]
+    assert run("b*.png") == (1, ["error: b*.png: cannot be read: no such file or directory"])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from depixel.errors import OptionError
-from depixel.options import DECLARATIONS, Options
+from depixel.options import DECLARATIONS, Options, did_you_mean
 from depixel.options.keywords import ConvertKeywords
 
 
@@ -73,3 +73,40 @@ def test_options_cannot_change():
 
 def test_type_checkers_know_every_option_of_the_python_interface():
     assert {*ConvertKeywords.__annotations__, "jobs", "quiet"} == set(DECLARATIONS)
+
+
+def test_a_numpy_pixel_is_a_colour():
+    pixels = np.array([[255, 0, 255, 255], [1, 2, 3, 255]], np.uint8)
+    options = Options(key=pixels[0], background=pixels[1, :3], cells=np.array([2, 3]))
+    assert (options.key, options.background) == (((255, 0, 255),), (1, 2, 3, 255))
+    assert Options(key=pixels).key == ((255, 0, 255), (1, 2, 3))
+
+
+@pytest.mark.parametrize(
+    ("name", "near"),
+    [
+        ("upscal", "upscale"),
+        ("colours", "colors"),
+        ("scale", "upscale"),
+        ("height", ""),
+        ("fast", ""),
+    ],
+)
+def test_only_a_near_miss_is_suggested(name, near):
+    assert did_you_mean(name) == (near and f"; did you mean {near}?")
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"width": 9, "upscale": 2}, "--upscale or --width, not both"),
+        ({"width": 9, "dpi": 300, "size": "1in"}, "--width or --dpi, not both"),
+        ({"cells": 8, "atlas": "a.json"}, "--cells or --atlas, not both"),
+        ({"dpi": 300}, "--dpi needs --size"),
+        ({"offset": "3mm"}, "in mm needs --size"),
+        ({"atlas": "a.json", "canvas": 9}, "would move"),
+    ],
+)
+def test_options_that_make_no_sense_together_are_refused(options, cause):
+    with pytest.raises(OptionError, match=cause):
+        Options(**options)

@@ -29,7 +29,7 @@ PATIENCE = 120
 _CHROMIUM_FLAGS = (
     *("--headless", "--disable-gpu", "--no-first-run", "--hide-scrollbars"),
     *("--disable-quic", "--disable-background-networking", "--disable-component-update"),
-    *("--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND"),
+    *("--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
     *("--force-color-profile=srgb", "--remote-debugging-pipe"),
 )
 
