@@ -7,9 +7,11 @@ import numpy as np
 from depixel.conversion.drawings import Drawing, drawings
 from depixel.conversion.encode import file_of
 from depixel.conversion.jobs import Event, File, Job, Output, Remark, attempt
+from depixel.options import Options
 from depixel.options.formats import FORMATS
 from depixel.read import Picture, read
-from depixel.svg.sizes import check_raster, pixel_size
+from depixel.scene import Page
+from depixel.svg.sizes import check_raster, dots_per_inch, pixel_size
 
 Send = Callable[[Event], None]
 
@@ -37,8 +39,10 @@ def _draw(drawing: Drawing, job: Job, send: Send, share: float) -> None:
         outputs = (o for o in job.outputs if o.format == name and not o.stages)
         if paths := [p for o in outputs if (p := o.labelled(drawing.label)) not in job.existing]:
             with attempt(send):
-                if format.is_raster:
+                if format.is_raster and not options.no_limits:
                     check_raster(page, options, count)
+                if format.is_raster and (note := _printing(page, options, name)):
+                    send(Remark(note))
                 wanted[name] = paths
     if not wanted:
         return
@@ -54,6 +58,16 @@ def _draw(drawing: Drawing, job: Job, send: Send, share: float) -> None:
                     scale = np.divide(pixel_size(page, options), page.size).tolist()
                     shift = np.multiply(page.pitch, options.padding).tolist()
                     send(File(beside, job.atlas.scaled(scale, shift, path.name)))
+
+
+def _printing(page: Page, options: Options, name: str) -> str:
+    """What became of `size` in a raster, unless it is just what was asked for."""
+    dpi = dots_per_inch(page, options)
+    if dpi is None or (options.dpi and name == "png"):
+        return ""
+    if name != "png":
+        return f"a {name.upper()} file cannot record its --size; print it at {dpi:.0f} dpi"
+    return f"the PNG has {dpi:.0f} dpi at that --size; --dpi N sets the resolution"
 
 
 def _show_stages(parts: list[Drawing], job: Job, send: Send) -> None:

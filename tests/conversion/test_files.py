@@ -242,3 +242,16 @@ def test_a_pattern_that_the_shell_left_alone_is_matched(run):
     assert run("a[1]*.png", "-o", "out", "--format", "svg")[0] == 0
     assert list(files("out")) == ["a[1]x_output.svg", "a[1]y_output.svg"]
     assert run("b*.png") == (1, ["error: b*.png: cannot be read: no such file or directory"])
+
+
+@pytest.mark.parametrize(
+    ("words", "notes"),
+    [
+        (["-o", "b.png"], ["the PNG has 48 dpi at that --size; --dpi N sets the resolution"]),
+        (["-o", "b.gif", "--dpi", 10], ["a GIF file cannot record its --size; print it at 10 dpi"]),
+        (["-o", "b.png", "--dpi", 10], []),
+    ],
+)
+def test_a_real_size_is_not_silently_ignored_in_a_raster(run, words, notes):
+    _, lines = run(save("a.png"), "--size", "2in", *words)
+    assert lines[:-1] == [f"a.png: {note}" for note in notes]
