@@ -11,23 +11,26 @@ from depixel.arrays import (
     components,
     dot,
     owners,
+    ranges,
     ring_neighbours,
     starts_of,
     walks,
 )
-from depixel.kinds import Array, Floats, Indices, Mask, Points
-from depixel.shade.blend import WINDOW, Blend
+from depixel.kinds import Array, Floats, Indices, Points
 from depixel.shade.patches import Patches, along, means
+from depixel.shade.samples import ZOOM, Field
 
-STEP = 2
-"""From band to band, in levels of the channel that changes most. A point is then at most one
-level from its band's middle."""
+# A step from band to band shows only if the bands are wide. So it is chosen to make them this wide,
+# in pixels, within these limits, in levels of the channel that changes most.
+_WIDTH, _STEPS = 0.17, (2, 6)
 
-# How far a band's outline may stray when it is straightened, in pixels. At the steepest soft edge,
-# some 20 levels a pixel, that is one step.
-_TOLERANCE = 0.1
+# How far a band's outline may stray when it is straightened, in pixels: where it shows, and where
+# it runs outside its patch.
+_TOLERANCE, _SLACK = 0.1, 0.45
 
-_TOUCHING = np.abs(WINDOW) < 2
+# A sample's place is one number, with this many values for each coordinate.
+_ROW = 1 << 21
+_BESIDE = np.array([1, _ROW, -1, -_ROW])
 # The weight of a value that counts only where there is no other.
 _FAINT = 1e-4
 
@@ -43,43 +46,76 @@ class Bands:
     """The band of each ring."""
     colours: Array
     patches: Indices
-    """The colour and the patch of each band."""
+    levels: Indices
+    """The colour and the patch of each band, and its level. Above level 1, a band lies on the one
+    before it."""
 
 
-def bands(blend: Blend, patches: Patches) -> Iterator[Bands]:
+def bands(field: Field, colours: Floats, patches: Patches, finest: float = 0) -> Iterator[Bands]:
     """What to paint over each patch's base colour. It overshoots the patch, and must be clipped.
 
-    It comes a few whole patches at a time, since a pixel takes over a kilobyte on the way.
+    `colours` has the channels to be painted, for each of the field's samples. No step is less than
+    `finest`. Bands come a few whole patches at a time, since they take much memory on the way.
     """
-    inside, rim = _tinted(blend, patches)
-    order = np.argsort(patches.of_pixels[inside], kind="stable")
-    for _, items, _ in batches(starts_of(np.bincount(patches.of_pixels[inside]))):
-        pixels = inside[order[items]]
-        yield _contours(patches, *_samples(blend, patches.of_pixels, pixels, pixels[rim[pixels]]))
+    patch = patches.of_regions[field.regions]
+    inside = np.flatnonzero(patch >= 0)
+    inside = inside[np.argsort(patch[inside], kind="stable")]
+    corner = field.places.min(axis=0) - ZOOM
+    for lists, items, _ in batches(starts_of(np.bincount(patch[inside]))):
+        own = inside[items]
+        x, y = (field.places[own] - corner).astype(np.int64).T
+        keys = ((patch[own] - lists.start) * _ROW + y) * _ROW + x
+        order = np.argsort(keys)
+        keys, paint, beside = _overshot(keys[order], colours[own[order]].astype(float))
+        points = (keys % _ROW + 1j * (keys // _ROW % _ROW) + complex(*corner + 0.5)) / ZOOM
+        yield _contours(patches, points, keys // _ROW**2 + lists.start, paint, beside, finest)
 
 
-def _tinted(blend: Blend, patches: Patches) -> tuple[Indices, Mask]:
-    """The pixels in and beside those that are not their patch's base colour, and for every pixel
-    whether it is on its patch's rim."""
-    patch = np.append(patches.of_pixels, -1)
-    colours, bases = blend.colours, patches.bases.astype(np.uint8)[patches.of_pixels]
-    tinted = np.zeros(len(patch), bool)
-    for there, seen in zip(blend.around.T, blend.seen.T, strict=True):
-        tinted[:-1] |= seen & (colours[there] != bases).any(axis=1)
-    near, rim = np.zeros((2, len(bases)), bool)
-    for step in np.flatnonzero(_TOUCHING):
-        there = blend.around[:, step]
-        alike = patch[there] == patches.of_pixels
-        near |= alike & tinted[there]
-        rim |= ~alike
-    return np.flatnonzero(near), rim
+def _beside(keys: Indices) -> Indices:
+    """(samples, 4): the sample at each heading, or -1."""
+    wanted = keys + _BESIDE[:, None]
+    found = np.searchsorted(keys, wanted) % len(keys)
+    return np.where(keys[found] == wanted, found, -1).T
+
+
+def _overshot(keys: Indices, colours: Floats) -> tuple[Indices, Floats, Indices]:
+    """The samples with two more rings round each patch, which carry its colours on."""
+    for _ in range(2):
+        rim = np.flatnonzero((_beside(keys) < 0).any(axis=1))
+        steps = np.append(_BESIDE, _BESIDE + np.roll(_BESIDE, 1))
+        wanted, weights = (keys[rim] + steps[:, None]).ravel(), np.repeat([1, _FAINT], 4 * len(rim))
+        new = np.flatnonzero(keys[np.searchsorted(keys, wanted) % len(keys)] != wanted)
+        added, group = np.unique(wanted[new], return_inverse=True)
+        at = np.searchsorted(keys, added)
+        colours = np.insert(
+            colours, at, means(group, colours[rim[new % len(rim)]], weights[new]), 0
+        )
+        keys = np.insert(keys, at, added)
+    return keys, colours.round(3), _beside(keys)
+
+
+def _steps(patch: Indices, height: Floats, beside: Indices) -> Floats:
+    """For each sample, its patch's step from band to band."""
+    rises = np.where(beside >= 0, height[beside] - height[:, None], 0)
+    slope = np.linalg.norm(rises, axis=1) * ZOOM / 2**0.5
+    # The mean slope along the contours, of which steep parts have more.
+    typical = np.bincount(patch, slope**2) / (np.bincount(patch, slope) + 1e-9)
+    steps: Floats = np.floor(typical * _WIDTH).clip(*_STEPS)[patch]
+    return steps
 
 
 def _contours(
-    patches: Patches, points: Points, patch: Indices, colours: Floats, beside: Indices
+    patches: Patches,
+    points: Points,
+    patch: Indices,
+    colours: Floats,
+    beside: Indices,
+    finest: float,
 ) -> Bands:
     axes = patches.axes[patch]
-    height = along(colours - patches.bases[patch], axes) / STEP
+    height = along(colours - patches.bases[patch], axes)
+    step = _steps(patch, height, beside).clip(finest)
+    height /= step
     # Hollows are treated as hills. The extra entry stands for what lies beyond the samples.
     sign = np.append(np.sign(np.rint(height)), 0)
     level = np.append(np.abs(np.rint(height)).astype(np.intp), 0)
@@ -90,8 +126,8 @@ def _contours(
     sample, heading, crossed, following = _crossings(level, np.where(linked, beside, -1))
     other = beside[sample, heading]
     inner, outer = sign[sample] * height[sample], sign[sample] * height[other]
-    share = np.divide(inner - crossed + 0.5, inner - outer, np.zeros(len(inner)), where=other >= 0)
-    places = points[sample] + HEADINGS[heading] * share / 2
+    share = np.divide(inner - crossed + 0.5, inner - outer, np.ones(len(inner)), where=other >= 0)
+    places = points[sample] + HEADINGS[heading] * share / ZOOM
 
     # A hill has a band for each level. Its colour is the mean of the samples at that level or, on
     # a slope too steep to have any, that of the next ones up, moved along the axis.
@@ -99,7 +135,9 @@ def _contours(
     np.maximum.at(peaks, hill, level[:-1])
     first = starts_of(peaks)[hill] - 1
     band, raised = first[sample] + crossed, np.flatnonzero(level)
-    moved = colours[sample] + axes[sample] * (sign[sample] * (crossed - inner) * STEP)[:, None]
+    moved = (
+        colours[sample] + axes[sample] * (sign[sample] * (crossed - inner) * step[sample])[:, None]
+    )
     paint = means(
         np.append(band, first[raised] + level[raised]),
         np.vstack([moved, colours[raised]]),
@@ -113,35 +151,12 @@ def _contours(
     order, starts = walks(np.argsort(by_band)[following[by_band]])
     order = by_band[order]
     return Bands(
-        *_straightened(places[order], starts),
+        *_straightened(places[order], starts, np.where(other[order] < 0, _SLACK, _TOLERANCE)),
         bands=band[order[starts[:-1]]],
         colours=np.rint(paint).clip(0, 255).astype(np.uint8),
         patches=owner,
+        levels=ranges(np.ones_like(peaks), peaks),
     )
-
-
-def _samples(
-    blend: Blend, patch: Indices, inside: Indices, rim: Indices
-) -> tuple[Points, Indices, Floats, Indices]:
-    """The colour at every half pixel of some pixels, and a little beyond those on a rim.
-
-    Gives the places, their patches, the colours, and the sample at each heading or -1. Samples go
-    as far as the centres of the pixels next to a patch, which its outline never passes.
-    """
-    parts = [(inside, WINDOW[_TOUCHING] / 2, 1), (rim, WINDOW[~_TOUCHING] / 2, _FAINT)]
-    points = np.concatenate([(blend.centres[p, None] + at).ravel() for p, at, _ in parts])
-    owner = np.concatenate([patch[p].repeat(len(at)) for p, at, _ in parts])
-    colours = np.vstack([blend.sample(p, at).reshape(-1, 3) for p, at, _ in parts])
-    weights = np.concatenate([np.full(len(p) * len(at), weight) for p, at, weight in parts])
-
-    # One key holds patch, row and column, with 20 bits for each coordinate.
-    row = 1 << 20
-    keys = owner * row**2 + (2 * (points.imag * row + points.real)).astype(np.int64)
-    keys, first, group = np.unique(keys, return_index=True, return_inverse=True)
-    wanted = keys + np.array([[1], [row], [-1], [-row]])
-    found = np.searchsorted(keys, wanted) % max(len(keys), 1)
-    beside = np.where(keys[found] == wanted, found, -1).T
-    return points[first], owner[first], means(group, colours, weights).round(3), beside
 
 
 def _crossings(level: Indices, beside: Indices) -> tuple[Indices, Indices, Indices, Indices]:
@@ -163,20 +178,27 @@ def _crossings(level: Indices, beside: Indices) -> tuple[Indices, Indices, Indic
     return sample, heading, crossed, starts[4 * then + way] + level[then] - crossed
 
 
-def _straightened(points: Points, starts: Indices) -> tuple[Points, Indices]:
-    """Drop every other vertex that lies near enough to its neighbours' chord, again and again."""
-    error = np.zeros(len(points))
-    # Twelve rounds bring a straight run of 64 vertices down to one.
-    for turn in range(12 if len(points) else 0):
+def _straightened(points: Points, starts: Indices, room: Floats) -> tuple[Points, Indices]:
+    """Drop every other vertex that lies near enough to its neighbours' chord, again and again.
+
+    `room` is how far the outline may stray from each vertex.
+    """
+    # What is left of the room of the vertices that the line to each vertex has replaced.
+    spare = np.full(len(points), np.inf)
+    # Fourteen rounds bring a straight run of 128 vertices down to one.
+    for turn in range(14 if len(points) else 0):
         before, after = ring_neighbours(starts)
         tried = np.flatnonzero((np.arange(len(points)) - starts[owners(starts)]) % 2 == turn % 2)
         tried = tried[before[tried] < tried]
         chord, arm = points[after[tried]] - points[tried - 1], points[tried] - points[tried - 1]
         nearest = chord * (dot(chord, arm) / (dot(chord, chord) + 1e-12)).clip(0, 1)
-        stray = np.abs(arm - nearest) + np.maximum(error[tried], error[after[tried]])
-        dropped = stray < _TOLERANCE
-        error[after[tried[dropped]]] = stray[dropped]
+        stray = np.abs(arm - nearest)
+        # The vertices dropped before lie part of the way along, where the line moves less.
+        left = np.minimum(
+            room[tried] - stray, np.minimum(spare[tried], spare[after[tried]]) - stray / 2
+        )
+        spare[after[tried[left > 0]]] = left[left > 0]
         kept = np.ones(len(points), bool)
-        kept[tried[dropped]] = False
-        points, error, starts = points[kept], error[kept], starts_of(kept)[starts]
+        kept[tried[left > 0]] = False
+        points, room, spare, starts = points[kept], room[kept], spare[kept], starts_of(kept)[starts]
     return points, starts

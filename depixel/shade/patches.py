@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import chunks
 from depixel.kinds import Array, Floats, Indices
 from depixel.scene import Scene
-from depixel.shade.blend import Blend
+from depixel.shade.samples import ZOOM, Field
 
 # A patch keeps to about one square of this side, in pixels, so that a renderer need not go through
 # the clip of a whole map for every band.
@@ -23,52 +22,69 @@ _STRETCH = 8
 
 @dataclass(frozen=True)
 class Patches:
-    of_pixels: Indices
-    """The patch of each shaded pixel. A region lies in one patch."""
+    of_regions: Indices
+    """The patch of each region, or -1."""
     bases: Floats
-    """(patches, 3): the commonest colour."""
+    """(patches, channels): the colour that each is filled with first."""
     axes: Floats
-    """(patches, 3): the way in which the colour mainly changes; its largest channel is 1."""
+    """(patches, channels): the way in which the colour mainly changes; its largest channel is 1."""
 
 
-def patches(scene: Scene, blend: Blend) -> Patches:
-    """Start with whole areas, and halve by colour those that one ramp cannot paint.
+def patches(scene: Scene, field: Field, groups: Indices) -> Patches:
+    """Split groups of regions, of which -1 is none, until one ramp can paint each.
 
-    That is a patch with a visible edge inside it, or one whose colours vary in two ways.
+    It cannot if there is a visible edge inside, or if the colours vary in two ways.
     """
-    regions, first, region = np.unique(blend.regions, return_index=True, return_inverse=True)
-    own = blend.colours[first].astype(float)
-    a, b = np.searchsorted(regions, blend.parted[:, np.isin(blend.parted, regions).all(axis=0)])
-    smooth = np.vstack([blend.sample(pixels, np.zeros(1))[:, 0] for pixels in chunks(len(region))])
+    chosen = groups[field.regions] >= 0
+    regions, first = np.unique(np.where(chosen, field.regions, -1), return_index=True)
+    regions, first = regions[regions >= 0], first[regions >= 0]
+    centres = np.flatnonzero(chosen & (field.places % ZOOM == ZOOM // 2).all(axis=1))
+    centres = np.union1d(centres, first)
+    region = np.searchsorted(regions, field.regions[centres])
+    own, smooth = scene.colours[regions, :3].astype(float), field.colours[centres].astype(float)
     # A pixel that nothing else colours says little about the ramp, and most are such.
-    telling = (smooth != own[region]).any(axis=1)
-    telling[first] = True
-    member, smooth = region[telling], smooth[telling]
-    corner = blend.centres[first]
-    patch = _numbered(scene.areas[regions], corner.real // _BLOCK, corner.imag // _BLOCK)
+    telling = (smooth[:, :3] != own[region]).any(axis=1) | np.isin(centres, first)
+    member, smooth, opacity = region[telling], smooth[telling, :3], smooth[telling, 3] / 255
+    patch = numbered(groups[regions], *(field.places[first] // (_BLOCK * ZOOM)).T)
+    patch = parted(scene, regions, own, patch)
     while True:
         group = patch[member]
         axes = _main_axes(group, smooth - means(group, smooth)[group])
         height = along(smooth, axes[group])
         aside = smooth - height[:, None] * axes[group]
-        stretch = _numbered(group, height // _STRETCH)
+        stretch = numbered(group, height // _STRETCH)
         aside -= means(stretch, aside)[stretch]
         cuts = np.zeros(axes.shape)
-        misfits = group[np.abs(aside).max(axis=1) > _MISFIT]
+        misfits = group[np.abs(aside).max(axis=1) * opacity > _MISFIT]
         cuts[misfits] = _main_axes(group, aside)[misfits]
-        inner = patch[a] == patch[b]
-        split, pair = np.unique(patch[a][inner], return_index=True)
-        cuts[split] = (own[a] - own[b])[inner][pair]
-        middles = means(patch, own)
-        middles[split] = (own[a] + own[b])[inner][pair] / 2
-        finer = _numbered(patch, ((own - middles[patch]) * cuts[patch]).sum(axis=1) > 1e-6)
+        finer = _halved(patch, own, means(patch, own), cuts)
         if finer.max() == patch.max():
             break
         patch = finer
-    shade = _numbered(patch, *own.T)
+    shade = numbered(patch, *own.T)
     order = np.lexsort([-np.bincount(shade[region])[shade], patch])
     commonest = order[np.searchsorted(patch[order], np.arange(len(axes)))]
-    return Patches(patch[region], own[commonest], axes)
+    of_regions = np.full(len(scene.colours), -1)
+    of_regions[regions] = patch
+    return Patches(of_regions, own[commonest], axes)
+
+
+def parted(scene: Scene, regions: Indices, colours: Floats, group: Indices) -> Indices:
+    """Halve groups of `regions` by their `colours`, until none has a visible step inside."""
+    sides = scene.regions.reshape(-1, 2)[~scene.soft].T
+    a, b = np.searchsorted(regions, sides[:, np.isin(sides, regions).all(axis=0)])
+    steps, between = colours[a] - colours[b], (colours[a] + colours[b]) / 2
+    while len(inner := np.flatnonzero((group[a] == group[b]) & steps.any(axis=1))):
+        split, first = np.unique(group[a[inner]], return_index=True)
+        middles, cuts = np.zeros((2, group.max() + 1, colours.shape[1]))
+        middles[split], cuts[split] = between[inner[first]], steps[inner[first]]
+        group = _halved(group, colours, middles, cuts)
+    return group
+
+
+def _halved(group: Indices, colours: Floats, middles: Floats, cuts: Floats) -> Indices:
+    """Split each group by a plane through its middle. Its cut is the plane's normal, or zero."""
+    return numbered(group, ((colours - middles[group]) * cuts[group]).sum(axis=1) > 1e-6)
 
 
 def means(group: Indices, values: Floats, weights: Floats | None = None) -> Floats:
@@ -94,7 +110,7 @@ def _main_axes(group: Indices, deviations: Floats) -> Floats:
     return scaled
 
 
-def _numbered(*keys: Array) -> Indices:
+def numbered(*keys: Array) -> Indices:
     """Number the distinct combinations of whole-numbered keys, in order."""
     code = np.zeros(len(keys[0]), np.int64)
     for key in keys:

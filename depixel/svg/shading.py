@@ -1,70 +1,161 @@
 """Smooth shading in plain SVG: bands of flat colour, clipped to the regions that they shade."""
 
 import hashlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from depixel.arrays import owners, starts_of
+from depixel.kinds import Mask
 from depixel.scene import DECIMALS, Scene
 from depixel.scene.outlines import Outlines, outlines
 from depixel.shade.bands import Bands, bands
-from depixel.shade.blend import blend
-from depixel.shade.patches import patches
+from depixel.shade.paper import paper_field
+from depixel.shade.patches import Patches, means, patches
+from depixel.shade.samples import Field
+from depixel.shade.smooth import smooth_field
+from depixel.shade.veils import layers, veils
 from depixel.svg.flat import fill
 from depixel.svg.paths import number, path_data
 
 # Bands are written in whole tenths of a pixel: their edges are too faint to need more.
 _SCALE = 10
+_SHRINK = f'transform="scale({number(1 / _SCALE)})"'
 
 # Browsers and Cairo clip each band by itself, and the sum makes the clip's edge jagged. An opacity,
 # though it rounds to 255, has them paint the group first and clip it once.
-_GROUP = f'<g transform="scale({number(1 / _SCALE)})" opacity=".9999">'
+_GROUP = f'<g {_SHRINK} opacity=".9999">'
+
+# A translucent area is painted in one colour if that is nowhere more than this many levels out.
+_PLAIN = 6
+
+
+@dataclass(frozen=True)
+class Shading:
+    definitions: dict[str, str]
+    """What the markup refers to, by id."""
+    beneath: str
+    """The translucent areas. They go under the flat picture, which must leave them out."""
+    above: str
+    """The opaque areas, to be laid over the flat picture."""
+    repainted: Mask
+    """The regions to leave out."""
+
+
+def shading(scene: Scene, method: str) -> Shading:
+    """The markup for "smooth" or "paper" shading."""
+    alpha = scene.colours[:, 3]
+    sides = scene.regions.reshape(-1, 2)[scene.soft]
+    shaded = np.zeros(len(alpha), bool)
+    shaded[sides[(alpha[sides] >= (255 if method == "paper" else 1)).all(axis=1)]] = True
+    field = (paper_field if method == "paper" else smooth_field)(scene, shaded)
+    shaded = np.bincount(field.regions, minlength=len(alpha)) > 0
+    opaque, translucent = shaded & (alpha == 255), shaded & (alpha < 255)
+    ids = _Definitions()
+    above, beneath = [], []
+    if opaque.any():
+        found = patches(scene, field, np.where(opaque, scene.areas, -1))
+        above = [*_painted(field, found, outlines(scene, found.of_regions), ids).values()]
+    if translucent.any():
+        beneath = [*_veiled(scene, field, translucent, ids)]
+    return Shading(ids, "\n".join(beneath), "\n".join(above), translucent)
 
 
 def shading_markup(scene: Scene) -> tuple[dict[str, str], str]:
-    """The clips that the shading needs, by id, and the markup to lay over the flat picture."""
-    blended = blend(scene)
-    if blended is None:
-        return {}, ""
-    found = patches(scene, blended)
-    shapes = np.full(len(scene.colours), -1)
-    shapes[blended.regions] = found.of_pixels
-    rings = outlines(scene, shapes)
-    contents = [[base] for base in _bases(rings, found.bases.astype(int).tolist())]
-    for contours in bands(blended, found):
-        colours, owner = contours.colours.tolist(), contours.patches.tolist()
-        for band, data in _band_paths(contours).items():
-            contents[owner[band]].append(f'<path {fill((*colours[band], 255))} d="{data}"/>')
-    clips: dict[str, str] = {}
-    lines: list[str] = []
-    for patch, data in path_data(rings, relative=True).items():
+    found = shading(scene, "paper")
+    return found.definitions, found.above
+
+
+class _Definitions(dict[str, str]):
+    def add(self, tag: str, content: str) -> str:
         # Pictures that share a page can then share an id only if it means the same in both.
-        name = "c" + hashlib.sha256(data.encode()).hexdigest()[:12]
-        clips[name] = f'<clipPath id="{name}"><path d="{data}"/></clipPath>'
-        lines += f'<g clip-path="url(#{name})">{_GROUP}', *contents[patch], "</g></g>"
-    return clips, "\n".join(lines)
+        name = "c" + hashlib.sha256(content.encode()).hexdigest()[:12]
+        self[name] = f'<{tag} id="{name}">{content}</{tag}>'
+        return name
+
+    def clip(self, data: str, attributes: str = "") -> str:
+        """The attribute that clips to a path."""
+        name = self.add("clipPath", f'<path {attributes}d="{data}"/>')
+        return f'clip-path="url(#{name})"'
 
 
-def _bases(rings: Outlines, colours: list[list[int]]) -> list[str]:
-    """For each patch, a rectangle of its base colour that covers it."""
-    patch = np.tile(rings.shapes[owners(rings.starts)], 2)
+def _painted(field: Field, found: Patches, rings: Outlines, ids: _Definitions) -> dict[int, str]:
+    """Each patch in opaque colours, clipped to its rings."""
+    boxes = _boxes(rings, len(found.bases))
+    contents = _paths(found, boxes, bands(field, field.colours[:, :3], found))
+    groups = {}
+    for patch, data in path_data(rings, relative=True).items():
+        lines = (f'<path {fill((*colour, 255))} d="{band}"/>' for colour, band in contents[patch])
+        groups[patch] = "\n".join([f"<g {ids.clip(data)}>{_GROUP}", *lines, "</g></g>"])
+    return groups
+
+
+def _veiled(scene: Scene, field: Field, translucent: Mask, ids: _Definitions) -> Iterator[str]:
+    """Each translucent area, as layers of opacity.
+
+    A layer is a plain path if the area has one colour. Otherwise it is a copy of the area's opaque
+    painting, clipped to that path.
+    """
+    found = veils(scene, field, translucent)
+    count, veil = len(found.bases), found.of_regions
+    own = field.colours[veil[field.regions] >= 0]
+    group, weights = veil[field.regions[veil[field.regions] >= 0]], own[:, 3] + 1e-3
+    tints = means(group, own[:, :3], weights)
+    varied = np.zeros(count + 1, bool)
+    varied[group[np.abs(own[:, :3] - tints[group]).max(axis=1) * weights > 255 * _PLAIN]] = True
+    paintings: list[list[str]] = [[] for _ in range(count)]
+    opaque = scene.colours[:, 3] == 255
+    if varied.any():
+        parts = patches(scene, field, np.where(varied[veil], veil, -1))
+        rings = outlines(scene, parts.of_regions, np.where(opaque, len(opaque), parts.of_regions))
+        owner = dict(zip(parts.of_regions.tolist(), veil.tolist(), strict=True))
+        for patch, markup in _painted(field, parts, rings, ids).items():
+            paintings[owner[patch]].append(markup)
+    rings = outlines(scene, veil, opaque.astype(int))
+    contents = _paths(found, _boxes(rings, count), layers(field, found))
+    for index, data in path_data(rings, relative=True).items():
+        shown = [(alpha, band) for (alpha,), band in contents[index] if alpha]
+        yield f"<g {ids.clip(data)}>"
+        if varied[index]:
+            name = ids.add("g", "\n".join(paintings[index]))
+            for alpha, band in shown:
+                clip, opacity = ids.clip(band, _SHRINK + " "), number(alpha / 255, 3)
+                yield f'<g {clip}><g opacity="{opacity}"><use href="#{name}"/></g></g>'
+        else:
+            tint = tints[index].round().clip(0, 255).astype(int).tolist()
+            yield _GROUP
+            yield from (f'<path {fill((*tint, alpha))} d="{band}"/>' for alpha, band in shown)
+            yield "</g>"
+        yield "</g>"
+
+
+def _boxes(rings: Outlines, count: int) -> list[str]:
+    """For each shape, the path data of a rectangle that covers it."""
+    shape = np.tile(rings.shapes[owners(rings.starts)], 2)
     points = np.append(rings.points, rings.controls).view(float).reshape(-1, 2)
     points = (points * _SCALE // 10**DECIMALS).astype(int)
-    low = np.full((len(colours), 2), points.max(initial=0))
-    high = np.full((len(colours), 2), points.min(initial=0))
-    np.minimum.at(low, patch, points - 1)
-    np.maximum.at(high, patch, points + 2)
-    return [
-        f'<path {fill((*colour, 255))} d="M{left} {top}H{right}V{bottom}H{left}Z"/>'
-        for colour, (left, top, right, bottom) in zip(
-            colours, np.hstack([low, high]).tolist(), strict=True
-        )
-    ]
+    low, high = (
+        np.full((count, 2), points.max(initial=0)),
+        np.full((count, 2), points.min(initial=0)),
+    )
+    np.minimum.at(low, shape, points - 1)
+    np.maximum.at(high, shape, points + 2)
+    corners = np.hstack([low, high]).tolist()
+    return [f"M{left} {top}H{right}V{bottom}H{left}Z" for left, top, right, bottom in corners]
 
 
-def _band_paths(contours: Bands) -> dict[int, str]:
-    lengths = np.diff(contours.starts)
-    solid = lengths > 2
-    points = np.round(contours.points[solid.repeat(lengths)] * _SCALE) * 10**DECIMALS
-    rings = Outlines(points, points, starts_of(lengths[solid]), contours.bands[solid])
-    return path_data(rings, relative=True)
+def _paths(
+    found: Patches, boxes: list[str], batches: Iterable[Bands]
+) -> list[list[tuple[list[int], str]]]:
+    """For each patch, the colour and the path data of its base, and then of each band."""
+    contents = [[base] for base in zip(found.bases.astype(int).tolist(), boxes, strict=True)]
+    for batch in batches:
+        lengths = np.diff(batch.starts)
+        solid = lengths > 2
+        points = np.round(batch.points[solid.repeat(lengths)] * _SCALE) * 10**DECIMALS
+        rings = Outlines(points, points, starts_of(lengths[solid]), batch.bands[solid])
+        colours, owner = batch.colours.tolist(), batch.patches.tolist()
+        for band, data in path_data(rings, relative=True).items():
+            contents[owner[band]].append((colours[band], data))
+    return contents

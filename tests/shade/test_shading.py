@@ -56,7 +56,7 @@ def test_a_ramp_of_single_pixels_shows_no_blocks():
         return max(np.abs(np.diff(picture, axis=axis)).max() for axis in (0, 1))
 
     assert steepest(drawn(pixels)) >= 9
-    assert steepest(drawn(pixels, shading="smooth")) <= 3
+    assert steepest(drawn(pixels, shading="smooth")) <= 4
 
 
 def test_a_soft_edge_becomes_a_slope_between_the_artists_colours():

@@ -1,0 +1,48 @@
+"""Smooth translucency, as nested layers that each add some opacity."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from depixel.arrays import components
+from depixel.kinds import Indices, Mask
+from depixel.scene import Scene
+from depixel.shade.bands import Bands, bands
+from depixel.shade.patches import Patches, numbered, parted
+from depixel.shade.samples import Field
+
+# Renderers round after each layer, and with finer steps than this the errors would add up.
+_FINEST_STEP = 4
+
+
+def veils(scene: Scene, field: Field, translucent: Mask) -> Patches:
+    """The translucent areas over which alpha is smooth. Each one's base is its least alpha."""
+    sides = scene.regions.reshape(-1, 2)[scene.soft]
+    area = components(len(translucent), *sides[translucent[sides].all(axis=1)].T)
+    regions = np.flatnonzero(translucent)
+    veil = np.full(len(translucent), -1)
+    alphas = scene.colours[regions, 3:].astype(float)
+    veil[regions] = parted(scene, regions, alphas, numbered(area[regions]))
+    least = np.full(veil.max() + 2, 255.0)
+    np.minimum.at(least, veil[field.regions], field.colours[:, 3])
+    return Patches(veil, least[:-1, None].round(), np.ones((len(least) - 1, 1)))
+
+
+def layers(field: Field, found: Patches) -> Iterator[Bands]:
+    """The bands of alpha. Each one's colour is the opacity that it adds to those beneath it."""
+    for batch in bands(field, field.colours[:, 3:], found, _FINEST_STEP):
+        yield replace(batch, colours=_added(batch, found)[:, None])
+
+
+def _added(batch: Bands, found: Patches) -> Indices:
+    added = np.zeros(len(batch.colours), int)
+    reached = found.bases[batch.patches, 0]
+    for level in range(1, batch.levels.max(initial=0) + 1):
+        band = np.flatnonzero(batch.levels == level)
+        below = reached[band - (level > 1)]
+        added[band] = np.rint(255 * (batch.colours[band, 0] - below) / (255.01 - below)).clip(
+            0, 255
+        )
+        reached[band] = below + added[band] * (1 - below / 255)
+    return added
