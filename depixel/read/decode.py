@@ -2,19 +2,22 @@
 
 import io
 import os
+import struct
 import warnings
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import IO, TypeAlias
 
 import numpy as np
 from PIL import Image
 
+from depixel.arrays import packed
 from depixel.errors import DepixelError, InputError, LimitError, unreadable
-from depixel.kinds import Array, Pixels
-from depixel.read import animation, formats, rgba
+from depixel.kinds import Array
+from depixel.read import formats, rgba
 from depixel.read.colours import without_hidden
+from depixel.read.formats import Decoded, pillow
 from depixel.read.limits import check_size
 
 Source: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | Array
@@ -23,24 +26,13 @@ SUFFIXES = frozenset(
     f".{suffix}"
     for suffix in (
         *("png", "apng", "gif", "bmp", "pcx", "tga", "webp", "ico"),
-        *("tif", "tiff", "jpg", "jpeg"),
+        *("tif", "tiff", "jpg", "jpeg", "aseprite", "ase"),
     )
 )
 """What pictures are usually called. Reading goes by content alone."""
 
-_ORIENTATION = 0x0112
-"""The EXIF tag."""
-
-
-@dataclass(frozen=True, eq=False)
-class Decoded:
-    frames: Pixels
-    """Axes (frame, row, column, channel)."""
-    durations: tuple[int, ...] = ()
-    loops: int = 0
-    palette: Pixels | None = None
-    """An indexed source's RGBA, in its own order: axes (index, channel). Clear ones keep RGB."""
-    warnings: tuple[str, ...] = ()
+_MISREAD = {"PNG", "GIF", "WEBP", "BMP", "PCX", "TGA"}
+"""Formats of which Pillow loses something, so that an image's own file is read instead."""
 
 
 def is_picture(path: str | os.PathLike[str]) -> bool:
@@ -91,85 +83,72 @@ def _from_file(file: IO[bytes], limited: bool) -> Decoded:
     name = formats.identify(head)
     if name is None and head.lstrip().startswith((b"<svg", b"<?xml")):
         raise InputError("this looks like an SVG, not pixels; `depixel render` draws one")
+    if name is None and head.startswith(b"ASEF"):
+        raise InputError("this is an Adobe swatch file, not an Aseprite picture")
     if name is None:
         raise InputError(f"not a picture in a known format ({', '.join(formats.NAMES)})")
     with _explained(name):
-        image = formats.open_as(name, file)
-        count = _count_frames(image, limited)
-        if name == "GIF" and not animation.gif_ends(file):
-            raise EOFError("it has no end mark")
-        if count > 1 or getattr(image, "default_image", False):
-            compose = animation.png_frames if image.format == "PNG" else animation.frames
-            return _played(image, compose(image))
-        still = rgba.from_file(image, head, lambda: formats.open_as(name, file))
-        return Decoded(_upright(still[None], image), palette=rgba.palette_of(image))
+        return formats.read(name, file, limited)
 
 
 def _from_image(image: Image.Image, limited: bool) -> Decoded:
-    file = getattr(image, "fp", None)
-    if file and getattr(image, "tile", None) and image.format == "PNG" and not image.tell():
-        # Not loaded yet, so the file still holds the samples that Pillow would drop.
-        file.seek(0)
-        return _from_file(file, limited)
-    if _count_frames(image, limited) == 1:
-        still = rgba.from_image(image)
-        return Decoded(_upright(still[None], image), palette=rgba.palette_of(image))
-    position = image.tell()
-    try:
-        return _played(image, animation.frames(image))
-    finally:
-        image.seek(position)
+    is_still = len(pillow.frame_numbers(image)) == 1
+    # A still that is loaded may have been drawn on since.
+    data = _own_file(image) if getattr(image, "tile", None) or not is_still else b""
+    name = formats.identify(data[: formats.HEAD]) or ""
+    if name.upper() != image.format:
+        return pillow.from_image(image, limited)
+    key = image.info.get("transparency")
+    # Past the first frame, Pillow has changed the key itself.
+    if image.tell() or key == formats.open_as(name, io.BytesIO(data)).info.get("transparency"):
+        return formats.read(name, io.BytesIO(data), limited)
+    if is_still:
+        return pillow.from_image(image, limited)
+    return _with_key_of(image, formats.read(name, io.BytesIO(data), limited))
 
 
-def _count_frames(image: Image.Image, limited: bool) -> int:
-    """The number of frames, once it is known that they may be loaded."""
-    count = len(animation.frame_numbers(image))
-    if not (image.width and image.height and count):
-        raise InputError("the picture has no pixels")
-    if limited:
-        check_size(image.width, image.height, count)
-    return count
+def _own_file(image: Image.Image) -> bytes:
+    """The file that the image was opened from, or nothing if that is closed or not needed."""
+    file = vars(image).get("_fp") or getattr(image, "fp", None)
+    with suppress(ValueError, OSError):
+        if file is not None and image.format in _MISREAD:
+            position = file.tell()
+            file.seek(0)
+            data: bytes = file.read()
+            file.seek(position)
+            return data
+    return b""
 
 
-def _played(image: Image.Image, frames: Iterable[Pixels]) -> Decoded:
-    loops = animation.plays(image)
-    palette = rgba.palette_of(image)
-    # A WebP frame's duration is known only once the frame is loaded.
-    pixels, stated = zip(*((frame, image.info.get("duration", 0)) for frame in frames), strict=True)
-    durations = animation.durations(list(stated)) if len(pixels) > 1 else ()
-    return Decoded(_upright(np.stack(pixels), image), durations, loops, palette)
-
-
-def _upright(frames: Pixels, image: Image.Image) -> Pixels:
-    """Apply the loaded image's EXIF orientation, unless Pillow has, as it does for TIFF."""
-    # Asking a picture that has no EXIF would import the TIFF plugin for nothing.
-    if not {"exif", "Raw profile type exif"} & image.info.keys():
-        return frames
-    try:
-        orientation = image.getexif().get(_ORIENTATION)
-    except Exception:
-        # Viewers show a picture whose EXIF is damaged as it is stored.
-        return frames
-    if orientation in (5, 6, 7, 8):
-        frames = frames.swapaxes(1, 2)
-    if orientation in (2, 3, 6, 7):
-        frames = frames[:, :, ::-1]
-    return frames[:, ::-1] if orientation in (3, 4, 7, 8) else frames
+def _with_key_of(image: Image.Image, decoded: Decoded) -> Decoded:
+    """Every frame without the colour that the caller has put in `info["transparency"]`."""
+    key, palette = image.info.get("transparency"), rgba.palette_of(image)
+    if palette is not None:
+        keys = rgba.opaque(palette[palette[:, 3] == 0])
+    elif key is not None:
+        keys = rgba.from_array(np.array(key, np.uint8).reshape(1, 1, -1))
+    else:
+        return decoded
+    is_key = np.isin(packed(decoded.frames), packed(keys))
+    return replace(decoded, frames=decoded.frames * ~is_key[..., None], palette=palette)
 
 
 @contextmanager
 def _explained(name: str) -> Iterator[None]:
     """Turn whatever a decoder raises into one line; on damaged files they raise nearly anything."""
+    what = f"{name} file" if name == "Aseprite" else name
     try:
-        with warnings.catch_warnings(), formats.hushed(name):
+        with warnings.catch_warnings(), pillow.hushed(name):
             warnings.filterwarnings("ignore", module=r"PIL\.")
             yield
     except DepixelError:
         raise
     except (MemoryError, Image.DecompressionBombError) as error:
-        raise LimitError(f"the {name} is too large to load; cut it into parts") from error
+        raise LimitError(f"the {what} is too large to load; cut it into parts") from error
     except Exception as error:
         detail = " ".join(str(error).split()) or type(error).__name__
+        if isinstance(error, struct.error):
+            detail = "it ends early"
         raise InputError(
-            f"the {name} is cut off, damaged or of an unusual kind ({detail}); export it again"
+            f"the {what} is cut off, damaged or of an unusual kind ({detail}); export it again"
         ) from error

@@ -7,6 +7,9 @@ from depixel.read.colours import count_colours, count_edges
 MAX_SOURCE_SIDE = 4096
 """A square of this side is the most pixels read, all frames together: a large texture atlas."""
 
+MAX_LAYERS = 16
+"""A layered file may hold this many times those pixels, in all its layers together."""
+
 MAX_EDGES = 4_000_000
 """The tracer's time and memory follow the edges. This is a photograph of two megapixels."""
 
@@ -24,6 +27,14 @@ def check_size(width: int, height: int, frames: int) -> None:
         raise LimitError(
             f"{size} is more than the limit of {MAX_SOURCE_SIDE}×{MAX_SOURCE_SIDE} in all; "
             "cut it into parts, or pass --no-limits"
+        )
+
+
+def check_layers(pixels: int) -> None:
+    if pixels > MAX_LAYERS * MAX_SOURCE_SIDE**2:
+        raise LimitError(
+            f"its layers hold {pixels:,} pixels, more than the limit of {MAX_LAYERS} times "
+            f"{MAX_SOURCE_SIDE}×{MAX_SOURCE_SIDE}; flatten it, or pass --no-limits"
         )
 
 

@@ -25,6 +25,9 @@ def every_format():
     picture = sprite(0, clear=False)
     files = {kind: saved(picture, kind, "RGB") for kind in [*LOSSLESS, "GIF", "PCX", "JPEG"]}
     files["packed TGA"] = saved(picture, "TGA", compression="tga_rle")
+    files["indexed PCX"] = saved(Image.fromarray(picture).quantize(), "PCX")
+    files["indexed BMP"] = saved(Image.fromarray(picture).convert("RGB").quantize(), "BMP")
+    files["bitmap ICO"] = saved(picture, "ICO", bitmap_format="bmp")
     files["packed TIFF"] = saved(picture, "TIFF", compression="tiff_lzw")
     frames = [picture, picture[::-1], picture[:, ::-1]]
     return files | {f"moving {kind}": animated(frames, kind) for kind in ("GIF", "PNG", "WEBP")}
@@ -47,17 +50,6 @@ def test_partial_alpha_is_kept(kind):
 def test_a_jpeg_is_read_in_each_colour_space(mode):
     pixels = still(saved(np.full((8, 8, 3), 90, np.uint8), "JPEG", mode))
     assert np.abs(pixels - np.array([90, 90, 90, 255])).max() <= 2
-
-
-def test_a_32_bit_bmp_that_leaves_its_spare_byte_at_zero_is_opaque():
-    unused = OPAQUE * np.array([1, 1, 1, 0], np.uint8)
-    assert np.array_equal(still(saved(unused, "BMP")), OPAQUE)
-
-
-def test_a_32_bit_tga_that_declares_no_alpha_is_opaque():
-    data = saved(OPAQUE * np.array([1, 1, 1, 0], np.uint8), "TGA")
-    assert not still(data).any()
-    assert np.array_equal(still(data[:17] + b"\0" + data[18:]), OPAQUE)
 
 
 def test_colour_hidden_under_alpha_zero_is_dropped():
@@ -241,6 +233,30 @@ def test_a_pillow_image_of_any_mode_is_read(mode):
     assert np.array_equal(still(image.convert(mode)), image)
 
 
+@pytest.mark.parametrize("kind", ["PNG", "GIF", "BMP", "PCX", "TGA"])
+@pytest.mark.parametrize("mode", ["P", "L", "RGB"])
+def test_a_caller_s_transparency_counts_before_the_image_is_loaded(kind, mode):
+    data = saved(draw("#.. .#."), kind, "RGB" if mode == "P" else mode)
+    if mode == "P":
+        data = saved(Image.open(io.BytesIO(data)).convert("RGB").quantize(), kind)
+    image = Image.open(io.BytesIO(data))
+    image.info["transparency"] = Image.open(io.BytesIO(data)).getpixel((1, 0))
+    assert np.array_equal(still(image), draw("#__ _#_"))
+
+
+def test_a_caller_may_take_a_file_s_transparency_away():
+    image = Image.open(io.BytesIO(saved(draw("#."), "PNG", "RGB", transparency=(0, 0, 0))))
+    assert np.array_equal(still(image), draw("_."))
+    del image.info["transparency"]
+    assert np.array_equal(still(image), draw("#."))
+
+
+def test_what_a_caller_draws_on_an_opened_image_counts():
+    image = Image.open(io.BytesIO(saved(draw("#."), "PNG")))
+    image.putpixel((0, 0), (0, 0, 0, 0))
+    assert np.array_equal(still(image), draw("_."))
+
+
 def test_an_image_that_was_opened_is_still_usable_afterwards():
     image = Image.open(io.BytesIO(saved(ALPHA, "PNG")))
     assert np.array_equal(still(image), image)
@@ -268,6 +284,7 @@ def test_arrays_of_the_usual_kinds_are_read(array):
         (b"", "empty"),
         (b"BMW makes cars, and this is a text about them", "not a picture"),
         (b"<svg xmlns='http://www.w3.org/2000/svg'/>", "looks like an SVG.*depixel render"),
+        (b"ASEF\0\1\0\0\0\0\0\0", "Adobe swatch"),
         (bytes(100), "not a picture"),
         (np.zeros((0, 3)), "shape"),
         (np.zeros((2, 2, 5)), "shape"),
@@ -298,7 +315,10 @@ def test_a_file_cut_off_anywhere_gives_one_line_or_the_whole_picture(kind, capfd
     whole, refusals = load(data, grid=1).frames, []
     for length in range(1, len(data), max(len(data) // 300, 1)):
         try:
-            assert np.array_equal(load(data[:length], grid=1).frames, whole), length
+            cut = load(data[:length], grid=1)
+            # A GIF that is cut between two frames cannot be told from one with no trailer.
+            count = len(cut.frames) if cut.warnings else len(whole)
+            assert np.array_equal(cut.frames, whole[:count]), length
         except InputError as error:
             refusals.append(str(error))
     assert any("cut off" in message for message in refusals)

@@ -2,6 +2,7 @@
 
 import io
 import struct
+import subprocess
 import zlib
 
 import numpy as np
@@ -10,6 +11,7 @@ from PIL import Image
 import depixel
 from depixel.options import Options
 from depixel.read import read
+from support.renderers import program
 
 
 def load(source, **options):
@@ -35,6 +37,14 @@ def saved(picture, kind, mode=None, **how):
 def animated(frames, kind, **how):
     first, *rest = (Image.fromarray(frame) for frame in frames)
     return saved(first, kind, save_all=True, append_images=rest, **how)
+
+
+def written_by(command, folder):
+    """Run another program in a folder, and give the file that its last word names."""
+    name, *words = command.split()
+    path = program("magick", "convert") if name == "magick" else program(name)
+    subprocess.run([path, *words], cwd=folder, check=True, capture_output=True)
+    return (folder / words[-1].split(":")[-1]).read_bytes()
 
 
 def enlarged(pixels, factor, how=Image.Resampling.NEAREST):

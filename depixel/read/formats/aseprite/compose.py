@@ -1,0 +1,148 @@
+"""Draw a frame of a Sprite: its cels in order, each blended into what lies below."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from depixel.errors import InputError
+from depixel.kinds import Array, Pixels
+from depixel.read import limits, rgba
+from depixel.read.formats.aseprite.blend import blend
+from depixel.read.formats.aseprite.parse import Block, Cel, Frame, Layer, Sprite, Tileset
+from depixel.read.formats.decoded import full_palette
+
+
+def check_sizes(sprite: Sprite) -> None:
+    """Refuse a cel or a tileset that is past the limit by itself."""
+    for block in _blocks(sprite):
+        limits.check_size(block.width, block.height, 1)
+
+
+def work(sprite: Sprite) -> int:
+    """The pixels that drawing all frames unpacks or fills."""
+    groups = sum(layer.is_group and layer.is_shown for layer in sprite.layers)
+    # A tilemap or a group is tiny in the file, and can fill the canvas.
+    canvases = sum(bool(cel.tile_masks) for _, cel in _shown_cels(sprite))
+    canvases += groups * len(sprite.frames) if sprite.groups_blend else 0
+    unpacked = sum(block.width * block.height for block in _blocks(sprite))
+    return unpacked + canvases * sprite.width * sprite.height
+
+
+def _shown_cels(sprite: Sprite) -> Iterator[tuple[Layer, Cel]]:
+    for frame in sprite.frames:
+        for number, cel in frame.cels.items():
+            if sprite.layers[number].is_shown:
+                yield sprite.layers[number], cel
+
+
+def _blocks(sprite: Sprite) -> Iterator[Block]:
+    for layer, cel in _shown_cels(sprite):
+        yield cel.block
+        if cel.tile_masks:
+            yield _tileset(sprite, layer)[1]
+
+
+def shown_palette(sprite: Sprite) -> Pixels | None:
+    """An indexed sprite's palette in its first frame."""
+    if sprite.pixel_size != 1:
+        return None
+    palette = sprite.frames[0].palette.copy()
+    if not any(layer.is_background and layer.is_shown for layer in sprite.layers):
+        palette[sprite.clear_index : sprite.clear_index + 1, 3] = 0
+    return palette
+
+
+def draw(canvas: Pixels, sprite: Sprite, frame: Frame) -> None:
+    members = _stacks(sprite, frame)
+
+    def draw_group(canvas: Pixels, group: int | None) -> None:
+        for number in members[group]:
+            layer = sprite.layers[number]
+            if layer.is_group:
+                below, above, opacity = canvas, np.zeros_like(canvas), layer.opacity
+                draw_group(above, number)
+            else:
+                cel = frame.cels[number]
+                below, above = _placed(canvas, cel, layer, sprite, frame.palette)
+                opacity = round(cel.opacity * layer.opacity / 255)
+            blend(below, above, layer.mode, opacity, sprite.is_before_1_3_5)
+
+    draw_group(canvas, None)
+
+
+def _stacks(sprite: Sprite, frame: Frame) -> dict[int | None, list[int]]:
+    """The layers to draw, from the bottom up, in the canvas (None) and in each group that blends.
+
+    A cel's z-index moves it that many places among its stack's layers, hidden ones included.
+    """
+    places: dict[int | None, list[tuple[bool, int, int, int]]] = defaultdict(list)
+    for number, layer in enumerate(sprite.layers):
+        stack = places[layer.parent if sprite.groups_blend else None]
+        z_index = frame.cels[number].z_index if number in frame.cels else 0
+        stack.append((not layer.is_background, len(stack) + z_index, z_index, number))
+    stacks: dict[int | None, list[int]] = defaultdict(list)
+    for group, stack in places.items():
+        for *_, number in sorted(stack):
+            layer = sprite.layers[number]
+            if layer.is_shown and (sprite.groups_blend if layer.is_group else number in frame.cels):
+                stacks[group].append(number)
+    return stacks
+
+
+def _placed(
+    canvas: Pixels, cel: Cel, layer: Layer, sprite: Sprite, palette: Pixels
+) -> tuple[Pixels, Pixels]:
+    """The part of the canvas that a cel covers, and the cel's pixels there."""
+    width, height = cel.block.width, cel.block.height
+    if cel.tile_masks:
+        tileset, tiles = _tileset(sprite, layer)
+        width, height = width * tileset.width, height * tileset.height
+    left, top = max(cel.left, 0), max(cel.top, 0)
+    below = canvas[top : max(cel.top + height, 0), left : max(cel.left + width, 0)]
+    if not below.size:
+        return below, below
+    y = np.arange(below.shape[0], dtype=np.int32)[:, None] + (top - cel.top)
+    x = np.arange(below.shape[1], dtype=np.int32) + (left - cel.left)
+    if cel.tile_masks:
+        return below, _laid(cel, tileset, _colours(tiles.items(), layer, sprite, palette), y, x)
+    shown = cel.block.items()[y[0, 0] : y[-1, 0] + 1, x[0] : x[-1] + 1]
+    return below, _colours(shown, layer, sprite, palette)
+
+
+def _colours(items: Array, layer: Layer, sprite: Sprite, palette: Pixels) -> Pixels:
+    if not items.size:
+        return np.zeros((*items.shape[:2], 4), np.uint8)
+    if sprite.pixel_size > 1:
+        return rgba.from_array(items)
+    table = full_palette(palette)
+    table[len(palette) :] = 0
+    if not layer.is_background:
+        table[sprite.clear_index] = 0
+    pixels: Pixels = table[items[..., 0]]
+    return pixels
+
+
+def _tileset(sprite: Sprite, layer: Layer) -> tuple[Tileset, Block]:
+    if layer.tileset is None or layer.tileset not in sprite.tilesets:
+        raise ValueError("a tilemap has no tileset")
+    tileset = sprite.tilesets[layer.tileset]
+    if tileset.tiles is None:
+        raise InputError("a tileset of this Aseprite file is in another file; export it as a PNG")
+    return tileset, tileset.tiles
+
+
+def _laid(cel: Cel, tileset: Tileset, tiles: Pixels, y: Array, x: Array) -> Pixels:
+    """A tilemap's pixels in the rows `y` and the columns `x`."""
+    width, height = tileset.width, tileset.height
+    entries = cel.block.items().view(f"<u{cel.block.item_size}")[y // height, x // width, 0]
+    number, *flips = (entries & np.uint32(mask) for mask in cel.tile_masks)
+    across, down, diagonal = (flip != 0 for flip in flips)
+    u = np.where(across, width - 1 - x % width, x % width)
+    v = np.where(down, height - 1 - y % height, y % height)
+    u, v = np.where(diagonal, v, u), np.where(diagonal, u, v)
+    # A tile that is not square leaves a gap where it is flipped diagonally.
+    drawn = (number >= tileset.first) & (number < len(tiles) // height) & (u < width) & (v < height)
+    pixels = np.zeros((*drawn.shape, 4), np.uint8)
+    pixels[drawn] = tiles[number[drawn] * height + v[drawn], u[drawn]]
+    return pixels

@@ -1,0 +1,47 @@
+"""What every format's reader gives, and the steps that several of them share."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from depixel.errors import InputError
+from depixel.kinds import Pixels
+from depixel.read import limits, rgba
+
+
+@dataclass(frozen=True, eq=False)
+class Decoded:
+    frames: Pixels
+    """Axes (frame, row, column, channel)."""
+    durations: tuple[int, ...] = ()
+    loops: int = 0
+    palette: Pixels | None = None
+    """An indexed source's RGBA, in its own order: axes (index, channel). Clear ones keep RGB."""
+    warnings: tuple[str, ...] = ()
+
+
+def check_size(width: int, height: int, frames: int, limited: bool) -> None:
+    if min(width, height, frames) < 1:
+        raise InputError("the picture has no pixels")
+    if limited:
+        limits.check_size(width, height, frames)
+
+
+def opaque_palette(rgb: bytes) -> Pixels:
+    palette = np.full((len(rgb) // 3, 4), 255, np.uint8)
+    palette[:, :3] = np.frombuffer(rgb, np.uint8).reshape(-1, 3)
+    return palette
+
+
+def full_palette(palette: Pixels) -> Pixels:
+    """A colour for every byte: an index past the palette's end is black, as in browsers."""
+    full = opaque_palette(bytes(3 * 256))
+    full[: len(palette)] = palette[:256]
+    return full
+
+
+def without_unused_alpha(pixels: Pixels) -> Pixels:
+    """Opaque, if there is colour but alpha is 0 everywhere: the writer left the channel unused."""
+    if pixels[..., 3].any() or not pixels.any():
+        return pixels
+    return rgba.opaque(pixels)

@@ -1,0 +1,130 @@
+"""GIF. Pillow only unpacks each frame's indices, since it does not compose them as browsers do."""
+
+import io
+import struct
+from dataclasses import dataclass, field
+from typing import IO
+
+import numpy as np
+from PIL import Image
+
+from depixel.kinds import Pixels
+from depixel.read.formats import animation
+from depixel.read.formats.animation import Disposal, Patch
+from depixel.read.formats.decoded import Decoded, check_size, full_palette, opaque_palette
+
+_DISPOSALS = {2: Disposal.CLEAR, 3: Disposal.RESTORE, 4: Disposal.RESTORE}
+"""4 is not in the standard: some writers count the bits wrongly, and browsers allow for it."""
+
+_GREYS = bytes(level for level in range(256) for _ in "rgb")
+"""For a file with no colour table at all."""
+
+_CONTROL, _APPLICATION = b"\xf9", b"\xff"
+_LOOPING = (b"\x0bNETSCAPE2.0\x03\x01", b"\x0bANIMEXTS1.0\x03\x01")
+
+
+@dataclass(frozen=True)
+class _Control:
+    """What a graphic control block says of the next frame, and of that one alone."""
+
+    disposal: Disposal = Disposal.KEEP
+    duration: int = 0
+    clear_index: int | None = None
+
+
+@dataclass(frozen=True)
+class _Frame:
+    left: int
+    top: int
+    width: int
+    height: int
+    interlaced: bool
+    colours: bytes
+    code_size: int
+    codes: bytes
+    control: _Control
+
+    def palette(self) -> Pixels:
+        palette = opaque_palette(self.colours)
+        if (clear := self.control.clear_index) is not None:
+            palette = full_palette(palette)[: max(len(palette), clear + 1)]
+            palette[clear, 3] = 0
+        return palette
+
+    def patch(self) -> Patch:
+        indices = np.zeros((self.height, self.width), np.uint8)
+        if indices.size:
+            size, how = (self.width, self.height), (self.code_size, self.interlaced, -1)
+            indices = np.asarray(Image.frombytes("L", size, self.codes, "gif", how))
+        pixels = full_palette(self.palette())[indices]
+        return Patch(pixels, self.left, self.top, True, self.control.disposal)
+
+
+@dataclass
+class _Contents:
+    frames: list[_Frame] = field(default_factory=list)
+    plays: int = 1
+    has_trailer: bool = False
+
+
+def read(file: IO[bytes], limited: bool) -> Decoded:
+    width, height, flags = struct.unpack("<6xHHB2x", file.read(13))
+    contents = _contents(file, _colour_table(file, flags))
+    frames = contents.frames
+    if not frames:
+        raise EOFError("it has no frame")
+    # Browsers widen the canvas for a first frame that sticks out, and cut the later ones.
+    first = frames[0]
+    width, height = max(width, first.left + first.width), max(height, first.top + first.height)
+    check_size(width, height, len(frames), limited)
+    largest = max(frames, key=lambda frame: frame.width * frame.height)
+    check_size(max(largest.width, 1), max(largest.height, 1), len(frames), limited)
+    warning = f"the GIF has no end mark, and may have been cut off after frame {len(frames)}"
+    return Decoded(
+        animation.composed(width, height, len(frames), (frame.patch() for frame in frames)),
+        animation.durations([frame.control.duration for frame in frames]),
+        contents.plays if len(frames) > 1 else 0,
+        first.palette(),
+        () if contents.has_trailer else (warning,),
+    )
+
+
+def _contents(file: IO[bytes], shared_colours: bytes) -> _Contents:
+    contents, control = _Contents(), _Control()
+    # Some writers leave a stray zero between blocks.
+    while (kind := file.read(1)) in (b",", b"!", b"\0"):
+        if kind == b",":
+            contents.frames.append(_frame(file, shared_colours, control))
+            control = _Control()
+        elif kind == b"!":
+            label, body = file.read(1), _sub_blocks(file)
+            if label == _CONTROL and len(body) >= 5:
+                flags, delay, index = struct.unpack_from("<BHB", body, 1)
+                disposal = _DISPOSALS.get(flags >> 2 & 7, Disposal.KEEP)
+                control = _Control(disposal, 10 * delay, index if flags & 1 else None)
+            elif label == _APPLICATION and body.startswith(_LOOPING):
+                # This counts the repeats after the first play, 0 being for ever.
+                repeats = int.from_bytes(body[14:16], "little")
+                contents.plays = repeats and repeats + 1
+    contents.has_trailer = kind == b";"
+    return contents
+
+
+def _frame(file: IO[bytes], shared_colours: bytes, control: _Control) -> _Frame:
+    left, top, width, height, flags = struct.unpack("<4HB", file.read(9))
+    colours = _colour_table(file, flags) or shared_colours or _GREYS
+    (code_size,) = struct.unpack("B", file.read(1))
+    codes = _sub_blocks(file)
+    return _Frame(left, top, width, height, bool(flags & 0x40), colours, code_size, codes, control)
+
+
+def _colour_table(file: IO[bytes], flags: int) -> bytes:
+    return file.read(6 << (flags & 7)) if flags & 0x80 else b""
+
+
+def _sub_blocks(file: IO[bytes]) -> bytes:
+    """The data up to the next empty sub-block, each part still led by its length."""
+    data = io.BytesIO()
+    while (length := file.read(1)) not in (b"\0", b""):
+        data.write(length + file.read(length[0]))
+    return data.getvalue()
