@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from depixel.arrays import cross, owners, ranges, ring_neighbours, starts_of, walks
-from depixel.kinds import Indices, Points
+from depixel.kinds import Indices, Mask, Points
 from depixel.scene import DECIMALS, Scene
 
 
@@ -22,6 +22,15 @@ class Outlines:
     starts: Indices
     shapes: Indices
     """The shape of each ring."""
+
+    @classmethod
+    def straight(cls, points: Points, starts: Indices, shapes: Indices) -> "Outlines":
+        return cls(points, points, starts, shapes)
+
+
+def underlapping(scene: Scene, shapes: Indices, beneath: Mask, in_order: bool = False) -> Outlines:
+    """Outlines that run on beneath the marked regions, and with `in_order` beneath later shapes."""
+    return outlines(scene, shapes, np.where(beneath, len(shapes), shapes * in_order))
 
 
 def outlines(scene: Scene, shapes: Indices, covers: Indices | None = None) -> Outlines:

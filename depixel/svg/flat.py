@@ -41,6 +41,13 @@ def region_paths(scene: Scene, layout: Layout) -> dict[int, str]:
     return path_data(outlines(scene, shapes, covers), relative=not translucent)
 
 
+def shape_paths(scene: Scene) -> list[tuple[list[int], str]]:
+    """The RGBA and the path data of each shape, in the order of painting."""
+    paths, colours = region_paths(scene, "stacked"), scene.colours.tolist()
+    order = sorted(paths, key=paint_order(scene.colours)[1].tolist().__getitem__)
+    return [(colours[region], paths[region]) for region in order]
+
+
 def flat_markup(scene: Scene, layout: Layout) -> str:
     palette, place = paint_order(scene.colours)
     groups: list[list[str]] = [[] for _ in palette]

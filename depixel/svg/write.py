@@ -6,6 +6,7 @@ and importing svgwrite would take several times as long as tracing a sprite.
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate
 
 from depixel.options import Options
@@ -13,7 +14,7 @@ from depixel.scene import Page, Scene
 from depixel.scene.cropping import crop
 from depixel.svg.flat import fill, flat_markup, silhouette_markup
 from depixel.svg.paths import number
-from depixel.svg.shading import shading_markup
+from depixel.svg.shading import shading
 from depixel.svg.sizes import pixel_size
 
 _NAMESPACES = 'xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"'
@@ -55,12 +56,17 @@ def _frame(scene: Scene, options: Options, clips: dict[str, str]) -> str:
         scene = crop(scene)  # the viewBox no longer hides the part pixels at its edge
     if options.silhouette:
         return _layer("Silhouette", silhouette_markup(scene), placing)
-    layers = [_layer("Colours", flat_markup(scene, options.layout), placing)]
-    if options.shading == "smooth":
-        needed, markup = shading_markup(scene)
-        clips.update(needed)
-        layers += [_layer("Shading", markup, placing)] if markup else []
-    return "\n".join(layers)
+    if options.shading == "flat":
+        return _layer("Colours", flat_markup(scene, options.layout), placing)
+    shaded = shading(scene, options.shading)
+    clips.update(shaded.definitions)
+    rest = replace(scene, colours=scene.colours * ~shaded.repainted[:, None])
+    layers = {
+        "Translucent shading": shaded.beneath,
+        "Colours": flat_markup(rest, options.layout),
+        "Shading": shaded.above,
+    }
+    return "\n".join(_layer(name, markup, placing) for name, markup in layers.items() if markup)
 
 
 def _layer(name: str, markup: str, attributes: str = "") -> str:
