@@ -1,28 +1,30 @@
 """Pixels become a Scene."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+import numpy as np
 
 from depixel.bitmap import Bitmap
 from depixel.options import Options
 from depixel.scene import Page, Scene, compose
 from depixel.scene.cropping import crop
+from depixel.scene.split import split
 from depixel.trace.boundaries import cut_boundaries
 from depixel.trace.cells import Cells, reshape_cells
 from depixel.trace.crossings import resolve_crossings, with_hints, without_diagonals
 from depixel.trace.curves import Curves, uniform_curves
-from depixel.trace.evidence import Evidence, evidence_at
+from depixel.trace.evidence import Evidence, evidence_at, swollen
 from depixel.trace.faces import Faces, faces_of
 from depixel.trace.fit import fit_curves
 from depixel.trace.optimize import optimize
 from depixel.trace.patterns import in_corner_pattern
 from depixel.trace.regions import assemble
+from depixel.trace.repeats import drawn_out, shortened
 from depixel.trace.similarity import Graph, similarity_graph
 from depixel.trace.simplify import simplify
 from depixel.trace.splines import Splines, extract_splines
-
-# How much of its neighbours a tile is traced with, in pixels. Few curves feel anything further off.
-WRAP_MARGIN = 32
+from depixel.trace.stack import WRAP_MARGIN, stacks
 
 
 @dataclass(frozen=True)
@@ -37,34 +39,55 @@ class Stages:
     curves: Curves
 
 
-def trace_all(bitmaps: Sequence[Bitmap], options: Options) -> Iterator[Scene]:
-    """The Scene of each bitmap, as if it were alone."""
-    return (trace(bitmap, options) for bitmap in bitmaps)
-
-
 def trace(bitmap: Bitmap, options: Options) -> Scene:
     """The Scene of one bitmap, on a page of its size."""
-    if bitmap.border == "wrap" and (bitmap.pixels != bitmap.pixels[0, 0]).any():
-        return _trace_tile(bitmap, options)
-    s = run_stages(bitmap, options)
+    return next(trace_all([bitmap], options))
+
+
+def trace_all(bitmaps: Sequence[Bitmap], options: Options) -> Iterator[Scene]:
+    """The Scene of each bitmap, the same as if it were alone."""
+    for groups in stacks(bitmaps):
+        scenes: dict[int, Scene] = {}
+        for group in groups:
+            short = [shortened(bitmaps[number]) for number in group]
+            traced = _trace_stack([bitmap for bitmap, _ in short], options)
+            for number, (_, kept), scene in zip(group, short, traced, strict=True):
+                scenes[number] = drawn_out(scene, *kept) if kept else scene
+        yield from (scenes[number] for number in sorted(scenes))
+
+
+def _trace_stack(bitmaps: list[Bitmap], options: Options) -> Iterator[Scene]:
+    wraps = bitmaps[0].border == "wrap"
+    s = run_stages([b.padded(WRAP_MARGIN, "wrap") if wraps else b for b in bitmaps], options)
     boundaries = cut_boundaries(s.cells, s.splines, s.curves)
     spans = simplify(s.splines, s.faces, s.curves, boundaries)
-    return assemble(s.graph, s.cells, s.splines, s.curves, boundaries, spans)
+    whole = assemble(s.graph, s.cells, s.splines, s.curves, boundaries, spans)
+    scenes = split(whole, s.graph.stack.cut(whole.labels[0].regions), bitmaps[0].border)
+    return map(_tile, scenes) if wraps else scenes
 
 
-def run_stages(bitmap: Bitmap, options: Options) -> Stages:
-    """Steps 1 to 5. The picture has a frame unless `border` is clear."""
-    similarity = similarity_graph(
-        bitmap.pixels, options.similarity, bitmap.border != "clear", bitmap.similar
-    )
+def _tile(scene: Scene) -> Scene:
+    """A Scene without the margin of neighbours that it was traced with."""
+    width, height = (side - 2 * WRAP_MARGIN for side in scene.page.size)
+    return crop(compose([scene], [(-WRAP_MARGIN,) * 2], Page.whole(width, height)))
+
+
+def run_stages(bitmaps: Sequence[Bitmap], options: Options) -> Stages:
+    """Steps 1 to 5, for bitmaps that share `border` and `similar`.
+
+    Each has a frame unless its border is clear.
+    """
+    framed, similar = bitmaps[0].border != "clear", bitmaps[0].similar
+    similarity = similarity_graph([b.pixels for b in bitmaps], options.similarity, framed, similar)
     if options.curves == "pixels":
         graph = without_diagonals(similarity)
     else:
-        graph = with_hints(resolve_crossings(similarity), bitmap.diagonals)
+        graph = with_hints(resolve_crossings(similarity), [b.diagonals for b in bitmaps])
     cells = reshape_cells(graph, similarity)
     splines = extract_splines(graph, cells)
     faces = faces_of(graph, cells, splines)
-    curves = _curves(cells, splines, faces, evidence_at(bitmap, faces), options)
+    evidence = evidence_at(bitmaps, graph, cells, splines, faces)
+    curves = _curves(cells, splines, faces, evidence, options)
     return Stages(similarity, graph, cells, splines, faces, curves)
 
 
@@ -74,15 +97,11 @@ def _curves(
     points = cells.points[splines.node]
     if options.curves == "fit":
         soft, pattern = ~cells.visible[splines.edge], in_corner_pattern(splines, points)
-        return fit_curves(splines, faces, soft, pattern, evidence, options.smoothness)
-    points = faces.confine(points, 0)
-    corners = faces.on_frame | (evidence.corner > 0) | (options.curves == "pixels")
+        return fit_curves(cells, splines, faces, soft, pattern, evidence, options.smoothness)
+    if options.curves == "pixels":
+        return uniform_curves(splines, points, np.ones(len(points), bool))
+    points = faces.confine(swollen(splines, points, evidence), 0)
+    corners = faces.on_frame | (evidence.corner > 0)
     if options.curves == "paper":
         points = optimize(splines, faces, points, corners, evidence.corner < 0, options.seed)
     return uniform_curves(splines, points, corners)
-
-
-def _trace_tile(bitmap: Bitmap, options: Options) -> Scene:
-    height, width = bitmap.pixels.shape[:2]
-    scene = trace(replace(bitmap.padded(WRAP_MARGIN, "wrap"), border="extend"), options)
-    return crop(compose([scene], [(-WRAP_MARGIN,) * 2], Page.whole(width, height)))

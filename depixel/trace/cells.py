@@ -29,6 +29,8 @@ class Cells:
     """(nodes, 4): the half-edge in each slot, or -1."""
     lattice: Points
     """The pixel corner that each node belongs to."""
+    corner: Indices
+    """The pixel whose top left corner that is."""
     offset: Points
     """From there to the node: 0, or a quarter pixel each way."""
     paired: Mask
@@ -84,6 +86,7 @@ def reshape_cells(graph: Graph, similarity: Graph) -> Cells:
         visible=np.concatenate([visible, ~alike[short].repeat(2)]),
         leaving=leaving,
         lattice=graph.centres(home) + (0.5 + 0.5j),
+        corner=home + stride + 1,
         offset=offset,
         paired=paired,
     )

@@ -7,9 +7,9 @@ import numpy as np
 from depixel.bitmap import FALLING, NEITHER, RISING, Bitmap
 from depixel.kinds import Indices
 from depixel.options import Options
-from depixel.trace import WRAP_MARGIN, run_stages
+from depixel.trace import run_stages
 from depixel.trace.crossings import four_cracks
-from depixel.trace.similarity import MARGIN
+from depixel.trace.stack import MARGIN, WRAP_MARGIN
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ def choices(bitmap: Bitmap, options: Options) -> Choices:
     if options.curves == "pixels":
         return Choices(*np.zeros((2, height + 1, width + 1), np.intp))
     margin = WRAP_MARGIN if bitmap.border == "wrap" else 0
-    stages = run_stages(bitmap.padded(margin, "wrap"), options)
+    stages = run_stages([bitmap.padded(margin, "wrap")], options)
     graph, faces = stages.graph, stages.faces
     joined = np.select([graph.falling, graph.rising], [FALLING, RISING], NEITHER)
     diagonals = (joined * four_cracks(graph)).reshape(-1, graph.stride)[MARGIN - 1 :, MARGIN - 1 :]

@@ -1,5 +1,6 @@
 """Step 2: of two crossing diagonals at most one stays."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from depixel.arrays import chunks, components
 from depixel.bitmap import FALLING, RISING
 from depixel.kinds import Array, Indices, Mask
-from depixel.trace.similarity import MARGIN, Graph
+from depixel.trace.similarity import Graph
 
 _ISLAND_WEIGHT = 5  # from the paper
 
@@ -29,11 +30,13 @@ def resolve_crossings(graph: Graph) -> Graph:
     )
 
 
-def with_hints(graph: Graph, diagonals: Indices | None) -> Graph:
-    """The graph with a Bitmap's `diagonals`, wherever a diagonal makes a difference."""
-    if diagonals is None:
+def with_hints(graph: Graph, diagonals: Sequence[Indices | None]) -> Graph:
+    """The graph with the bitmaps' `diagonals`, wherever a diagonal makes a difference."""
+    if all(each is None for each in diagonals):
         return graph
-    hint = np.pad(diagonals, (MARGIN - 1, MARGIN)).ravel() * four_cracks(graph)
+    # A hint is stored at its block's last pixel.
+    hint = _ahead(graph.stack.spread(diagonals, np.array(0, np.int8)), graph.stride + 1)
+    hint *= four_cracks(graph)
     return replace(
         graph,
         falling=np.where(hint, hint == FALLING, graph.falling),

@@ -1,42 +1,68 @@
-"""What a Bitmap knows of its edges, looked up for each vertex."""
+"""What the bitmaps know of their edges, looked up for each vertex."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from depixel.arrays import unit
 from depixel.bitmap import Bitmap
 from depixel.kinds import Array, Floats, Indices, Points
+from depixel.trace.cells import Cells
 from depixel.trace.faces import Faces
+from depixel.trace.similarity import Graph, is_clear
+from depixel.trace.splines import Splines
+
+# How far the outlines of tiles that are to join move out, so that isometric diamonds overlap.
+_OVERLAP = 0.15
 
 
 @dataclass(frozen=True)
 class Evidence:
     """For each vertex, and the crack that leaves it."""
 
-    shift: Points
-    """From the crack's middle, along its gate, to the true edge."""
+    offset: Floats
+    """How far to the right of the crack's middle the true edge crosses its gate."""
     weight: Floats
     """How far that is to be trusted, from 0 to 1."""
     corner: Indices
     """1 where the vertex must be sharp, -1 where it must be round, else 0."""
+    swell: Floats
+    """How far to the right the finished curve is to move."""
 
 
-def evidence_at(bitmap: Bitmap, faces: Faces) -> Evidence:
-    upright, count = faces.exit.real == 0, len(faces.exit)
-    shift, weight, corner = np.zeros(count, complex), np.zeros(count), np.zeros(count, np.intp)
-    if bitmap.offsets is not None and bitmap.weights is not None:
-        # A gate is stored at the pixel to its left, or above it.
-        across, kind = np.where(upright, 1, 1j), (np.arange(count), 1 - upright)
-        pixel = faces.middles - across / 2
-        shift = across * _at(bitmap.offsets, pixel)[kind].clip(-0.5, 0.5)
-        weight = _at(bitmap.weights, pixel)[kind].clip(0, 1) * (faces.exit != 0) * ~faces.on_frame
-    if bitmap.corners is not None:
-        corner = _at(bitmap.corners, faces.lattice)
-    return Evidence(shift, weight, corner)
+def evidence_at(
+    bitmaps: Sequence[Bitmap], graph: Graph, cells: Cells, splines: Splines, faces: Faces
+) -> Evidence:
+    def looked_up(field: str, blank: Array, *index: Indices) -> Array:
+        found: Array = graph.stack.spread([getattr(b, field) for b in bitmaps], blank)[index]
+        return found
+
+    count, is_crack = len(faces.exit), (faces.exit != 0) & ~faces.on_frame
+    right, left = cells.pixel[splines.edge], cells.pixel[splines.edge ^ 1]
+    (offset, weight, swell), corner = np.zeros((3, count)), np.zeros(count, np.int8)
+    if any(bitmap.weights is not None for bitmap in bitmaps):
+        # A gate is stored at the first of its two pixels, and measured from there.
+        gate = np.minimum(right, left), (faces.exit.imag == 0).astype(np.intp)
+        offset = looked_up("offsets", np.zeros(2), *gate).clip(-0.5, 0.5) * np.sign(right - left)
+        weight = looked_up("weights", np.zeros(2), *gate).clip(0, 1) * is_crack
+    if any(bitmap.corners is not None for bitmap in bitmaps):
+        corner = looked_up("corners", np.array(0, np.int8), cells.corner[splines.node])
+    if bitmaps[0].border == "join":
+        # Whatever tile is laid next to this one, both reach their edge at a pixel's corner, and
+        # square-on.
+        on_frame = np.isin(splines.node, splines.node[faces.on_frame])
+        pinned = (on_frame | on_frame[splines.after]) & is_crack
+        corner[on_frame], offset[pinned], weight[pinned] = 1, 0, 1
+        clear = is_clear(graph.colours)
+        swell = _OVERLAP * (1 * clear[right] - clear[left]) * is_crack * ~on_frame
+    return Evidence(offset, weight, corner, swell)
 
 
-def _at(image: Array, points: Points) -> Array:
-    """The entry of the pixel that each point is in; 0 beyond the picture."""
-    rows, columns = (np.floor(axis).astype(np.intp) + 1 for axis in (points.imag, points.real))
-    found: Array = np.pad(image, [(1, 1)] * 2 + [(0, 0)] * (image.ndim - 2))[rows, columns]
-    return found
+def swollen(splines: Splines, points: Points, evidence: Evidence) -> Points:
+    """The control points, moved by the evidence's swell."""
+    if not evidence.swell.any():
+        return points
+    along = unit(points[splines.after] - points[splines.before])
+    moved: Points = points + 1j * evidence.swell * along
+    return moved

@@ -7,7 +7,7 @@ from one to the next through the gate that they share: the segment between the t
 at a crack. A spline with its knots in those gates never leaves its faces either.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 
 import numpy as np
@@ -32,8 +32,8 @@ class Faces:
     """The headings of the cracks before and after the vertex; 0 where there is none."""
     on_frame: Mask
     """Whether the vertex's spline is the canvas's frame, which never moves."""
-    canvas: complex
-    """Width and height."""
+    canvas: Points
+    """The width and height of its picture."""
 
     @cached_property
     def middles(self) -> Points:
@@ -42,9 +42,7 @@ class Faces:
         return middles
 
     def of(self, vertices: Indices | slice) -> "Faces":
-        fields = self.lattice, self.side, self.entry, self.exit
-        lattice, side, entry, exit = (field[vertices] for field in fields)
-        return Faces(lattice, side, entry, exit, self.on_frame[vertices], self.canvas)
+        return Faces(*(getattr(self, field.name)[vertices] for field in fields(self)))
 
     def confine(self, points: Points, margin: Array | float) -> Points:
         """The nearest points that are `margin` inside their faces, and on the canvas."""
@@ -89,7 +87,7 @@ class Faces:
 
 
 def faces_of(graph: Graph, cells: Cells, splines: Splines) -> Faces:
-    node, edge = splines.node, splines.edge
+    node, edge, stack = splines.node, splines.edge, graph.stack
     outside = graph.colours[cells.pixel] == OUTSIDE_COLOUR
     heading = HEADINGS[cells.slot[edge]] * ((edge >= 0) & cells.is_crack[edge])
     return Faces(
@@ -98,5 +96,5 @@ def faces_of(graph: Graph, cells: Cells, splines: Splines) -> Faces:
         lattice=cells.lattice[node],
         side=(cells.offset * cells.paired * 8**0.5)[node],
         on_frame=(edge >= 0) & (outside[edge] | outside[edge ^ 1]),
-        canvas=complex(graph.width, graph.height),
+        canvas=(stack.widths + 1j * stack.heights)[stack.owners(cells.corner)][node],
     )

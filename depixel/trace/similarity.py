@@ -1,15 +1,14 @@
 """Step 1: the similarity graph."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from depixel.arrays import packed, unpacked
 from depixel.kinds import Colours, Indices, Mask, Pixels, Points
-
-MARGIN = 4
-"""Pixels added on each side, so that step 2's 8×8 window never leaves the arrays."""
+from depixel.trace.stack import MARGIN as MARGIN
+from depixel.trace.stack import Stack
 
 # JPEG's YCbCr, then alpha, in millionths so that a difference at a threshold compares exactly.
 _MILLION = 1_000_000
@@ -33,14 +32,13 @@ OUTSIDE_COLOUR = 1
 
 @dataclass(frozen=True)
 class Graph:
-    """A picture with its margin, flattened row by row, and the edges between its pixels.
+    """The pixels of a stack of pictures, and the edges between them.
 
     Each edge is stored at the top left pixel p of its 2×2 block: `right` joins p to p + 1, `down`
     p to p + stride, `falling` p to p + stride + 1 and `rising` p + 1 to p + stride.
     """
 
-    width: int
-    height: int
+    stack: Stack
     colours: Colours
     """RGBA packed as little-endian uint32."""
     right: Mask
@@ -50,13 +48,18 @@ class Graph:
 
     @property
     def stride(self) -> int:
-        return self.width + 2 * MARGIN
+        return self.stack.stride
+
+    @property
+    def width(self) -> int:
+        return self.stride - 2 * MARGIN
+
+    @property
+    def height(self) -> int:
+        return int(self.stack.tops[-1]) - 2 * MARGIN
 
     def centres(self, pixels: Indices) -> Points:
-        points = np.empty(pixels.shape, complex)
-        np.divmod(pixels, self.stride, out=(points.imag, points.real))
-        points -= (MARGIN - 0.5) * (1 + 1j)
-        return points
+        return self.stack.centres(pixels)
 
     def links(self) -> list[tuple[Mask, int, int]]:
         """Each kind of edge, with the offsets of its two ends from where it is stored."""
@@ -76,19 +79,21 @@ def _yuva(colours: Colours) -> Indices:
 
 
 def similarity_graph(
-    pixels: Pixels,
+    pictures: Sequence[Pixels] | Pixels,
     factor: float = 1.0,
     framed: bool = True,
     similar: Callable[[Colours, Colours], Mask] | None = None,
 ) -> Graph:
     """Join each pixel to its similar neighbours. The margin is a frame, or else transparency."""
-    height, width = pixels.shape[:2]
-    padded = np.full((height + 2 * MARGIN, width + 2 * MARGIN), framed * OUTSIDE_COLOUR, "<u4")
-    padded[MARGIN:-MARGIN, MARGIN:-MARGIN] = packed(pixels) * (pixels[..., 3] > 0)
-    colours = padded.ravel()
+    if isinstance(pictures, np.ndarray):
+        pictures = [pictures]
+    stack = Stack.of(pictures)
+    images = [packed(pixels) for pixels in pictures]
+    beyond = np.array(framed * OUTSIDE_COLOUR, "<u4")
+    colours = stack.spread([image * ~is_clear(image) for image in images], beyond)
     yuva, clear, inside = _yuva(colours), is_clear(colours), colours != OUTSIDE_COLOUR
     limits = np.array([[round(min(factor * t, 256) * _MILLION)] for t in _THRESHOLDS], np.int32)
-    graph = Graph(width, height, colours, *np.zeros((4, len(colours)), bool))
+    graph = Graph(stack, colours, *np.zeros((4, len(colours)), bool))
     for edge, first, second in graph.links():
         count = len(colours) - second
         a, b = slice(first, first + count), slice(second, second + count)

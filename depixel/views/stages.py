@@ -9,12 +9,16 @@ from depixel.kinds import Array, Indices, Mask, Pixels, Points
 from depixel.options import Options
 from depixel.scene import Scene
 from depixel.svg.flat import paint_order, region_paths
-from depixel.trace import WRAP_MARGIN, Stages, run_stages, trace
+from depixel.trace import Stages, run_stages, trace
 from depixel.trace.cells import reshape_cells
 from depixel.trace.crossings import flat_blocks
 from depixel.trace.patterns import in_corner_pattern
 from depixel.trace.similarity import Graph, is_clear
+from depixel.trace.stack import WRAP_MARGIN
 from depixel.views.marks import Mark, Pen, document, dots, layer, shape, strokes
+
+View = tuple[float, float, float, float]
+"""x, y, width and height."""
 
 # Inks that stay apart on the paled source, and pens whose widths, in art pixels, were set by eye.
 _INK, _BLUE, _RED, _GREEN = "#14161c", "#1450e6", "#e6143c", "#0a9650"
@@ -29,26 +33,30 @@ _PAPER, _VEIL = (255, 255, 255, 255), (255, 255, 255, 128)
 _SCALE, _LONGEST = 32, 4096
 
 
-def stage_svgs(bitmap: Bitmap, options: Options) -> dict[str, str]:
-    """A standalone SVG of each stage over the source, by a name that sorts in their order."""
-    height, width = bitmap.pixels.shape[:2]
-    scale = max(1, min(_SCALE, _LONGEST // max(width, height)))
-    source = _paled(bitmap.pixels, options)
+def stage_svgs(bitmap: Bitmap, options: Options, view: View | None = None) -> dict[str, str]:
+    """A standalone SVG of each stage over the source, by a name that sorts in their order.
+
+    `view` is the part of the plane to show, if not the bitmap's own.
+    """
+    view = view or (0, 0, bitmap.pixels.shape[1], bitmap.pixels.shape[0])
+    scale = max(1, min(_SCALE, _LONGEST // max(view[2:])))
+    source = _paled(bitmap.pixels, options, view)
     overlays = step_overlays(bitmap, options)
     overlays["curves"] = curve_overlay(trace(bitmap, options))
-    view, size = (0, 0, width, height), (width * scale, height * scale)
+    size = round(view[2] * scale), round(view[3] * scale)
     return {
         f"{number}_{name}": document(view, [*source, overlay], size) + "\n"
         for number, (name, overlay) in enumerate(overlays.items(), 1)
     }
 
 
-def _paled(pixels: Pixels, options: Options) -> list[Mark]:
+def _paled(pixels: Pixels, options: Options, view: View) -> list[Mark]:
     """The source's squares on a white page, under a veil."""
     scene = trace(Bitmap(pixels), replace(options, curves="pixels"))
     paths, colours = region_paths(scene, "stacked"), scene.colours.tolist()
     order = sorted(paths, key=paint_order(scene.colours)[1].tolist().__getitem__)
-    page = f"M0 0H{pixels.shape[1]}V{pixels.shape[0]}H0Z"
+    x, y, width, height = view
+    page = f"M{x} {y}H{x + width}V{y + height}H{x}Z"
     squares = (shape(paths[region], colours[region]) for region in order)
     return [shape(page, _PAPER), *squares, shape(page, _VEIL)]
 
@@ -59,7 +67,7 @@ def step_overlays(bitmap: Bitmap, options: Options) -> dict[str, Mark]:
     margin = WRAP_MARGIN if bitmap.border == "wrap" else 0
     # The methods that move control points all start from the plain splines.
     method = options if options.curves == "pixels" else replace(options, curves="plain")
-    stages = run_stages(bitmap.padded(margin, "wrap"), method)
+    stages = run_stages([bitmap.padded(margin, "wrap")], method)
     sheet = _Sheet(complex(margin, margin), complex(width, height))
     crossings = stages.similarity.falling & stages.similarity.rising
     crossings &= ~flat_blocks(stages.similarity)

@@ -19,7 +19,7 @@ def trace(pixels, options, border):
 
 
 def stages(pixels, border="extend", curves="plain", **options):
-    return tracer.run_stages(Bitmap(pixels, border), Options(curves=curves, **options))
+    return tracer.run_stages([Bitmap(pixels, border)], Options(curves=curves, **options))
 
 
 def written(pixels, layout="stacked", silhouette=False, **options):

@@ -56,7 +56,9 @@ def through_gates(splines: Splines, faces: Faces, control: Points, evidence: Evi
     for _ in range(6):
         knots = knots_of(splines, faces, control, slice(None))
         normal = 1j * unit(control[splines.after] - control)
-        miss = pull * normal * dot(normal, faces.middles + evidence.shift - knots)
+        miss = (
+            pull * normal * dot(normal, faces.middles + 1j * faces.exit * evidence.offset - knots)
+        )
         control = faces.confine(control + 0.7 * (miss + miss[before]), CLEARANCE)
     return control
 

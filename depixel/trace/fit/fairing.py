@@ -43,7 +43,9 @@ def fair(
         part, around = faces.of(at), (chains.before[at] - at.start, chains.after[at] - at.start)
         smooth = _descend(part, targets.of(at), *around, smoothness)
         points[at] = _even_out(smooth, part.exit, *around, thick_side[at])
-        points[at] += evidence.weight[at] * (part.middles + evidence.shift[at] - points[at])
+        points[at] += evidence.weight[at] * (
+            part.middles + 1j * part.exit * evidence.offset[at] - points[at]
+        )
         slant = np.angle(_tangents(points[at], part.exit, *around) * part.exit.conj())
         most = np.where(is_extreme[at], _MOST_SLANT, np.pi)
         held = np.minimum(np.maximum(slant, -most), most) * (1 - targets.flat[at])

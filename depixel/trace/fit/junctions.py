@@ -19,10 +19,11 @@ _FAR = 0.5
 _SHORT = 4
 
 
-def seat(splines: Splines, faces: Faces, wished: Points, corners: Mask) -> Curves:
+def seat(splines: Splines, faces: Faces, wished: Points, corners: Mask, pinned: Mask) -> Curves:
     """The curves of control points that are in their faces.
 
-    `wished` has each end where its own curve would end if it were alone.
+    `wished` has each end where its own curve would end if it were alone. Ends do not slide from
+    a host that is `pinned`.
     """
     control, sharp = wished.copy(), corners.copy()
     sharp[splines.ends] = True
@@ -32,7 +33,7 @@ def seat(splines: Splines, faces: Faces, wished: Points, corners: Mask) -> Curve
     ends, inward, hosts = splines.ends[guests], splines.inward[guests], splines.hosts[guests]
     gates = np.where(splines.before[ends] == ends, ends, inward)
     # The frame is straight except where it has no guests, so there too an end may slide.
-    sharp[hosts[faces.on_frame[hosts]]] = False
+    sharp[hosts[(faces.on_frame & ~pinned)[hosts]]] = False
     before = splines.before[hosts]
     share = np.full(len(control), 0.5)
     knot = knots_of(splines, faces, control, slice(None))

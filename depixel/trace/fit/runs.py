@@ -6,10 +6,9 @@ import numpy as np
 
 from depixel.arrays import cross
 from depixel.kinds import Floats, Indices, Mask
+from depixel.trace.cells import Cells
 from depixel.trace.faces import Faces
 from depixel.trace.splines import Splines
-
-_ROW = 2.0**26  # more than any picture's side
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ class Runs:
     """(2, vertices): the parallel crack one pixel to its right, and to its left, or -1."""
 
 
-def find_runs(splines: Splines, faces: Faces, soft: Mask) -> Runs:
+def find_runs(splines: Splines, faces: Faces, soft: Mask, cells: Cells) -> Runs:
     turn = cross(faces.entry, faces.exit).astype(np.intp)
     is_end = (faces.entry != faces.exit) | (faces.exit == 0)
     index = np.arange(len(turn))
@@ -45,7 +44,17 @@ def find_runs(splines: Splines, faces: Faces, soft: Mask) -> Runs:
     sense = turn[first] * turn[last]
     step = (length == 1) & (sense < 0)
     after_step, before_step = step[splines.before[first]], step[last]
-    return Runs(turn, length, first, last, sense, after_step, before_step, soft, _partners(faces))
+    return Runs(
+        turn,
+        length,
+        first,
+        last,
+        sense,
+        after_step,
+        before_step,
+        soft,
+        _partners(cells, splines, faces),
+    )
 
 
 def _follow(link: Indices) -> Indices:
@@ -54,19 +63,13 @@ def _follow(link: Indices) -> Indices:
     return link
 
 
-def _partners(faces: Faces) -> Indices:
+def _partners(cells: Cells, splines: Splines, faces: Faces) -> Indices:
     cracks = np.flatnonzero((faces.exit != 0) & ~faces.on_frame)
-    middles, steps = faces.middles[cracks], faces.exit[cracks]
-    # Sorted line by line across their own direction, partners are neighbours.
-    upright = steps.real == 0
-    across = np.where(upright, middles.real, middles.imag)
-    line = np.where(upright, middles.imag, -middles.real)
-    order = np.argsort(key := line * _ROW + across)
-    pair = np.flatnonzero(np.diff(key[order]) == 1)
-    low, high = order[pair], order[pair + 1]
-    # A crack that heads east or north has the higher coordinate on its right.
-    side = (steps.real - steps.imag < 0).astype(np.intp)
+    edges = splines.edge[cracks] ^ np.array([[0], [1]])
+    # A half-edge and its partner go round the same pixel, with opposite headings.
+    sides = 4 * cells.pixel[edges] + cells.slot[edges]
+    crack_at = np.full(4 * cells.pixel.max(initial=0) + 4, -1, np.int32)
+    crack_at[sides] = cracks
     partner = np.full((2, len(faces.exit)), -1)
-    partner[side[low], cracks[low]] = cracks[high]
-    partner[1 - side[high], cracks[high]] = cracks[low]
+    partner[:, cracks] = crack_at[sides ^ 2]
     return partner

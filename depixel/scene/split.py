@@ -1,0 +1,56 @@
+"""Taking apart a Scene of several pictures that were traced at once."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from depixel.arrays import ranges, starts_of
+from depixel.kinds import Indices
+from depixel.scene import OUTSIDE, Labels, Page, Scene
+
+
+def split(scene: Scene, images: Sequence[Indices], border: str) -> Iterator[Scene]:
+    """A Scene for each picture, given the region of each of its pixels.
+
+    Regions are numbered picture by picture. With a clear border, all share region 0.
+    """
+    shared = int(border == "clear")
+    region_starts = np.maximum.accumulate([shared, *(image.max() + 1 for image in images)])
+    pairs = scene.regions.reshape(-1, 2)
+    picture = np.searchsorted(region_starts, pairs.max(axis=1), "right") - 1
+    order = np.argsort(picture, kind="stable")
+    starts = starts_of(np.bincount(picture, minlength=len(images)))
+    sides = np.column_stack([2 * order, 2 * order + 1]).ravel()
+    own_side = np.empty_like(sides)
+    own_side[sides] = np.arange(len(sides)) - 2 * starts[picture[order]].repeat(2)
+
+    def own(regions: Indices, first: Indices | int) -> Indices:
+        return np.where(regions > OUTSIDE + shared, regions - first + shared, regions)
+
+    regions = own(pairs, region_starts[picture, None])[order].ravel()
+    following, soft, gates = own_side[scene.following[sides]], scene.soft[order], scene.gates[sides]
+    counts = np.diff(scene.span_starts)[order]
+    spans, span_starts = scene.spans[ranges(scene.span_starts[order], counts)], starts_of(counts)
+    counts = np.diff(scene.flank_starts)[sides]
+    flanks, flank_starts = (
+        scene.flanks[ranges(scene.flank_starts[sides], counts)],
+        starts_of(counts),
+    )
+    for number, image in enumerate(images):
+        (first, last), (low, high) = starts[number : number + 2], region_starts[number : number + 2]
+        both = slice(2 * first, 2 * last)
+        yield Scene(
+            page=Page.whole(*image.shape[::-1]),
+            colours=np.concatenate([scene.colours[:shared], scene.colours[low:high]]),
+            labels=(Labels((0, 0), own(image, int(low)), border),),
+            spans=spans[span_starts[first] : span_starts[last]],
+            span_starts=span_starts[first : last + 1] - span_starts[first],
+            soft=soft[first:last],
+            regions=regions[both],
+            following=following[both],
+            gates=gates[both],
+            flanks=flanks[flank_starts[2 * first] : flank_starts[2 * last]],
+            flank_starts=flank_starts[2 * first : 2 * last + 1] - flank_starts[2 * first],
+            detours=scene.detours[sides[both]],
+            detour_regions=own(scene.detour_regions[sides[both]], int(low)),
+        )

@@ -1,0 +1,58 @@
+"""Long stretches of equal rows or columns are traced short, and then drawn out again.
+
+Only straight lines pass through them, yet each would cost a crack for every pixel.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from depixel.arrays import packed
+from depixel.bitmap import Bitmap
+from depixel.kinds import Colours, Floats, Indices, Mask
+from depixel.scene import DECIMALS, Page, Scene
+
+# Lines that are kept at each end of a stretch: further than any curve feels a change.
+_KEPT = 256
+
+
+def shortened(bitmap: Bitmap) -> tuple[Bitmap, tuple[Mask, Mask] | None]:
+    """The bitmap without the middles of such stretches, and which rows and columns it kept."""
+    evidence = bitmap.weights, bitmap.diagonals, bitmap.corners
+    if max(bitmap.pixels.shape) <= 2 * _KEPT or any(each is not None for each in evidence):
+        return bitmap, None
+    colours = packed(bitmap.pixels)
+    rows, columns = _near_change(colours), _near_change(colours.T)
+    if rows.all() and columns.all():
+        return bitmap, None
+    return replace(bitmap, pixels=bitmap.pixels[rows][:, columns], source=None), (rows, columns)
+
+
+def drawn_out(scene: Scene, rows: Mask, columns: Mask) -> Scene:
+    """The Scene of the whole bitmap, from that of the rows and columns that were kept."""
+
+    def moved(values: Floats, kept: Mask) -> Floats:
+        lines = np.flatnonzero(kept)
+        line = np.clip(values.astype(np.intp), 0, len(lines) - 1)
+        placed: Floats = np.round(values + lines[line] - line, DECIMALS)
+        return placed
+
+    def sources(kept: Mask) -> Indices:
+        return np.cumsum(kept) - 1
+
+    spans, gates, flanks, detours = (
+        moved(points.real, columns) + 1j * moved(points.imag, rows)
+        for points in (scene.spans, scene.gates, scene.flanks, scene.detours)
+    )
+    [labels] = scene.labels
+    labels = replace(labels, regions=labels.regions[sources(rows)][:, sources(columns)])
+    page = Page.whole(len(columns), len(rows))
+    scene = replace(scene, flanks=flanks, detours=detours)
+    return replace(scene, page=page, labels=(labels,), spans=spans, gates=gates)
+
+
+def _near_change(colours: Colours) -> Mask:
+    changes = np.pad((colours[1:] != colours[:-1]).any(axis=1), _KEPT, constant_values=True)
+    count = np.append(0, np.cumsum(changes))
+    near: Mask = count[2 * _KEPT :] > count[: -2 * _KEPT]
+    return near
