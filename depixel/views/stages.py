@@ -8,7 +8,7 @@ from depixel.bitmap import Bitmap
 from depixel.kinds import Array, Indices, Mask, Pixels, Points
 from depixel.options import Options
 from depixel.scene import Scene
-from depixel.svg.flat import paint_order, region_paths
+from depixel.svg.flat import shape_paths
 from depixel.trace import Stages, run_stages, trace
 from depixel.trace.cells import reshape_cells
 from depixel.trace.crossings import flat_blocks
@@ -53,11 +53,9 @@ def stage_svgs(bitmap: Bitmap, options: Options, view: View | None = None) -> di
 def _paled(pixels: Pixels, options: Options, view: View) -> list[Mark]:
     """The source's squares on a white page, under a veil."""
     scene = trace(Bitmap(pixels), replace(options, curves="pixels"))
-    paths, colours = region_paths(scene, "stacked"), scene.colours.tolist()
-    order = sorted(paths, key=paint_order(scene.colours)[1].tolist().__getitem__)
     x, y, width, height = view
     page = f"M{x} {y}H{x + width}V{y + height}H{x}Z"
-    squares = (shape(paths[region], colours[region]) for region in order)
+    squares = (shape(data, colour) for colour, data in shape_paths(scene))
     return [shape(page, _PAPER), *squares, shape(page, _VEIL)]
 
 
