@@ -74,8 +74,16 @@ def _show_stages(parts: list[Drawing], job: Job, send: Send) -> None:
     from depixel.raster.files import raster_file, svg_size
     from depixel.views.stages import stage_svgs
 
-    for cell in (c for part in parts if not part.frames[0] for c in part.cells if not c.squares):
-        for stage, svg in stage_svgs(cell.frames[0], job.options).items():
+    cells = [(cell, part) for part in parts if not part.frames[0] for cell in part.cells]
+    for cell, part in (pair for pair in cells if not pair[0].squares):
+        # A cell that is alone on its page is shown on that page, with its padding.
+        x, y, width, height = part.page.view
+        view = (
+            (x - cell.origin[0], y - cell.origin[1], width, height)
+            if len(part.cells) == 1
+            else None
+        )
+        for stage, svg in stage_svgs(cell.frames[0], job.options, view).items():
             for output in (output for output in job.outputs if output.stages):
                 with attempt(send):
                     data = svg.encode()

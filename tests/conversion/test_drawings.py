@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 import depixel
-from depixel import trace as tracer
+from depixel.conversion import drawings
 from support.commands import GEM, files, save, save_animation, size_of
 from support.image_files import sprite
 from support.sprites import draw
@@ -101,8 +101,12 @@ def test_a_padded_scene_keeps_its_rectangle():
 
 
 def test_wide_padding_is_not_traced(monkeypatch):
-    trace, shapes = tracer.trace, []
-    monkeypatch.setattr(tracer, "trace", lambda b, o: shapes.append(b.pixels.shape) or trace(b, o))
+    trace, shapes = drawings.trace_all, []
+    monkeypatch.setattr(
+        drawings,
+        "trace_all",
+        lambda bs, o: shapes.extend(b.pixels.shape for b in bs) or trace(bs, o),
+    )
     assert 'viewBox="0 0 1006 1005"' in depixel.to_svg(depixel.vectorize(draw(GEM), padding=500))
     assert shapes == [(21, 22, 4)]
 
@@ -112,3 +116,9 @@ def test_only_the_default_upscale_shrinks_with_the_grid(run, words, size):
     Image.fromarray(draw(GEM).repeat(4, axis=0).repeat(4, axis=1)).save("big.png")
     run("big.png", "-o", "b.png", "--grid", 4, *words.split())
     assert size_of("b.png") == size
+
+
+@pytest.mark.parametrize("border", ["clear", "extend"])
+def test_the_stages_are_shown_on_the_padded_page(run, border):
+    run(save("a.png"), "-o", "a.svg", "--debug", "steps", "--padding", 9, "--border", border)
+    assert size_of("steps/a_5_curves.png") == (32 * (6 + 18), 32 * (5 + 18))
