@@ -3,32 +3,51 @@
 import numpy as np
 
 from depixel.arrays import packed, unpacked
-from depixel.kinds import Pixels
-from depixel.options import Key, Options
+from depixel.kinds import Mask, Pixels
+from depixel.options import Options
+from depixel.read.backdrop import between, hex_of, without_backdrop
 
 
-def cleared(frames: Pixels, options: Options, noise: int) -> tuple[Pixels, list[str], list[str]]:
-    """The frames without their key colours, and notes and warnings."""
-    warnings = []
-    for key in options.key or ():
-        frames = keyed(frames, key, noise)
+def cleared(
+    frames: Pixels, options: Options, noise: int, has_backdrop: bool = True
+) -> tuple[Pixels, list[str], list[str]]:
+    """The frames without their key colours and their backdrop, and notes and warnings.
+
+    A colour counts as a key within `noise` levels of it.
+    """
+    keys, warnings = _keys(frames, options), []
+    if keys:
+        is_key: Mask = np.zeros(frames.shape[:3], bool)
+        unmatched = []
+        for key in keys:
+            is_key |= (matches := between(frames, key, key, noise))
+            unmatched += [] if matches.any() else [f"no pixel has the key colour {hex_of(key)}"]
         # A picture with transparency of its own may well share a config with keyed ones.
-        if key != "corner" and frames[..., 3].all():
-            warnings.append(
-                f"no pixel has the key colour #{bytes(key).hex()}; --key corner would take "
-                f"#{bytes(frames[0, 0, 0, :3]).hex()}"
-            )
-    return frames, [], warnings
+        if frames[..., 3].all():
+            advice = "" if is_key.any() else f"; --key corner would take {hex_of(frames[0, 0, 0])}"
+            warnings = [text + advice for text in unmatched]
+        frames = unpacked(packed(frames) * ~is_key)
+    if not (options.remove_background and has_backdrop):
+        return frames, [], warnings
+    frames, notes, doubts = without_backdrop(frames, options, noise)
+    return frames, notes, warnings + doubts
 
 
-def keyed(frames: Pixels, key: Key, noise: int = 0) -> Pixels:
-    """The frames with the key colour, give or take `noise` levels, made clear."""
+def keyed_palette(palette: Pixels | None, frames: Pixels, options: Options) -> Pixels | None:
+    """The palette with alpha 0 for the keys of these frames, which are not yet cleared."""
+    if palette is None:
+        return None
+    palette = palette.copy()
+    for key in _keys(frames, options):
+        palette[between(palette, key, key), 3] = 0
+    return palette
+
+
+def _keys(frames: Pixels, options: Options) -> list[Pixels]:
     corner = frames[0, 0, 0]
-    if key == "corner" and not corner[3]:
-        # A clear corner has no colour; taking it for black would erase the outlines.
-        return frames
-    kept = np.zeros(frames.shape[:3], bool)
-    for channel, level in enumerate(corner[:3].tolist() if key == "corner" else key):
-        levels = frames[..., channel]
-        kept |= (levels < max(level - noise, 0)) | (levels > min(level + noise, 255))
-    return unpacked(packed(frames) * kept)
+    # A clear corner has no colour; taking it for black would erase the outlines.
+    return [
+        corner if key == "corner" else np.array(key, np.uint8)
+        for key in options.key or ()
+        if key != "corner" or corner[3]
+    ]

@@ -40,8 +40,7 @@ def blend(below: Pixels, above: Pixels, mode: str, opacity: int, is_old: bool) -
 
 def times(level: Array, share: Array | int) -> Array:
     """level × share / 255, rounded."""
-    product = level * share + 128
-    rounded: Array = (product + (product >> 8)) >> 8
+    rounded: Array = np.right_shift((level * share + 128) * 257, 16)
     return rounded
 
 
