@@ -1,8 +1,9 @@
 """`depixel check`: hold SVG files to the portable contract."""
 
+import os
 from collections.abc import Sequence
 
-from depixel.cli.arguments import Parser, checked, chosen_options
+from depixel.cli.arguments import Parser, checked, chosen_options, expanded
 from depixel.cli.console import (
     DONE,
     FAILED,
@@ -13,24 +14,27 @@ from depixel.cli.console import (
     standard_output,
 )
 from depixel.conversion.files import write
-from depixel.errors import InputError
+from depixel.errors import InputError, cause
 from depixel.options import values
 from depixel.svg.check import MAX_KB, check
 
 DESCRIPTION = """\
 Check that SVG files will look the same anywhere: valid and standalone, with
 xmlns, viewBox, width and height, and without text, images, scripts, outside
-references, gradients, filters or metadata. Each breach is printed as
-FILE:LINE: CAUSE, and makes the exit status 1."""
+references, gradients, filters or metadata. Path data must follow its grammar.
+Each breach is printed as FILE:LINE: CAUSE, and makes the exit status 1."""
 
 EXAMPLES = """\
   depixel check hero.svg
+  depixel check output_svg
   depixel check icons/*.svg --canvas 512 --max-kb 50"""
 
 
 def parser() -> Parser:
-    parser = Parser("depixel check FILE... [options]", DESCRIPTION, EXAMPLES)
-    parser.add_argument("files", nargs="+", metavar="FILE", help="SVG files; - is standard input")
+    parser = Parser("depixel check FILE|FOLDER... [options]", DESCRIPTION, EXAMPLES)
+    parser.add_argument(
+        "files", nargs="+", metavar="FILE", help="SVG files or folders; - is standard input"
+    )
     parser.flag(
         "--max-kb",
         type=checked(values.number(0)),
@@ -47,8 +51,11 @@ def main(words: Sequence[str], console: Console) -> int:
     arguments = parser().read(words)
     options = chosen_options(arguments, console)
     passed = 0
-    for name in arguments.files:
+    found = [item for name in expanded(arguments.files) for item in _files(name)]
+    for name, fault in found:
         try:
+            if fault:
+                raise InputError(fault)
             breaches = check(read_document(name), max_kb=arguments.max_kb, canvas=options.canvas)
         except InputError as error:
             console.error(f"{name}: {error}")
@@ -56,5 +63,21 @@ def main(words: Sequence[str], console: Console) -> int:
         lines = (one_line(f"{name}:{breach.line}: {breach.message}") + "\n" for breach in breaches)
         write(standard_output(binary=False), "".join(lines).encode())
         passed += not breaches
-    console.note(f"{passed} of {counted(len(arguments.files), 'file')} passed")
-    return DONE if passed == len(arguments.files) else FAILED
+    console.note(f"{passed} of {counted(len(found), 'file')} passed")
+    return DONE if passed == len(found) else FAILED
+
+
+def _files(name: str) -> list[tuple[str, str]]:
+    """A file, or the SVGs under a folder; each with the reason, if any, why it cannot be read."""
+    if name == "-" or not os.path.isdir(name):
+        return [(name, "")]
+    found: list[tuple[str, str]] = []
+
+    def unreadable(error: OSError) -> None:
+        found.append((error.filename, f"the folder cannot be read: {cause(error)}"))
+
+    for folder, subfolders, files in os.walk(name, onerror=unreadable):
+        subfolders[:] = sorted(sub for sub in subfolders if not sub.startswith("."))
+        svgs = (f for f in sorted(files) if f.lower().endswith((".svg", ".svgz")) and f[0] != ".")
+        found += ((os.path.join(folder, file), "") for file in svgs)
+    return found or [(name, "there are no SVG files in this folder")]

@@ -1,23 +1,29 @@
-"""`depixel render`: rasterize an SVG file."""
+"""`depixel render`: rasterize an SVG file, or make a PDF of it."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
-from depixel.cli.arguments import Parser, checked, chosen_options
+from depixel.cli.arguments import Parser, chosen_options
 from depixel.cli.console import DONE, FAILED, Console, read_document, standard_output
 from depixel.conversion.files import identity, refuse_input, write
 from depixel.errors import InputError, LimitError, OptionError
-from depixel.options import values
+from depixel.options import Options
 from depixel.options.formats import FORMATS
+from depixel.raster.document import asked_size
+from depixel.raster.draw import renderer_notes
 from depixel.raster.files import raster_file, svg_size
+from depixel.raster.known import doubts
+from depixel.raster.pdf import pdf_file
 
 DESCRIPTION = """\
 Rasterize an SVG, perhaps one that was edited since, as depixel rasterizes its
-own. Nothing that the file refers to is read."""
+own, or make a PDF of it. Whatever is not known to come out right is named in a
+warning. Nothing that the file refers to is read."""
 
 EXAMPLES = """\
   depixel render hero.svg -o hero_big.png --width 1024
-  depixel render hero.svg -o hero_4x.png --upscale 4"""
+  depixel render hero.svg -o hero_4x.png --upscale 4
+  depixel render hero.svg -o hero.pdf"""
 
 
 def parser() -> Parser:
@@ -27,15 +33,10 @@ def parser() -> Parser:
         "-o",
         "--output",
         required=True,
-        help="a .png, .gif or .webp file, or - for a PNG on standard output",
+        help="a .png, .gif, .webp or .pdf file, or - for a PNG on standard output",
     )
     parser.option("upscale", text="output pixels for each unit of the viewBox")
-    parser.flag(
-        "--width",
-        type=checked(values.whole(1)),
-        metavar="N",
-        help="the width in pixels (default: the SVG's own)",
-    )
+    parser.option("width", text="the width in pixels (default: the SVG's own)")
     parser.option("no_limits")
     parser.option("quiet")
     return parser
@@ -44,21 +45,33 @@ def parser() -> Parser:
 def main(words: Sequence[str], console: Console) -> int:
     arguments = parser().read(words)
     options = chosen_options(arguments, console)
-    if options.upscale and arguments.width:
-        raise OptionError("give --upscale or --width, not both")
-    piped = arguments.output == "-"
+    name, piped = arguments.file, arguments.output == "-"
     kind = "png" if piped else Path(arguments.output).suffix.lower()[1:]
-    if kind not in FORMATS or not FORMATS[kind].is_raster:
-        raise OptionError(f"cannot write {arguments.output}: name a .png, .gif or .webp file")
+    if kind not in FORMATS or kind == "svg":
+        raise OptionError(f"cannot write {arguments.output}: name a .png, .gif, .webp or .pdf file")
     place = standard_output(binary=True) if piped else Path(arguments.output)
-    refuse_input(place, {identity(Path(arguments.file))})
+    refuse_input(place, {identity(0 if name == "-" else Path(name))})
     try:
-        svg = read_document(arguments.file)
-        size = svg_size(svg, options.upscale, arguments.width, options.no_limits)
-        write(place, raster_file([svg], size, kind))
+        svg = read_document(name)
+        for doubt in doubts(svg):
+            console.warning(f"{name}: {doubt}")
+        data, size = _pdf(svg, options) if kind == "pdf" else _raster(svg, kind, options, console)
+        write(place, data)
     except (InputError, LimitError) as error:
-        console.error(f"{arguments.file}: {error}")
+        console.error(f"{name}: {error}")
         return FAILED
     if not piped:
-        console.note(f"wrote {place} ({size[0]}×{size[1]})")
+        console.note(f"wrote {place} ({size})")
     return DONE
+
+
+def _raster(svg: bytes, kind: str, options: Options, console: Console) -> tuple[bytes, str]:
+    size = svg_size(svg, options.upscale, options.width, options.no_limits)
+    for note in renderer_notes():
+        console.note(note)
+    return raster_file([svg], size, kind), f"{size[0]}×{size[1]}"
+
+
+def _pdf(svg: bytes, options: Options) -> tuple[bytes, str]:
+    size = asked_size(svg, upscale=options.upscale, width=options.width)
+    return pdf_file([svg], size), "×".join(f"{side * 25.4 / 96:.1f}" for side in size) + " mm"

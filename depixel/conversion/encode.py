@@ -1,12 +1,21 @@
 """A drawing's Scenes become the bytes of a file in one format."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
+import numpy as np
+from PIL import Image
+
+from depixel.arrays import packed, unpacked
 from depixel.conversion.drawings import Drawing
+from depixel.kinds import Pixels
 from depixel.options import Options
+from depixel.options.formats import FORMATS
 from depixel.scene import Scene
-from depixel.svg.sizes import pixel_size
+from depixel.svg.sizes import dots_per_inch, pixel_size
 from depixel.svg.write import write_svg
+
+_CLEAR, _BLACK, _WHITE = (0, 0, 0, 0), (0, 0, 0, 255), (255, 255, 255, 255)
 
 
 def file_of(
@@ -17,8 +26,58 @@ def file_of(
         svg = drawing.svg(scenes, options)
         tick(len(scenes))
         return svg.encode()
-    from depixel.raster.files import raster_file
+    # These take a while to import, and an SVG needs none of them.
+    from depixel.raster.files import HardEdges, raster_file
+    from depixel.raster.pdf import pdf_file
 
-    svgs = [write_svg([scene], options) for scene in scenes]
-    size = pixel_size(drawing.page, options)
-    return raster_file(svgs, size, name, drawing.durations, drawing.loops, lambda: tick(1))
+    if name == "pdf":
+        return pdf_file(_stills(scenes, options, tick))
+    hard = None
+    if options.edges == "hard":
+        hard = HardEdges(_hard_colours(drawing, options), drawing.palette)
+        options = replace(options, shading="flat")
+    return raster_file(
+        _stills(scenes, options, tick),
+        pixel_size(drawing.page, options),
+        name,
+        drawing.durations,
+        drawing.loops,
+        hard=hard,
+        dpi=dots_per_inch(drawing.page, options),
+    )
+
+
+def notes_on(drawing: Drawing, names: set[str], options: Options) -> list[str]:
+    """What there is to tell of the drawing's files in these formats."""
+    notes = []
+    if "pdf" in names and len(drawing.frames) > 1:
+        notes.append(f"the PDF has a page for each of the {len(drawing.frames)} frames")
+    if not any(FORMATS[name].is_raster for name in names):
+        return notes
+    from depixel.raster.draw import renderer_notes
+
+    notes += renderer_notes()
+    if options.edges == "hard" and options.shading != "flat":
+        notes.append("--edges hard adds no colours, so the raster has no shading")
+    if options.edges == "hard" and options.dither == "undo":
+        notes.append("--edges hard adds no colours, so undone dithering takes the source's nearest")
+    return notes
+
+
+def _stills(scenes: list[Scene], options: Options, tick: Callable[[int], None]) -> Iterator[str]:
+    """An SVG for each frame, written only when it is wanted."""
+    for scene in scenes:
+        yield write_svg([scene], options)
+        tick(1)
+
+
+def _hard_colours(drawing: Drawing, options: Options) -> Pixels:
+    """The source's colours, as they look on whatever the options put behind them."""
+    if options.silhouette or options.layout == "lines":
+        colours = np.array([_BLACK], np.uint8)
+    else:
+        colours = unpacked(np.unique(np.hstack([np.unique(packed(f)) for f in drawing.source])))
+    row = Image.fromarray(np.vstack([np.array(_CLEAR, np.uint8), colours])[None])
+    backdrops = [options.background or _CLEAR, *([_WHITE] if options.offset else [])]
+    looks = (Image.alpha_composite(Image.new("RGBA", row.size, b), row) for b in backdrops)
+    return np.hstack([np.asarray(look) for look in looks]).reshape(-1, 4)

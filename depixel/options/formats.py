@@ -7,7 +7,7 @@ class Format(NamedTuple):
     folder: str
     """Where its files go when no output is named."""
     largest_side: int | None = None
-    """The most pixels a side that its specification allows; None for vectors."""
+    """The most pixels a side; None for vectors."""
 
     @property
     def is_raster(self) -> bool:
@@ -16,9 +16,11 @@ class Format(NamedTuple):
 
 FORMATS = {
     "svg": Format("output_svg"),
-    "png": Format("output", 2**31 - 1),
+    # PNG itself allows more, but Cairo's coordinates end at 2²³ samples.
+    "png": Format("output", 2_000_000),
     "gif": Format("output", 65535),
     "webp": Format("output", 16383),
+    "pdf": Format("output"),
 }
 """By name, which is also the suffix of a file."""
 

@@ -1,86 +1,93 @@
 """Frames of RGBA become the bytes of a PNG, GIF or WebP file, still or animated."""
 
-import io
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from PIL import Image, features
 
+from depixel.arrays import packed, unpacked
 from depixel.errors import OutputError
+from depixel.kinds import Array, Pixels
 from depixel.options.formats import FORMATS
-from depixel.raster.palette import CLEAR, to_shared_palette
+from depixel.raster import gif
+from depixel.raster.palette import Reel, extended, nearest, reduced
+from depixel.raster.pixels import bands
+from depixel.raster.png import png_file
+from depixel.raster.webp import webp_file
 
 _MOST_LOOPS = 65535
 """GIF and WebP count plays in 16 bits."""
 
-_GIF_TICK = 10
-"""GIF counts time in hundredths of a second."""
-
-_GIF_SHORTEST = 20
-"""Browsers show a GIF frame that is any shorter for 100 ms."""
-
-_PNG_LEVEL = 3
-"""zlib's level. On traced pictures the higher ones are much slower and save about a tenth."""
-
 
 def encode(
-    frames: Sequence[Image.Image], kind: str, durations: Sequence[float] = (), loops: int = 0
+    frames: Iterable[Pixels | Image.Image],
+    kind: str,
+    durations: Sequence[float] = (),
+    loops: int = 0,
+    *,
+    palette: Pixels | None = None,
+    dpi: float | None = None,
 ) -> bytes:
-    """A file that shows `frames`, all of one size, each for its duration in milliseconds.
+    """A file that shows RGBA frames, all of one size, each for its duration in milliseconds.
 
     `loops` is the number of plays, 0 for ever. One frame is a still, and needs no duration.
+    A PNG or a GIF keeps `palette` in its order, if all colours fit. A PNG records `dpi`.
+    Frames are taken one by one, and at most three are held.
     """
-    _check_format(kind, *frames[0].size)
-    images = [frame if frame.mode == "RGBA" else frame.convert("RGBA") for frame in frames]
-    settings: dict[str, Any] = {}
+    arrays: Iterable[Array] = map(np.asarray, frames)
     loops = min(loops, _MOST_LOOPS)
-    if kind == "png":
-        # Blend 0: a frame replaces what is under it, with its transparency too.
-        settings.update(compress_level=_PNG_LEVEL, disposal=0, blend=0)
-    elif kind == "webp":
-        # Without loss, quality and method only say how hard to search.
-        settings.update(lossless=True, quality=25, method=1)
-    else:
-        images = to_shared_palette(images)
-        # Disposal 2 clears each frame before the next.
-        settings.update(transparency=CLEAR, background=CLEAR, disposal=2, optimize=False)
-    if len(images) > 1:
-        settings.update(save_all=True, append_images=images[1:])
-        if kind != "gif":
-            settings.update(duration=_rounded(durations, 1, 1), loop=loops)
-        else:
-            settings.update(duration=_rounded(durations, _GIF_TICK, _GIF_SHORTEST))
-            if loops != 1:  # GIF counts repeats, and plays once when it has no count
-                settings.update(loop=max(loops - 1, 0))
-    file = io.BytesIO()
-    try:
-        images[0].save(file, kind, **settings)
-    except (OSError, RuntimeError, ValueError) as error:
-        raise OutputError(f"cannot make the {kind.upper()} file: {error}") from error
-    if kind == "webp" and any(image.getchannel("A").getextrema() != (255, 255) for image in images):
-        _declare_alpha(file.getbuffer())
-    return file.getvalue()
+    if kind == "gif":
+        arrays, palette = _for_gif(Reel(arrays), palette)
+        return gif.gif_file(_timed(arrays, durations, gif.TICK, gif.SHORTEST), loops, palette)
+    if kind == "webp":
+        return webp_file(_timed(arrays, durations), loops)
+    if palette is not None:
+        reel = Reel(arrays)
+        palette = extended(palette, reel.colours)
+        arrays = reel.frames(reel.colours if palette is None else _indices(reel.colours, palette))
+    return png_file(_timed(arrays, durations), loops, palette, dpi)
 
 
-def _check_format(kind: str, width: int, height: int) -> None:
+def check_format(kind: str, width: int, height: int) -> None:
+    """Refuses, before anything is drawn, a file that cannot be made."""
     if (largest := FORMATS[kind].largest_side) and max(width, height) > largest:
+        other = "write an SVG" if kind == "png" else "write a PNG"
         raise OutputError(
-            f"{width}×{height} is too large for {kind.upper()}, which holds"
-            f" {largest} pixels a side; write a PNG, or use a smaller upscale"
+            f"{width}×{height} is too large for {kind.upper()}, which takes"
+            f" {largest} pixels a side; {other}, or use a smaller upscale"
         )
     if kind == "webp" and not features.check("webp"):
         raise OutputError("this Pillow was built without WebP; write a PNG or a GIF")
 
 
-def _declare_alpha(webp: memoryview) -> None:
-    """Sets the header's alpha flag. libwebp crops frames to what is visible, and leaves the flag
-    off if that is opaque; readers then show the rest of the canvas black."""
-    if bytes(webp[12:16]) == b"VP8X":
-        webp[20] |= 0x10
+def _for_gif(reel: Reel, palette: Pixels | None) -> tuple[Iterator[Array], Pixels]:
+    """The frames as indices into one palette, so that a colour is the same in all of them."""
+    colours = gif.without_partial_alpha(reel.colours)
+    colours[colours[:, 3] == 0] = 0
+    distinct = unpacked(np.array(list(dict.fromkeys(packed(colours).tolist())), np.uint32))
+    if palette is not None:
+        palette = extended(gif.without_partial_alpha(palette), distinct)
+    if palette is None:
+        palette = reduced(distinct)
+    return reel.frames(_indices(colours, palette)), palette
 
 
-def _rounded(durations: Sequence[float], tick: int, shortest: int) -> list[int]:
-    """Durations in whole ticks. The frames' ends are rounded, so that errors do not add up."""
+def _indices(colours: Pixels, palette: Pixels) -> Array:
+    return nearest(colours, palette).astype(np.uint8)
+
+
+def _timed(
+    frames: Iterable[Array], durations: Sequence[float], tick: int = 1, shortest: int = 1
+) -> Iterator[tuple[Array, int]]:
+    """Each frame with its milliseconds, in whole ticks. Equal frames in a row become one."""
+    # The frames' ends are rounded, so that errors do not add up.
     ends = np.round(np.cumsum(durations) / tick).astype(int) * tick
-    return [max(int(step), shortest) for step in np.diff(ends, prepend=0)]
+    times = (max(int(step), shortest) for step in np.diff(ends, prepend=0))
+    held, time = None, 0
+    for frame in frames:
+        if held is not None and not all(map(np.array_equal, bands(held), bands(frame))):
+            yield held, time
+            time = 0
+        held, time = frame, time + next(times, 0)
+    if held is not None:
+        yield held, time

@@ -1,27 +1,44 @@
 """SVG documents become the bytes of a raster file."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from depixel.raster.draw import natural_size, rasterize
-from depixel.raster.encode import encode
+from depixel.kinds import Pixels
+from depixel.raster.document import natural_size
+from depixel.raster.draw import draw
+from depixel.raster.encode import check_format, encode
+from depixel.raster.palette import snap
 from depixel.raster.signature import sign
 from depixel.svg.sizes import check_output
 
 
+class HardEdges(NamedTuple):
+    """Asks for a raster with no blending."""
+
+    colours: Pixels
+    """The only colours that it may have."""
+    palette: Pixels | None = None
+    """The palette that a PNG or a GIF keeps."""
+
+
 def raster_file(
-    svgs: Sequence[str | bytes],
+    svgs: Iterable[str | bytes],
     size: tuple[int, int],
     kind: str,
     durations: Sequence[int] = (),
     loops: int = 0,
-    tick: Callable[[], None] = lambda: None,
+    *,
+    hard: HardEdges | None = None,
+    dpi: float | None = None,
 ) -> bytes:
-    """A PNG, GIF or WebP with a frame for each SVG. `tick` is called after each."""
-    frames = []
-    for svg in svgs:
-        frames.append(rasterize(svg, size))
-        tick()
-    return sign(encode(frames, kind, durations, loops), kind)
+    """A PNG, GIF or WebP with a frame for each SVG."""
+    check_format(kind, *size)
+    if hard:
+        frames = (snap(draw(svg, size, hard=True), hard.colours) for svg in svgs)
+    else:
+        frames = (draw(svg, size) for svg in svgs)
+    palette = hard.palette if hard else None
+    return sign(encode(frames, kind, durations, loops, palette=palette, dpi=dpi), kind)
 
 
 def svg_size(

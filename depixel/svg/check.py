@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from lxml import etree
 
-from depixel.svg.parse import MARKUP, SVG, BrokenSvgError, Element, length, parse, view_box
+from depixel.svg.grammar import path_fault, points_fault
+from depixel.svg.parse import MARKUP, SVG, BrokenSvgError, Element, length, parse, quote, view_box
 
 KB = 1000
 """Bytes. The smaller of the two meanings, so that a file that passes is within both."""
@@ -34,6 +35,9 @@ _FORBIDDEN = {
 _LINKS = {"href", "src", "base"}
 """Attributes whose whole value is an address, in any namespace."""
 
+_GEOMETRY = {"d": ("path data", path_fault), "points": ("points", points_fault)}
+"""Attributes with a grammar of their own: what a message calls each, and its check."""
+
 _LABEL = re.compile(r"id|class|d|aria-.*|data-.*|.*:.*")
 """Attributes that hold names, geometry or an editor's notes, and never CSS."""
 
@@ -45,9 +49,6 @@ _CSS_ADDRESS = re.compile(
 )
 _CSS_FILTER = re.compile(r"(?<![\w.#-])(?:-\w+-|backdrop-)?filter\s*:(?!\s*none\b)", re.I)
 _CSS_GRADIENT = re.compile(r"-gradient\(", re.I)
-
-_QUOTED = 60
-"""Characters of a value that a message repeats."""
 
 _Finding = tuple[int, str]
 """A position in the text, and a message."""
@@ -96,7 +97,7 @@ def _root(root: Element, tag: re.Match[str], canvas: int | None) -> Iterator[_Fi
 
     def fault(name: str, wanted: str) -> _Finding:
         value = root.nsmap.get(None) if name == "xmlns" else root.get(name)
-        found = f"<svg> has no {name}" if value is None else f"{name} is {_quote(value)}"
+        found = f"<svg> has no {name}" if value is None else f"{name} is {quote(value)}"
         return places.get(name, tag.start()), f"{found}; it must be {wanted}"
 
     if root.nsmap.get(None) != SVG or etree.QName(root).namespace != SVG:
@@ -160,6 +161,10 @@ def _meaning(name: str, value: str) -> Iterator[str]:
         yield from _address(value)
     elif name == "filter" and value.strip() != "none":
         yield _FORBIDDEN["filter"]
+    elif name in _GEOMETRY:
+        what, fault_of = _GEOMETRY[name]
+        if fault := fault_of(value):
+            yield f"invalid {what}: {fault.cause} at {quote(value[fault.at :])}"
 
 
 def _css(css: str) -> Iterator[tuple[int, str]]:
@@ -176,12 +181,6 @@ def _css(css: str) -> Iterator[tuple[int, str]]:
 def _address(address: str) -> Iterator[str]:
     address = address.strip()
     if address.lower().startswith("data:"):
-        yield f"an embedded file is not allowed: {_quote(address)}"
+        yield f"an embedded file is not allowed: {quote(address)}"
     elif address and not address.startswith("#"):
-        yield f"outside reference to {_quote(address)}"
-
-
-def _quote(value: str) -> str:
-    """A value from the file, short, and with nothing in it that a terminal would act on."""
-    shown = "".join(mark if mark.isprintable() else " " for mark in value[:_QUOTED])
-    return f'"{shown}..."' if len(value) > _QUOTED else f'"{shown}"'
+        yield f"outside reference to {quote(address)}"

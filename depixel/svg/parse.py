@@ -28,6 +28,9 @@ _UNITS = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm"
 _UNPACKED_LIMIT = 2**28
 """Bytes that an .svgz may unpack to. A small file could otherwise fill the memory."""
 
+_QUOTED = 60
+"""Characters of a value that a message repeats."""
+
 
 class BrokenSvgError(InputError):
     """A file is not an SVG that can be opened."""
@@ -65,10 +68,10 @@ def parse(svg: str | bytes) -> Document:
         cause = re.sub(r", line \d+, column \d+$", "", " ".join(error.msg.split()))
         raise BrokenSvgError(error.lineno or 1, f"not valid XML: {cause}") from None
     for entity in root.iter(etree.Entity):
-        raise BrokenSvgError(_line(entity), f"{entity.text} is not defined in the file")
+        raise BrokenSvgError(line_of(entity), f"{entity.text} is not defined in the file")
     name = etree.QName(root).localname
     if name != "svg":
-        raise BrokenSvgError(_line(root), f"not an SVG: it starts with <{name}>")
+        raise BrokenSvgError(line_of(root), f"not an SVG: it starts with <{name}>")
     return Document(text, root)
 
 
@@ -91,7 +94,13 @@ def length(root: Element, name: str) -> float | None:
     return pixels if 0 < pixels < math.inf else None
 
 
-def _line(node: Element) -> int:
+def quote(value: str) -> str:
+    """A value from the file, short, and with nothing in it that a terminal would act on."""
+    shown = "".join(mark if mark.isprintable() else " " for mark in value[:_QUOTED])
+    return f'"{shown}..."' if len(value) > _QUOTED else f'"{shown}"'
+
+
+def line_of(node: Element) -> int:
     return node.sourceline if isinstance(node.sourceline, int) else 1
 
 

@@ -1,4 +1,6 @@
+import base64
 import io
+import weakref
 
 import numpy as np
 import pytest
@@ -6,6 +8,8 @@ from PIL import Image, ImageSequence
 
 from depixel.errors import OutputError
 from depixel.raster.encode import encode
+from depixel.raster.files import raster_file
+from support.renderers import chromium
 from support.sprites import draw
 
 kinds = pytest.mark.parametrize("kind", ["png", "gif", "webp"])
@@ -86,6 +90,76 @@ def test_gif_keeps_flat_colours_exact_among_many_blends():
     assert abs(shown - pixels)[:, :20].mean() < 16
 
 
-def test_a_picture_too_wide_for_webp_is_refused_with_the_way_out():
-    with pytest.raises(OutputError, match=r"16383.*PNG"):
-        encode([Image.new("RGBA", (16384, 1))], "webp")
+@pytest.mark.parametrize(
+    ("kind", "width", "said"), [("webp", 16384, "16383.*PNG"), ("png", 2_000_001, "2000000.*SVG")]
+)
+def test_a_picture_too_wide_for_its_format_is_refused_before_it_is_drawn(kind, width, said):
+    with pytest.raises(OutputError, match=said):
+        raster_file(["not even an SVG"], (width, 1), kind)
+
+
+DECODE = """(async () => {
+  const data = Uint8Array.from(atob("%s"), mark => mark.charCodeAt(0));
+  const decoder = new ImageDecoder({data, type: "image/%s"}), frames = [];
+  await decoder.tracks.ready;
+  await decoder.completed;
+  for (let frameIndex = 0; frameIndex < decoder.tracks.selectedTrack.frameCount; frameIndex++) {
+    const {image} = await decoder.decode({frameIndex});
+    const size = [image.displayWidth, image.displayHeight];
+    const context = new OffscreenCanvas(...size).getContext("2d");
+    context.drawImage(image, 0, 0);
+    frames.push([[...context.getImageData(0, 0, ...size).data], image.duration / 1000]);
+  }
+  return frames;
+})()"""
+
+
+@kinds
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("r__ ___", "___ ___", "_#_ __g", "___ __b"),
+        ("___ ___", "rgb rgb", "___ ___", "___ _#_"),
+        ("rgb rgb", "rgb r_b", "rgb rg#", "___ ___"),
+    ],
+)
+def test_chromium_plays_every_frame_even_an_empty_one(kind, texts):
+    moving = [draw(text).repeat(3, 0).repeat(3, 1) for text in texts]
+    data = base64.b64encode(encode(moving, kind, [100, 250, 40, 70])).decode()
+    chromium().show("", (10, 10))
+    shown, durations = zip(*chromium().evaluate(DECODE % (data, kind)), strict=True)
+    assert list(shown) == [frame.ravel().tolist() for frame in moving]
+    assert durations == (100, 250, 40, 70)
+
+
+@kinds
+def test_a_long_animation_is_not_held_in_memory(kind):
+    made, alive = [], []
+
+    def moving():
+        for number in range(12):
+            frame = np.full((8, 8, 4), 255 - number, np.uint8)
+            made.append(weakref.ref(frame))
+            alive.append(sum(reference() is not None for reference in made))
+            yield frame
+
+    assert len(played(encode(moving(), kind, [50] * 12))[0]) == 12
+    assert max(alive) <= 3
+
+
+@pytest.mark.parametrize("kind", ["png", "webp"])
+@pytest.mark.parametrize("count", [1, 2])
+def test_the_colour_of_clear_pixels_is_stored(kind, count):
+    moving = [draw("r_ _r"), draw("gg gg")][:count]
+    moving[0][0, 1] = 9, 8, 7, 0
+    assert Image.open(io.BytesIO(encode(moving, kind, [50] * count))).getpixel((1, 0)) == (
+        9,
+        8,
+        7,
+        0,
+    )
+
+
+@kinds
+def test_a_pause_that_is_longer_than_the_format_counts_is_shortened(kind):
+    assert 600_000 < played(encode(frames("r", "g"), kind, [10**9, 50]))[1][0] < 10**9

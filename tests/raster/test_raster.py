@@ -5,21 +5,25 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
-import resvg_py
 from PIL import Image
 
-from depixel.errors import InputError, OutputError
+from depixel.errors import InputError
 from depixel.options import Options
+from depixel.raster import bleed, recording
 from depixel.raster import draw as raster
-from depixel.raster.draw import natural_size, rasterize
+from depixel.raster.document import natural_size
+from depixel.raster.draw import rasterize
 from depixel.svg.write import write_svg
+from support.renderers import difference
+from support.samples import FACE, svg_of
 from support.sprites import random_picture
 from support.tracing import trace
 
-RED, BLUE, CLEAR = [255, 0, 0, 255], [0, 0, 255, 255], [0, 0, 0, 0]
+RED, BLUE = [255, 0, 0, 255], [0, 0, 255, 255]
 SQUARE = '<path fill="red" d="M0 0H8V8H0Z"/>'
 
 
@@ -55,8 +59,8 @@ def patchwork(seed, cells=8):
 
 def test_the_picture_is_upright_and_in_rgba_order():
     image = pixels(svg('<path fill="#102030" d="M0 0H4V2H0Z"/>'), (4, 4))
-    assert image[0].tolist() == [[16, 32, 48, 255]] * 2 + [CLEAR] * 2
-    assert not image[1:].any()
+    assert image[0, :2].tolist() == [[16, 32, 48, 255]] * 2
+    assert image[..., 3].sum() == 2 * 255
 
 
 def test_a_pixel_is_the_mean_of_four_samples_each_way():
@@ -99,42 +103,58 @@ def test_an_opaque_picture_fills_a_size_that_was_rounded():
 
 
 def test_a_picture_is_centred_in_a_size_of_another_shape():
-    assert pixels(svg(SQUARE), (4, 2))[0].tolist() == [CLEAR, RED, RED, CLEAR]
+    assert pixels(svg(SQUARE), (4, 2))[0, :, 3].tolist() == [0, 255, 255, 0]
 
 
-@pytest.mark.parametrize(
-    "body",
-    [
-        '<path d="m1 1 5 0 1 5-3-1zm1 5h2v1.5H2z"/>',
-        '<path d="M1+1L+7+1e0 .4e1.7e1"/>',
-        '<path d="M0 4Q1 0 2 4T4 4t2 0 2 0V8H0"/>',
-        '<path d="M1 4C1 0 4 0 4 4S7 8 7 4s-1-4-3-3c-1 0-2-1-3 0z"/>',
-        '<path d="M1 4a3 3 0 1 1 3 3z"/>',
-        '<path d="M1 1H4V4zl0 6h6z"/>',
-        '<path d="M1 1H7V7L2oops"/>',
-        '<path fill-rule="evenodd" d="M1 1H7V7H1ZM3 3H5V5H3Z"/><path d="M0 0H8V1H0ZM2 0H5V1H2Z"/>',
-        '<path style="fill:#0f0;stroke:#00f;stroke-width:.5" d="M1 1H7L4 7Z"/>',
-        '<style>.a{fill:#0f0}</style><path class="a" opacity=".5" d="M1 1H7L4 7Z"/>',
-        '<g transform="translate(4)"><path transform="rotate(45)" d="M1 1H5V3H1Z"/></g>',
-        f'<g opacity=".5">{SQUARE}<circle cx="4" cy="4" r="3"/></g>',
-        f'<path visibility="hidden" d="M0 0H8V8Z"/><g style="display:none">{SQUARE}</g>',
-        '<defs><path id="a" d="M0 0H3V3Z"/></defs><use href="#a" x="1" y="4" fill="red"/>'
-        '<use href="#a" transform="scale(2)" fill-opacity=".5"/><use href="#absent"/>',
-        '<symbol id="a" viewBox="0 0 1 1"><path d="M0 0H1V1Z"/></symbol>'
-        '<use href="#a" width="4" height="4"/>',
-        '<defs><path id="a" d="M1 1H7L4 7Z"/></defs><clipPath id="c"><use href="#a"/>'
-        f'<path d="M0 6H2V8H0Z"/></clipPath><g clip-path="url(#c)">{SQUARE}</g>',
-        '<linearGradient id="g"><stop stop-color="red"/><stop offset="1" stop-color="blue"/>'
-        '</linearGradient><path fill="url(#g)" d="M0 0H8V8H0Z"/>',
-    ],
-)
-def test_another_renderer_draws_the_same(body):
-    text = svg(body, 'viewBox="0 0 8 8" width="64" height="64"')
-    theirs = Image.open(io.BytesIO(bytes(resvg_py.svg_to_bytes(svg_string=text))))
-    ours = rasterize(text, (64, 64))
-    difference = abs(np.asarray(ours.convert("RGBa"), int) - np.asarray(theirs.convert("RGBa")))
-    assert difference.mean() < 1
-    assert difference.max() < 80
+@pytest.mark.parametrize("shading", ["flat", "smooth"])
+def test_a_picture_that_is_recorded_small_comes_out_the_same(monkeypatch, shading):
+    text = svg_of(FACE, shading=shading)
+    whole = pixels(text, (300, 300))
+    monkeypatch.setattr(recording, "_LARGEST_AREA", 1000**2)
+    differences = difference(pixels(text, (300, 300)), whole)
+    assert differences.max() < 40
+    assert differences.mean() < 0.05
+
+
+def test_a_picture_of_more_than_two_billion_samples_can_be_replayed():
+    """Cairo crashed on this one, so it runs in a process of its own."""
+    code = """
+import sys, depixel
+from depixel.raster.document import prepared
+from depixel.raster.recording import Recording
+svg, size = depixel.to_svg(depixel.vectorize(sys.argv[1])), (50640, 54016)
+print(Recording(prepared(svg, size), size).samples(25000, 27000, 8, 8).min() >> 24)
+"""
+    picture = Path(__file__).parents[2] / "input" / "television_input.png"
+    result = subprocess.run([sys.executable, "-c", code, picture], capture_output=True, timeout=120)
+    assert (result.returncode, result.stdout.strip()) == (0, b"255")
+
+
+def test_the_image_can_be_changed():
+    image = rasterize(svg(SQUARE), (8, 8))
+    image.load()[0, 0] = tuple(BLUE)
+    assert image.getpixel((0, 0)) == tuple(BLUE)
+
+
+def test_clear_pixels_beside_a_shape_carry_its_colour():
+    image = pixels(svg('<circle cx="4" cy="4" r="2" fill="#fff"/>'), (64, 64))
+    distance = np.hypot(*(np.mgrid[:64, :64] - 31.5))
+    assert (image[distance < 19.5, :3] == 255).all()
+    assert not image[distance > 17, 3].any()
+    assert not image[distance > 24].any()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_carried_colour_mirrors_and_knows_no_tiles(monkeypatch, seed):
+    picture = random_picture(seed, "___rgt", 8).repeat(7, 0).repeat(7, 1)
+    picture[:20, :20], picture[-1, -1] = 0, RED
+    whole, turned = picture.copy(), picture[::-1].transpose(1, 0, 2).copy()
+    bleed.bleed(whole)
+    monkeypatch.setattr(bleed, "_TILE", 5)
+    bleed.bleed(turned)
+    assert np.array_equal(turned.transpose(1, 0, 2)[::-1], whole)
+    assert not difference(whole, picture).any()
+    assert (whole != picture).any()
 
 
 def test_an_animation_gives_its_first_frame():
@@ -172,23 +192,6 @@ def test_a_file_saved_by_inkscape_gives_the_same_picture(tmp_path):
     assert abs(pixels(saved, (76, 76)).astype(int) - pixels(text, (76, 76))).mean() < 0.1
 
 
-@pytest.mark.parametrize(
-    "body",
-    [
-        '<image href="{folder}/blue.png" width="8" height="8"/>',
-        '<image href="{folder}/blue.svg" width="8" height="8"/>',
-        '<use href="{folder}/blue.svg#a"/>',
-        '<style>@import "{folder}/blue.css";</style>',
-    ],
-)
-def test_what_a_file_refers_to_is_not_read(tmp_path, body):
-    Image.new("RGB", (8, 8), "blue").save(tmp_path / "blue.png")
-    (tmp_path / "blue.svg").write_text(svg('<path id="a" fill="blue" d="M0 0H8V8H0Z"/>'))
-    (tmp_path / "blue.css").write_text("path{fill:blue}")
-    for folder in tmp_path, tmp_path.as_uri():
-        assert (pixels(svg(SQUARE + body.format(folder=folder))) == RED).all()
-
-
 def test_an_embedded_image_is_drawn():
     file = io.BytesIO()
     Image.new("RGB", (8, 8), "blue").save(file, "png")
@@ -218,20 +221,6 @@ def test_a_broken_file_gets_one_line_with_the_cause(text, cause):
     with pytest.raises(InputError, match=cause) as raised:
         rasterize(text, (8, 8))
     assert "\n" not in str(raised.value)
-
-
-def test_without_cairo_the_error_says_how_to_get_it(monkeypatch):
-    class NoCairo:
-        def find_spec(self, name, *_):
-            if name == "cairocffi":
-                raise OSError("no library called cairo was found")
-
-    for name in "cairocffi", "depixel.raster.recording":
-        monkeypatch.delitem(sys.modules, name, raising=False)
-    monkeypatch.setattr(sys, "meta_path", [NoCairo(), *sys.meta_path])
-    with pytest.raises(OutputError, match=r"Linux.*macOS.*Windows"):
-        rasterize(svg(), (8, 8))
-    assert natural_size(svg()) == (8, 8)
 
 
 @pytest.mark.parametrize(
