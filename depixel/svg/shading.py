@@ -9,7 +9,7 @@ import numpy as np
 from depixel.arrays import owners, starts_of
 from depixel.kinds import Mask
 from depixel.scene import DECIMALS, Scene
-from depixel.scene.outlines import Outlines, outlines
+from depixel.scene.outlines import Outlines, outlines, underlapping
 from depixel.shade.bands import Bands, bands
 from depixel.shade.paper import paper_field
 from depixel.shade.patches import Patches, means, patches
@@ -62,11 +62,6 @@ def shading(scene: Scene, method: str) -> Shading:
     return Shading(ids, "\n".join(beneath), "\n".join(above), translucent)
 
 
-def shading_markup(scene: Scene) -> tuple[dict[str, str], str]:
-    found = shading(scene, "paper")
-    return found.definitions, found.above
-
-
 class _Definitions(dict[str, str]):
     def add(self, tag: str, content: str) -> str:
         # Pictures that share a page can then share an id only if it means the same in both.
@@ -108,11 +103,11 @@ def _veiled(scene: Scene, field: Field, translucent: Mask, ids: _Definitions) ->
     opaque = scene.colours[:, 3] == 255
     if varied.any():
         parts = patches(scene, field, np.where(varied[veil], veil, -1))
-        rings = outlines(scene, parts.of_regions, np.where(opaque, len(opaque), parts.of_regions))
+        rings = underlapping(scene, parts.of_regions, opaque, in_order=True)
         owner = dict(zip(parts.of_regions.tolist(), veil.tolist(), strict=True))
         for patch, markup in _painted(field, parts, rings, ids).items():
             paintings[owner[patch]].append(markup)
-    rings = outlines(scene, veil, opaque.astype(int))
+    rings = underlapping(scene, veil, opaque)
     contents = _paths(found, _boxes(rings, count), layers(field, found))
     for index, data in path_data(rings, relative=True).items():
         shown = [(alpha, band) for (alpha,), band in contents[index] if alpha]
@@ -132,8 +127,9 @@ def _veiled(scene: Scene, field: Field, translucent: Mask, ids: _Definitions) ->
 
 def _boxes(rings: Outlines, count: int) -> list[str]:
     """For each shape, the path data of a rectangle that covers it."""
-    shape = np.tile(rings.shapes[owners(rings.starts)], 2)
-    points = np.append(rings.points, rings.controls).view(float).reshape(-1, 2)
+    points = np.column_stack([rings.points, rings.controls])
+    shape = rings.shapes[owners(rings.starts)].repeat(points.shape[1])
+    points = points.view(float).reshape(-1, 2)
     points = (points * _SCALE // 10**DECIMALS).astype(int)
     low, high = (
         np.full((count, 2), points.max(initial=0)),
@@ -154,7 +150,7 @@ def _paths(
         lengths = np.diff(batch.starts)
         solid = lengths > 2
         points = np.round(batch.points[solid.repeat(lengths)] * _SCALE) * 10**DECIMALS
-        rings = Outlines(points, points, starts_of(lengths[solid]), batch.bands[solid])
+        rings = Outlines.straight(points, starts_of(lengths[solid]), batch.bands[solid])
         colours, owner = batch.colours.tolist(), batch.patches.tolist()
         for band, data in path_data(rings, relative=True).items():
             contents[owner[band]].append((colours[band], data))

@@ -11,7 +11,7 @@ SIGMA, RADIUS = 1, 2
 def visible_chords(scene):
     """The starts and ends of short chords along every visible spline."""
     colours = np.vstack([scene.colours, np.zeros(4, np.uint8)])[scene.regions.reshape(-1, 2).T]
-    graph = similarity_graph(colours)
+    graph = similarity_graph([colours])
     similar = graph.down.reshape(-1, graph.stride)[4, 4:-4]
     start, control, end = scene.spans[~similar[owners(scene.span_starts)]].T
     t = np.linspace(0, 1, 9)[:, None]
