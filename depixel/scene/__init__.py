@@ -1,7 +1,7 @@
 """The Scene: filled regions bounded by quadratic B-splines, with no resolution and no format."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -13,6 +13,9 @@ OUTSIDE = -1
 
 DECIMALS = 2
 """A Scene's coordinates have this many decimals, so that writing them loses nothing."""
+
+UNIT: int = 10**DECIMALS
+"""An art pixel in the units of meshes and outlines, whose coordinates are whole numbers."""
 
 
 @dataclass(frozen=True)
@@ -80,14 +83,10 @@ class Scene:
     """The next side round the same region."""
     gates: Points
     """(sides, 2): where each side starts, the centres of its own pixel and of the one across."""
-    flanks: Points
-    """For each side, a path through the cell centres across the boundary from its region."""
-    flank_starts: Indices
-    detours: Points
-    """For each side, a cell centre that leads round the junction from the end of its flank to
-    the start of the next one."""
-    detour_regions: Indices
-    """The region that each detour lies in."""
+    flanks: Points = field(default_factory=lambda: np.zeros(0, complex))
+    flank_starts: Indices = field(default_factory=lambda: np.zeros(0, int))
+    detours: Points = field(default_factory=lambda: np.zeros(0, complex))
+    detour_regions: Indices = field(default_factory=lambda: np.zeros(0, int))
 
     @property
     def areas(self) -> Indices:
@@ -101,17 +100,15 @@ def compose(scenes: Sequence[Scene], origins: Sequence[tuple[int, int]], page: P
     regions = starts_of(np.array([len(scene.colours) for scene in scenes]))
     sides = starts_of(np.array([len(scene.regions) for scene in scenes]))
 
-    def moved(field: str) -> Points:
-        return np.concatenate(
-            [getattr(s, field) + by for s, by in zip(scenes, shifts, strict=True)]
-        )
+    def moved(name: str) -> Points:
+        return np.concatenate([getattr(s, name) + by for s, by in zip(scenes, shifts, strict=True)])
 
-    def renumbered(field: str, firsts: Indices) -> Indices:
-        parts = zip((getattr(scene, field) for scene in scenes), firsts, strict=False)
+    def renumbered(name: str, firsts: Indices) -> Indices:
+        parts = zip((getattr(scene, name) for scene in scenes), firsts, strict=False)
         return np.concatenate([np.where(part < 0, part, part + first) for part, first in parts])
 
-    def joined(field: str) -> Indices:
-        return starts_of(np.concatenate([np.diff(getattr(scene, field)) for scene in scenes]))
+    def joined(name: str) -> Indices:
+        return starts_of(np.concatenate([np.diff(getattr(scene, name)) for scene in scenes]))
 
     return Scene(
         page=page,
@@ -127,8 +124,4 @@ def compose(scenes: Sequence[Scene], origins: Sequence[tuple[int, int]], page: P
         regions=renumbered("regions", regions),
         following=renumbered("following", sides),
         gates=moved("gates"),
-        flanks=moved("flanks"),
-        flank_starts=joined("flank_starts"),
-        detours=moved("detours"),
-        detour_regions=renumbered("detour_regions", regions),
     )

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from depixel.arrays import owners
-from depixel.kinds import Floats, Indices, Points
-from depixel.scene import DECIMALS, OUTSIDE, Labels, Page, Scene
+from depixel.kinds import Floats, Points
+from depixel.scene import DECIMALS, Labels, Page, Scene
 
 
 def crop(scene: Scene) -> Scene:
@@ -46,23 +46,12 @@ def crop(scene: Scene) -> Scene:
     if shown.any():
         seen = scene.regions.reshape(-1, 2)[owners(scene.span_starts)[span[shown]]]
         colours = colours * np.isin(np.arange(len(colours)), seen)[:, None]
-    ends = _junctions(scene)
-    flanks, flank_starts = _cut_flanks(scene, ends)
-    heads = ends[:, ::-1].ravel() - complex(x, y)
-    roomy = (np.abs(heads.real - width / 2) < width / 2 - 0.5) & (
-        np.abs(heads.imag - height / 2) < height / 2 - 0.5
-    )
     return replace(
         scene,
         colours=colours,
         labels=tuple(_cut_labels(labels, scene.page) for labels in scene.labels),
         spans=np.column_stack([start, control, end]),
         span_starts=np.searchsorted(span, scene.span_starts),
-        flanks=clamped(flanks),
-        flank_starts=flank_starts,
-        detours=clamped(scene.detours),
-        # An underlap that went round a junction at the edge would leave the page, so it ends there.
-        detour_regions=np.where(roomy, scene.detour_regions, OUTSIDE),
     )
 
 
@@ -81,32 +70,3 @@ def _roots(start: Floats, control: Floats, end: Floats) -> Floats:
         q = -(half_b + np.copysign(np.sqrt(half_b**2 - a * start), half_b))
         roots = np.stack([q / a, start / q])
     return np.where((roots > 1e-9) & (roots < 1 - 1e-9), roots, 0)
-
-
-def _junctions(scene: Scene) -> Points:
-    """(boundaries, 2): where each starts and ends."""
-    starts = scene.span_starts
-    return np.column_stack([scene.spans[starts[:-1], 0], scene.spans[starts[1:] - 1, 2]])
-
-
-def _cut_flanks(scene: Scene, ends: Points) -> tuple[Points, Indices]:
-    """The flanks and their starts, with points where a step crosses the lines of the page's edges.
-
-    That includes the steps from and to each boundary's `ends`.
-    """
-    x, y, width, height = scene.page.view
-    starts, points = scene.flank_starts, scene.flanks
-    before, after = points.copy(), np.roll(points, -1)
-    before[starts[:-1]], after[starts[1:] - 1] = ends.ravel(), ends[:, ::-1].ravel()
-    step = np.array([before, after]) - points
-    shares = []
-    for at, by, first, size in (
-        (points.real, step.real, x, width),
-        (points.imag, step.imag, y, height),
-    ):
-        # A step is short, so only the nearer of two lines matters: the one that its end is near.
-        line = first + size * (at + by > first + size / 2)
-        share = np.divide(line - at, by, np.zeros(by.shape), where=by != 0)
-        shares.append(share * ((share > 0) & (share < 1)))
-    near, far = points + step * np.sort(shares, axis=0)
-    return np.column_stack([far[0], near[0], points, near[1], far[1]]).ravel(), 5 * starts

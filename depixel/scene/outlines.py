@@ -1,12 +1,17 @@
-"""The closed outlines of a Scene's regions: exact, or tucked beneath later paint."""
+"""The closed outlines of shapes: exact, or tucked beneath later paint."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import cross, owners, ranges, ring_neighbours, starts_of, walks
+from depixel.arrays import batches, cross, owners, ring_neighbours, starts_of
 from depixel.kinds import Indices, Mask, Points
-from depixel.scene import DECIMALS, Scene
+from depixel.scene import Scene
+from depixel.scene.covers import Covers, needed_rings
+from depixel.scene.mesh import VOID, Mesh
+from depixel.scene.segments import flattened
+from depixel.scene.underlaps import Obstacles, underlaps
+from depixel.scene.welding import welded
 
 
 @dataclass(frozen=True)
@@ -18,94 +23,114 @@ class Outlines:
 
     points: Points
     controls: Points
-    """The control point on the way to each vertex, or the vertex itself if the way is straight."""
+    """(vertices, 2): the control points on the way to each vertex. A quadratic has its one twice,
+    and a line has the vertex twice."""
     starts: Indices
     shapes: Indices
     """The shape of each ring."""
+    is_open: Mask | None = None
+    """Rings that are only paths: they start at their last vertex, and never return to it."""
 
     @classmethod
     def straight(cls, points: Points, starts: Indices, shapes: Indices) -> "Outlines":
-        return cls(points, points, starts, shapes)
+        return cls(points, np.broadcast_to(points[:, None], (len(points), 2)), starts, shapes)
+
+
+def outlines(scene: Scene, shapes: Indices) -> Outlines:
+    """The outlines of shapes made of regions. `shapes` has each region's shape, or -1 for none."""
+    return exact(welded(scene, shapes))
 
 
 def underlapping(scene: Scene, shapes: Indices, beneath: Mask, in_order: bool = False) -> Outlines:
     """Outlines that run on beneath the marked regions, and with `in_order` beneath later shapes."""
-    return outlines(scene, shapes, np.where(beneath, len(shapes), shapes * in_order))
+    count = shapes.max(initial=VOID) + 1
+    covers = Covers(np.full(count, count - 1) if in_order else np.arange(count))
+    return tucked(welded(scene, np.where(beneath & (shapes == VOID), covers.lid, shapes)), covers)
 
 
-def outlines(scene: Scene, shapes: Indices, covers: Indices | None = None) -> Outlines:
-    """The outlines of shapes made of regions. `shapes` has each region's shape, or -1 for none.
+def exact(mesh: Mesh) -> Outlines:
+    """Each shape just as it is seen."""
+    sides, starts = mesh.rings()
+    sides, starts = _chosen(sides, starts, mesh.shapes[sides[starts[:-1]]] != VOID)
+    shapes = mesh.shapes[sides[starts[:-1]]]
+    return tidied(Outlines(mesh.heads(sides), mesh.along(sides)[:, 1:3], starts, shapes))
 
-    `covers` gives each region a rank. Where a shape meets a region that outranks it, which must be
-    opaque and painted later, its outline runs beneath that region, so that no seam can show.
-    """
-    # The extra entry is for OUTSIDE.
-    shape = np.append(shapes, -1)[scene.regions]
-    sides, side_starts, onward = _rings(scene, shape)
-    count = np.diff(scene.span_starts)[sides >> 1]
-    backwards = sides & 1
-    # Every vertex comes from one table: span ends, span starts, flanks, then detours.
-    spans = len(scene.spans)
-    first = np.where(
-        backwards, 2 * spans - scene.span_starts[(sides >> 1) + 1], scene.span_starts[sides >> 1]
+
+def tucked(mesh: Mesh, covers: Covers) -> Outlines:
+    """Each shape with its underlaps, and without the holes that are covered."""
+    if not len(mesh.spans) or not covers.lid:
+        return exact(mesh.merged(np.full(covers.lid + 1, VOID)))
+    sides, starts = mesh.rings()
+    obstacles = Obstacles(mesh, covers, sides[starts[:-1]])
+    sides, starts = _chosen(sides, starts, needed_rings(mesh, sides, starts, covers))
+    parts = [
+        _tucked(mesh, sides[items], own, covers, obstacles) for _, items, own in batches(starts)
+    ]
+    return Outlines(
+        np.concatenate([part.points for part in parts]),
+        np.concatenate([part.controls for part in parts]),
+        starts_of(np.concatenate([np.diff(part.starts) for part in parts])),
+        np.concatenate([part.shapes for part in parts]),
     )
-    hidden = np.zeros(len(sides), bool)
-    tail = first + count - 1
-    if covers is not None:
-        rank = np.append(covers, -1)
-        own = rank[scene.regions[sides]]
-        hidden = rank[scene.regions[sides ^ 1]] > own
-        goes_round = hidden & (rank[scene.regions[onward ^ 1]] > own)
-        detour = scene.detour_regions[sides]
-        goes_round &= (rank[detour] > own) | (detour == scene.regions[sides])
-        tail = np.where(goes_round, 2 * spans + len(scene.flanks) + sides, tail)
-        first = np.where(hidden, 2 * spans + scene.flank_starts[sides], first)
-        count = np.where(hidden, np.diff(scene.flank_starts)[sides] + 1, count)
-    vertex, ends = ranges(first, count), starts_of(count)
-    vertex[ends[1:] - 1] = tail
-
-    start, control, end = scene.spans.T
-    straight = control == start
-    beneath = [scene.flanks, scene.detours] if covers is not None else []
-    points = np.concatenate([end, start[::-1], *beneath])[vertex]
-    controls = np.concatenate([np.where(straight, end, control), control[::-1], *beneath])[vertex]
-    junctions = ends[1:][hidden] - 1
-    controls[junctions] = points[junctions]
-    for coordinates in points.view(float), controls.view(float):
-        coordinates *= 10**DECIMALS
-        np.rint(coordinates, out=coordinates)
-    return _tidy(Outlines(points, controls, ends[side_starts], shape[sides[side_starts[:-1]]]))
 
 
-def _rings(scene: Scene, shape: Indices) -> tuple[Indices, Indices, Indices]:
-    """The sides round each shape, the rings' starts, and the side after each side."""
-    inner = shape == shape[np.arange(len(shape)) ^ 1]
-    outer = np.flatnonzero(~inner & (shape >= 0))
-    onward = scene.following[outer]
-    while (skip := inner[onward]).any():
-        onward[skip] = scene.following[onward[skip] ^ 1]
-    number = np.empty(len(shape), np.intp)
-    number[outer] = np.arange(len(outer))
-    order, starts = walks(number[onward])
-    by_shape = np.argsort(shape[outer[order[starts[:-1]]]], kind="stable")
-    lengths = np.diff(starts)[by_shape]
-    order = order[ranges(starts[by_shape], lengths)]
-    return outer[order], starts_of(lengths), onward[order]
+def _chosen(sides: Indices, starts: Indices, rings: Mask) -> tuple[Indices, Indices]:
+    lengths = np.diff(starts)
+    return sides[rings.repeat(lengths)], starts_of(lengths[rings])
 
 
-def _tidy(rings: Outlines) -> Outlines:
-    """Drop vertices that repeat or lie along a line, and the rings that leaves empty."""
-    points, controls, starts, shapes = rings.points, rings.controls, rings.starts, rings.shapes
-    while True:
-        before, after = ring_neighbours(starts)
-        straight = controls == points
+def _tucked(
+    mesh: Mesh, sides: Indices, starts: Indices, covers: Covers, obstacles: Obstacles
+) -> Outlines:
+    shapes, ring = mesh.shapes[sides[starts[:-1]]], owners(starts)
+    hidden = covers.allow(shapes[ring], *covers.bounds(mesh.shapes[sides ^ 1]))
+    # Each ring is turned to end on a side that shows, so that no hidden stretch is cut in two.
+    place = np.arange(len(sides)) - starts[ring]
+    shown = np.zeros(len(shapes), int)
+    np.maximum.at(shown, ring, (place + 1) * ~hidden)
+    turned = starts[ring] + (place + shown[ring]) % np.diff(starts)[ring]
+    sides, hidden = sides[turned], hidden[turned]
+    at = np.flatnonzero(~hidden)
+    points, controls = mesh.heads(sides[at]), mesh.along(sides[at])[:, 1:3]
+    if len(under := np.flatnonzero(hidden)):
+        begins = np.flatnonzero(~np.roll(hidden, 1)[under] | (place[under] == 0))
+        ends = np.append(begins[1:], len(under))
+        path, firsts = flattened(mesh.along(sides[under]))
+        path = np.insert(path, firsts[ends], mesh.heads(sides[under[ends - 1]]))
+        stretches, rings = starts_of(firsts[ends] - firsts[begins] + 1), ring[under[begins]]
+        vertices, nodes, bends = underlaps(
+            path, stretches, shapes[rings], shown[rings] == 0, obstacles
+        )
+        at = np.append(at, under[begins][owners(stretches)[vertices]])
+        points, controls = (
+            np.append(points, nodes),
+            np.vstack([controls, bends[:, None].repeat(2, 1)]),
+        )
+    order = np.argsort(at, kind="stable")
+    starts = np.searchsorted(at[order], starts)
+    return tidied(Outlines(points[order], controls[order], starts, shapes))
+
+
+def tidied(rings: Outlines) -> Outlines:
+    """Without vertices that repeat or lie along a line, and the rings that this leaves empty."""
+    while len(points := rings.points):
+        before, after = ring_neighbours(rings.starts)
+        straight = (rings.controls[:, 0] == points) & (rings.controls[:, 1] == points)
+        if rings.is_open is not None:
+            straight[rings.starts[1:][rings.is_open] - 1] = False
         step = points - points[before]
         needless = straight & (step == 0)
         if not needless.any():
             needless = straight & straight[after] & (cross(step, step[after]) == 0)
         if not needless.any():
-            return Outlines(points, controls, starts, shapes)
-        kept = np.flatnonzero(~needless)
-        lengths = np.bincount(owners(starts)[kept], minlength=len(shapes))
-        points, controls = points[kept], controls[kept]
-        starts, shapes = starts_of(lengths[lengths > 0]), shapes[lengths > 0]
+            break
+        lengths = np.diff(starts_of(~needless)[rings.starts])
+        left = lengths > 0
+        rings = Outlines(
+            points[~needless],
+            rings.controls[~needless],
+            starts_of(lengths[left]),
+            rings.shapes[left],
+            None if rings.is_open is None else rings.is_open[left],
+        )
+    return rings

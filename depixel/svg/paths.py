@@ -3,12 +3,16 @@
 import numpy as np
 
 from depixel.arrays import batches, owners, ring_neighbours
-from depixel.kinds import Array, Indices, Mask, Points
-from depixel.scene import DECIMALS
+from depixel.kinds import Array, Indices, Points
+from depixel.scene import DECIMALS, UNIT
 from depixel.scene.outlines import Outlines
 
 # Cairo rounds each relative step, so the errors add up. An absolute one this often resets them.
 _RELATIVE_RUN = 32
+
+# The commands, absolute and relative; the move; and the endings of a ring, closed and open.
+_MARKS = np.array([*"CQHVLcqhvlMZ", "Z\n", "", "\n"], "S2")
+_IS_NUMBER = np.array([word == "n" for word in "Mnn?nnnnnnZ"])
 
 
 def number(value: float, decimals: int = DECIMALS) -> str:
@@ -25,44 +29,50 @@ def path_data(rings: Outlines, relative: bool = False) -> dict[int, str]:
     if not len(rings.points):
         return {}
     shape_ends = np.append(rings.shapes[1:] != rings.shapes[:-1], True)
+    endings = 11 + shape_ends + (0 if rings.is_open is None else 2 * rings.is_open)
     text = "".join(
-        _text(rings.points[items], rings.controls[items], starts, shape_ends[lists], relative)
+        _text(rings.points[items], rings.controls[items], starts, endings[lists], relative)
         for lists, items, starts in batches(rings.starts)
     )
     return dict(zip(rings.shapes[shape_ends].tolist(), text.split("\n")[:-1], strict=True))
 
 
 def _text(
-    points: Points, controls: Points, starts: Indices, shape_ends: Mask, relative: bool
+    points: Points, controls: Points, starts: Indices, endings: Indices, relative: bool
 ) -> str:
-    """The commands of some rings, with a line break after each that ends its shape."""
+    """The commands of some rings. `endings` are marks; that of a shape's last has a line break."""
     # A ring moves to its last vertex and then draws to each in turn.
     ring, heads, lasts = owners(starts), starts[:-1], starts[1:] - 1
     previous = points[ring_neighbours(starts)[0]]
-    step, curved = points - previous, controls != points
+    step, cubic = points - previous, controls[:, 0] != controls[:, 1]
+    curved = cubic | (controls[:, 0] != points)
     level, upright = ~curved & (step.imag == 0), ~curved & (step.real == 0)
     is_relative = relative & ((np.arange(len(points)) - heads[ring] + 1) % _RELATIVE_RUN > 0)
-    origin = previous * is_relative
     drawn = curved | (step != 0)
     drawn[lasts] = curved[lasts]  # closing the ring draws a last line
 
-    # A row of words a vertex: M x y, the command, its four numbers, Z, and the end of a shape.
-    values = np.zeros((len(points), 6), np.int32)
-    values[heads, :2] = points[lasts].view(float).reshape(-1, 2)
-    values[:, 2:] = np.column_stack([controls - origin, points - origin]).view(float)
-    spaced = np.zeros(values.shape, bool)
-    spaced[:, [1, 3]], spaced[:, 4], spaced[:, 5] = True, curved, ~upright
-    command = np.select([curved, level, upright], [0, 1, 2], 3) + 4 * is_relative
-    marks = [b"Q", b"H", b"V", b"L", b"q", b"h", b"v", b"l", b"M", b"Z", b"Z\n"]
+    # A row of words a vertex: M x y, the command, its six numbers, and Z. Few of them are used.
+    used = np.zeros((len(points), 11), bool)
+    used[heads, :3] = used[lasts, 10] = True
+    used[:, 3:10] = np.column_stack(
+        [drawn, cubic, cubic, curved, curved, drawn & ~upright, drawn & ~level]
+    )
+    words = np.empty(used.shape, np.int32)
+    words[heads, 1:3] = points[lasts].view(float).reshape(-1, 2)
+    words[:, 4:10] = (np.column_stack([controls, points]) - (previous * is_relative)[:, None]).view(
+        float
+    )
+    words[:, 3] = np.select([cubic, curved, level, upright], [0, 1, 2, 3], 4) + 5 * is_relative
+    words[heads, 0], words[lasts, 10] = 10, endings
+    is_number = np.broadcast_to(_IS_NUMBER, used.shape)[used]
+    words = words[used]
+
+    # A number needs no space before it after a letter, or if its point cannot belong to the last.
+    values = words[is_number]
+    fractional = np.roll(values % UNIT != 0, 1) & (values > 0) & (values < UNIT)
     numbers, texts = _spell(values)
-    words = np.empty((len(points), 9), np.int32)
-    words[:, [1, 2, 4, 5, 6, 7]] = len(marks) + 2 * numbers + spaced
-    words[:, 0], words[:, 3], words[:, 8] = 8, command, 9
-    words[lasts[shape_ends], 8] = 10
-    used = np.zeros(words.shape, bool)
-    used[heads, :3] = used[lasts, 8] = True
-    used[:, 3:8] = np.column_stack([drawn, curved, curved, drawn & ~upright, drawn & ~level])
-    return np.append(marks, texts)[words[used]].tobytes().translate(None, b"\0").decode()
+    words[is_number] = len(_MARKS) + 2 * numbers + (np.roll(is_number, 1)[is_number] & ~fractional)
+    return np.append(_MARKS, texts)[words].tobytes().translate(None, b"\0").decode()
 
 
 def _spell(values: Indices) -> tuple[Indices, Array]:

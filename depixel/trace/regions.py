@@ -2,17 +2,15 @@
 
 import numpy as np
 
-from depixel.arrays import HEADINGS, components, dot, owners, starts_of, unpacked
+from depixel.arrays import components, unpacked
 from depixel.kinds import Colours, Indices, Points
 from depixel.scene import OUTSIDE, Labels, Page, Scene
 from depixel.trace.boundaries import Boundaries
 from depixel.trace.cells import Cells, round_regions
 from depixel.trace.curves import Curves
-from depixel.trace.similarity import MARGIN, OUTSIDE_COLOUR, Graph
+from depixel.trace.similarity import OUTSIDE_COLOUR, Graph
 from depixel.trace.splines import Splines
-
-# A flank cuts a corner if the curve stays this far from the cut, in pixels.
-_FLANK_CLEARANCE = 0.25
+from depixel.trace.stack import MARGIN
 
 
 def label_regions(graph: Graph) -> tuple[Indices, Colours]:
@@ -46,12 +44,13 @@ def assemble(
     spans: tuple[Points, Indices],
 ) -> Scene:
     labels, colours = label_regions(graph)
-    halves, starts = _sides(splines.edge[boundaries.vertices], boundaries.starts)
-    first, last = halves[starts[:-1]], halves[starts[1:] - 1]
+    edges, starts = splines.edge[boundaries.vertices], boundaries.starts
+    # Each side's first and last half-edge. A backward side has its boundary's twins, reversed.
+    first = np.column_stack([edges[starts[:-1]], edges[starts[1:] - 1] ^ 1]).ravel()
+    last = first[np.arange(len(first)) ^ 1] ^ 1
     onward = round_regions(cells)
     side_of = np.empty(len(onward), np.intp)
     side_of[first] = np.arange(len(first))
-    flanks, flank_starts, detours = _flanks(graph, cells, splines, curves, halves, starts, onward)
     image = labels.reshape(-1, graph.stride)[MARGIN:-MARGIN, MARGIN:-MARGIN]
     return Scene(
         page=Page.whole(graph.width, graph.height),
@@ -62,60 +61,8 @@ def assemble(
         soft=~cells.visible[first[::2]],
         regions=labels[cells.pixel[first]],
         following=side_of[onward[last]],
+        flank_starts=np.zeros(len(first) + 1, int),
+        detours=np.zeros(len(first), complex),
+        detour_regions=np.zeros(len(first), int),
         gates=graph.centres(cells.pixel[np.column_stack([first, first ^ 1])]),
-        flanks=flanks,
-        flank_starts=flank_starts,
-        detours=graph.centres(detours),
-        detour_regions=labels[detours],
     )
-
-
-def _flanks(
-    graph: Graph,
-    cells: Cells,
-    splines: Splines,
-    curves: Curves,
-    halves: Indices,
-    starts: Indices,
-    onward: Indices,
-) -> tuple[Points, Indices, Indices]:
-    """The sides' flanks, their starts, and the pixels that lead round the sides' junctions."""
-    # Where a side turns round its own pixel, the pixels across it touch only at a corner. The way
-    # from one to the other is by the block's fourth pixel, unless a diagonal joins them.
-    own, across, following = cells.pixel[halves], cells.pixel[halves ^ 1], onward[halves]
-    node = cells.tail[following]
-    turns = (cells.pixel[following] == own) & ~cells.paired[node]
-    fourth = np.where(turns, across + cells.pixel[following ^ 1] - own, across)
-    bulge = np.empty(len(cells.lattice), complex)
-    bulge[splines.node] = curves.middle
-    bulge -= cells.lattice
-    first, last, turning = starts[:-1], starts[1:] - 1, np.flatnonzero(turns)
-    outwards = 2**0.5 * (graph.centres(fourth[turning]) - cells.lattice[node[turning]])
-    goes_on = np.zeros(len(halves), bool)
-    goes_on[turning] = dot(outwards, bulge[node[turning]]) > -_FLANK_CLEARANCE
-
-    # A flank runs right up to the frame, or the last half pixel of its edge would have a seam.
-    on_frame = np.zeros(len(cells.lattice), bool)
-    on_frame[cells.tail[graph.colours[cells.pixel] == OUTSIDE_COLOUR]] = True
-    goes_on[last] = on_frame[node[last]]
-    comes_in = np.zeros(len(halves), bool)
-    comes_in[first] = on_frame[cells.tail[halves[first]]]
-
-    at = starts_of(1 + comes_in + goes_on)
-    flanks = graph.centres(across).repeat(np.diff(at))
-    flanks[at[1:][goes_on] - 1] = graph.centres(fourth[goes_on])
-    for ends, place, way in (
-        (first[comes_in[first]], at, -0.5),
-        (last[goes_on[last]], at[1:] - 1, 0.5),
-    ):
-        flanks[place[ends]] = graph.centres(across[ends]) + way * HEADINGS[cells.slot[halves[ends]]]
-    return flanks, at[starts], fourth[last]
-
-
-def _sides(edges: Indices, starts: Indices) -> tuple[Indices, Indices]:
-    """The half-edges of each boundary, forwards and then backwards, and each side's start."""
-    boundary, index = owners(starts), np.arange(len(edges))
-    halves = np.empty(2 * len(edges), np.intp)
-    halves[index + starts[boundary]] = edges
-    halves[2 * starts[boundary + 1] - 1 - (index - starts[boundary])] = edges ^ 1
-    return halves, starts_of(np.diff(starts).repeat(2))

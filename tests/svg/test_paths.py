@@ -19,7 +19,12 @@ def random_outlines(seed, count, reach):
     kind = rng.integers(4, size=starts[-1])
     points = np.cumsum(steps[:, 0] * (kind != 1) + 1j * steps[:, 1] * (kind != 2))
     controls = points + bulges @ [1, 1j] * (kind == 3)
-    return Outlines(points, controls, starts, np.sort(rng.integers(count, size=count)))
+    return Outlines(
+        points,
+        np.column_stack([controls, controls]),
+        starts,
+        np.sort(rng.integers(count, size=count)),
+    )
 
 
 @pytest.mark.parametrize("relative", [False, True])
@@ -27,7 +32,7 @@ def random_outlines(seed, count, reach):
 def test_path_data_reads_back_as_the_outlines(count, reach, relative):
     outlines, expected = random_outlines(count, count, reach), {}
     for shape, (first, last) in zip(outlines.shapes, pairwise(outlines.starts), strict=True):
-        points, controls = outlines.points[first:last], outlines.controls[first:last]
+        points, controls = outlines.points[first:last], outlines.controls[first:last, 0]
         ring = list(zip(np.roll(points, 1), controls, points, strict=True))
         expected.setdefault(shape, []).append(ring)
     written = path_data(outlines, relative)
@@ -36,21 +41,21 @@ def test_path_data_reads_back_as_the_outlines(count, reach, relative):
 
 
 @pytest.mark.parametrize(
-    ("relative", "data"), [(False, "M0 0H10V.5L-.05 1.2Z"), (True, "M0 0h10v.5l-10.05 .7Z")]
+    ("relative", "data"), [(False, "M0 0H10V.5L-.05 1.2Z"), (True, "M0 0h10v.5l-10.05.7Z")]
 )
 def test_numbers_and_commands_are_short(relative, data):
     points = np.array([1000, 1000 + 50j, -5 + 120j, 0])
-    outlines = Outlines(points, points, np.array([0, 4]), np.array([7]))
+    outlines = Outlines.straight(points, np.array([0, 4]), np.array([7]))
     assert path_data(outlines, relative) == {7: data}
 
 
 @pytest.mark.parametrize("relative", [False, True])
 def test_a_step_of_no_length_is_left_out_wherever_it_is(relative):
     points = np.array([1000, 1000 + 50j, -5 + 120j, 0])
-    plain = path_data(Outlines(points, points, np.array([0, 4]), np.array([7])), relative)
+    plain = path_data(Outlines.straight(points, np.array([0, 4]), np.array([7])), relative)
     for counts in np.ndindex(3, 3, 3, 3):
         repeated = points.repeat(np.add(counts, 1))
-        outlines = Outlines(repeated, repeated, np.array([0, len(repeated)]), np.array([7]))
+        outlines = Outlines.straight(repeated, np.array([0, len(repeated)]), np.array([7]))
         assert rings(path_data(outlines, relative)[7]) == rings(plain[7])
 
 

@@ -1,0 +1,70 @@
+"""The Mesh: the edges between the shapes that a writer makes of a Scene's regions."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from depixel.arrays import ranges, starts_of, walks
+from depixel.kinds import Indices, Points
+from depixel.scene import UNIT, Scene
+from depixel.scene.cubics import fused
+
+VOID = -1
+"""The shape of all that is not drawn."""
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    """Half-edges. Side 2k is span k forwards and 2k + 1 is it backwards, as in a Scene."""
+
+    spans: Points
+    """(spans, 4), as in `cubics`."""
+    shapes: Indices
+    """The shape on each side's right."""
+    following: Indices
+    """The next side round the same shape."""
+
+    @classmethod
+    def of(cls, scene: Scene) -> "Mesh":
+        """With a shape for each region."""
+        spans, starts = fused(np.round(scene.spans * UNIT), scene.span_starts)
+        firsts = np.column_stack([2 * starts[:-1], 2 * starts[1:] - 1]).ravel()
+        following = (np.arange(2 * starts[-1]).reshape(-1, 2) + np.array([2, -2])).ravel()
+        following[firsts[np.arange(len(firsts)) ^ 1] ^ 1] = firsts[scene.following]
+        shapes = scene.regions.reshape(-1, 2).repeat(np.diff(starts), axis=0).ravel()
+        return cls(spans, shapes, following)
+
+    def heads(self, sides: Indices) -> Points:
+        """Where some sides end."""
+        heads: Points = self.spans[sides >> 1, 3 - 3 * (sides & 1)]
+        return heads
+
+    def along(self, sides: Indices) -> Points:
+        """(sides, 4): their spans, each in its side's direction."""
+        spans: Points = self.spans[sides >> 1]
+        straight = (spans[:, 1] == spans[:, 3]) & (spans[:, 2] == spans[:, 3])
+        backwards = (sides & 1).astype(bool)
+        spans[backwards] = spans[backwards, ::-1]
+        spans[straight, 1:3] = spans[straight, 3:]
+        return spans
+
+    def merged(self, into: Indices) -> "Mesh":
+        """With shape s renamed `into[s]`, and no edge left within a shape."""
+        shapes = np.append(into, VOID)[self.shapes]
+        parts = shapes[::2] != shapes[1::2]
+        if parts.all():
+            return Mesh(self.spans, shapes, self.following)
+        kept = parts.repeat(2)
+        onward = self.following[kept]
+        inner = np.flatnonzero(~kept[onward])
+        while len(inner):
+            onward[inner] = self.following[onward[inner] ^ 1]
+            inner = inner[~kept[onward[inner]]]
+        return Mesh(self.spans[parts], shapes[kept], (np.cumsum(kept) - 1)[onward])
+
+    def rings(self) -> tuple[Indices, Indices]:
+        """All sides, ring by ring and shape by shape, and the rings' starts."""
+        sides, starts = walks(self.following)
+        order = np.argsort(self.shapes[sides[starts[:-1]]], kind="stable")
+        lengths = np.diff(starts)[order]
+        return sides[ranges(starts[order], lengths)], starts_of(lengths)
