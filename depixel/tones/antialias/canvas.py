@@ -1,0 +1,76 @@
+"""The pixels of all frames and cells in one list, each with its neighbours."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from depixel.arrays import packed, starts_of, unpacked
+from depixel.bitmap import Bitmap
+from depixel.kinds import Array, Floats, Indices, Pixels
+
+CLEAR = 0
+"""The number of the clear colour, which every palette has."""
+
+# Places in a 3×3 window, row by row.
+UP, LEFT, CENTRE, RIGHT, DOWN = 1, 3, 4, 5, 7
+SIDES, CORNERS = [UP, LEFT, RIGHT, DOWN], [0, 2, 6, 8]
+BLOCKS = [[0, 1, 3, 4], [1, 2, 4, 5], [3, 4, 6, 7], [4, 5, 7, 8]]
+"""The four 2×2 blocks that the centre is in."""
+
+
+@dataclass(frozen=True, eq=False)
+class Canvas:
+    """The list ends with one more pixel, which is what lies beyond a clear border."""
+
+    palette: Pixels
+    """(colours, 4): each colour once. Its order does not depend on where the colours lie."""
+    values: Floats
+    """The palette premultiplied, from 0 to 255, since that is how colours mix."""
+    colours: Indices
+    """Each pixel's place in the palette."""
+    around: Indices
+    """(pixels, 9): each pixel's 3×3 window."""
+    shapes: list[tuple[int, ...]]
+
+    @classmethod
+    def of(cls, bitmaps: Sequence[Bitmap]) -> Self:
+        listed = np.concatenate([*(packed(b.pixels).ravel() for b in bitmaps), np.zeros(1, "<u4")])
+        codes, colours = np.unique(listed, return_inverse=True)
+        palette = unpacked(codes)
+        values = palette.astype(float)
+        values[:, :3] *= values[:, 3:] / 255
+        shapes = [bitmap.pixels.shape[:2] for bitmap in bitmaps]
+        around = np.full((len(listed), 9), len(listed) - 1, np.int32)
+        canvas = cls(palette, values, colours.astype(np.int32), around, shapes)
+        numbers = canvas.split(np.arange(len(listed), dtype=np.int32))
+        for bitmap, own, windows in zip(bitmaps, numbers, canvas.split(around), strict=True):
+            if bitmap.border == "clear":
+                padded = np.pad(own, 1, constant_values=len(listed) - 1)
+            else:
+                padded = np.pad(own, 1, "wrap" if bitmap.border == "wrap" else "edge")
+            for place, (y, x) in enumerate(np.ndindex(3, 3)):
+                windows[..., place] = padded[y : y + own.shape[0], x : x + own.shape[1]]
+        return canvas
+
+    def split(self, listed: Array) -> list[Array]:
+        """Views of a list with an entry for each pixel, shaped as the bitmaps are."""
+        parts = np.split(listed, starts_of(np.prod(self.shapes, axis=1))[1:])
+        return [
+            part.reshape(*shape, *listed.shape[1:])
+            for part, shape in zip(parts[:-1], self.shapes, strict=True)
+        ]
+
+    def second_ring(self, pixels: Indices) -> Indices:
+        """(pixels, 16): the rim of each 5×5 window."""
+        first = [0, 0, 1, 2, 2, 0, 2, 3, 5, 6, 8, 6, 6, 7, 8, 8]
+        second = [0, 1, 1, 1, 2, 3, 5, 3, 5, 3, 5, 6, 7, 7, 7, 8]
+        ring: Indices = self.around[self.around[pixels][:, first], second]
+        return ring
+
+    def grown(self, pixels: Indices) -> Indices:
+        """These pixels and their neighbours, each once."""
+        marked = np.zeros(len(self.colours), bool)
+        marked[self.around[pixels]] = True
+        return np.flatnonzero(marked)

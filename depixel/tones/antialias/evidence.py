@@ -1,0 +1,94 @@
+"""Whether a picture has a renderer's anti-aliasing, and which translucency is not that."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from depixel.arrays import packed
+from depixel.bitmap import Bitmap
+from depixel.kinds import Mask
+from depixel.tones.antialias.canvas import CLEAR, DOWN, LEFT, RIGHT, UP, Canvas
+from depixel.tones.antialias.mixtures import WHOLE
+from depixel.tones.antialias.rendered import Unmixing
+
+# A renderer leaves at least this many colours that fill no 2×2 block, and this many for each ink.
+_LEAST_COLOURS, _COLOURS_PER_INK = 10, 3
+# Bare steps that are put down to square corners: this many, and one for so many soft pixels.
+_CORNERS, _PIXELS_PER_CORNER = 4, 10
+# From this alpha up, a pixel is part of a body and not of a shadow.
+_BODY = 230
+
+
+@dataclass(frozen=True)
+class Signs:
+    """What can be told without unmixing, and so at next to no cost."""
+
+    many_colours: bool
+    staircases: bool
+    """Solid colours meet in bare steps, which a renderer would have softened."""
+
+
+def signs(bitmaps: Sequence[Bitmap]) -> Signs:
+    pictures = [packed(bitmap.pixels) for bitmap in bitmaps]
+    listed = np.concatenate([picture.ravel() for picture in pictures])
+    ordered = np.sort(listed)
+    colours = np.count_nonzero(ordered[1:] != ordered[:-1]) + 1
+    if colours <= _LEAST_COLOURS:
+        return Signs(False, False)
+    blocks = [(p[:-1, :-1], p[:-1, 1:], p[1:, :-1], p[1:, 1:]) for p in pictures]
+    a, b, c, d = (np.concatenate([block[n].ravel() for block in blocks]) for n in range(4))
+    alike = (a == b).astype(np.int8) + (b == d) + (d == c) + (c == a)
+    solid = np.unique(np.append(a[alike == 4], np.uint32(0)))
+    if colours - len(solid) < max(_LEAST_COLOURS, _COLOURS_PER_INK * (len(solid) - 1)):
+        return Signs(False, False)
+    # Three pixels of one colour, and one of another.
+    step = (alike == 2) & ((a == d) | (b == c))
+    bare = np.isin([a[step], b[step], c[step], d[step]], solid).all(axis=0)
+    return Signs(True, _too_many(bare.sum(), (~np.isin(listed, solid)).sum()))
+
+
+def shadows(canvas: Canvas) -> Mask:
+    """Translucent pixels that do not smooth an edge: shadows, glows and smoke."""
+    alpha = canvas.palette[canvas.colours, 3]
+    translucent: Mask = (alpha > 0) & (alpha < 255)
+    window = alpha[canvas.around.T]
+    if has_hard_silhouette(canvas):
+        return translucent
+    apart = translucent & (window.max(axis=0) < _BODY)
+    found: Mask = apart & (window.min(axis=0) > 0)
+    for _ in range(3):
+        found = apart & found[canvas.around.T].any(axis=0)
+    return found
+
+
+def has_hard_silhouette(canvas: Canvas) -> bool:
+    alpha = canvas.palette[canvas.colours, 3]
+    clear = (alpha == 0)[canvas.around.T]
+    steps = (alpha == 255) & (clear[UP] | clear[DOWN]) & (clear[LEFT] | clear[RIGHT])
+    return _too_many(steps.sum(), ((alpha > 0) & (alpha < 255)).sum())
+
+
+def colours_per_ink(unmixing: Unmixing) -> float:
+    """How many of the picture's colours each ink does away with."""
+    colours, labels = unmixing.canvas.colours, unmixing.labels
+    gone = colours[(labels != colours) & (unmixing.errors <= 4)]
+    inks = labels[unmixing.flat | ~unmixing.fixed]
+    return np.count_nonzero(np.bincount(gone)) / np.count_nonzero(np.bincount(inks))
+
+
+def flatness(unmixing: Unmixing) -> float:
+    """The share of the figure that is one ink, less twice the share that no mixture explains.
+
+    Texture and shading can be unmixed too, after a fashion, but few of their pixels are pure.
+    """
+    figure = (unmixing.labels != CLEAR) & (unmixing.flat | ~unmixing.fixed)
+    pure = unmixing.mixtures.shares[figure].max(axis=1) > 0.9 * WHOLE
+    return float(
+        (pure.sum() - 2 * ((unmixing.errors > 4) | unmixing.misfits)[figure].sum())
+        / max(len(pure), 1)
+    )
+
+
+def _too_many(steps: int, soft_pixels: int) -> bool:
+    return bool(steps > _CORNERS + soft_pixels / _PIXELS_PER_CORNER)

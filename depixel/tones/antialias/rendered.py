@@ -1,0 +1,205 @@
+"""A renderer's anti-aliasing: which inks the picture has, and how each pixel mixes them.
+
+Flat areas give the first inks. Every other pixel is explained as a mixture of the inks near it.
+Where that fails an ink is missing, such as a thin outline's, and the worst pixel supplies it.
+Colour distances are in premultiplied RGBA, from 0 to 255. docs/antialiasing.md has the method.
+"""
+
+import numpy as np
+
+from depixel.arrays import chunks, components
+from depixel.kinds import Floats, Indices, Mask
+from depixel.tones.antialias.canvas import BLOCKS, CENTRE, CLEAR, CORNERS, SIDES, Canvas
+from depixel.tones.antialias.mixtures import NONE, WHOLE, Mixtures, best_mixtures, main_inks
+
+# A 2×2 block is flat if no channel varies by more than this, and flat colours this near are one.
+_FLAT, _SAME_INK = 3, 5
+# A 3×3 window that varies by more than this, but evenly, is a gradient.
+_SLOPE = 12
+# The error that a mixture may have. It grows each round, so exact explanations come first.
+_TOLERANCE, _LOOSENING, _ROUNDS = 4.5, 1.25, 8
+# A pixel that still has this error in the end keeps its own colour.
+_HOPELESS = 60
+# How many inks a pixel chooses from, and the error that it is worth to do without an ink that is:
+# beside it, newly offered, at its corner, two pixels away, or only its own.
+_CHOICES = 5
+_PRICES = np.array([0.2, 0.8, 0.8, 1.6, 2, np.inf])
+# How much of a pixel an ink may cover if it shows only at its corner, and if only further off.
+_AT_CORNER, _TAIL = 0.5, 0.25
+# Around an edge an ink's share does not stay between these.
+_LEVEL = 0.2, 0.85
+# A colour that recurs is more likely pure; this is the power of its count.
+_RECURRENCE = 0.4
+# An ink is a thinned form of a commoner one if it has at least this share of it, with this error.
+_THINNED, _THINNED_ERROR, _COMMON_INKS = 0.45, 2, 48
+
+
+class Unmixing:
+    """The work in progress. `labels` has the ink that each pixel becomes, or NONE as yet."""
+
+    def __init__(self, canvas: Canvas, kept: Mask) -> None:
+        """`kept` pixels stay as they are."""
+        self.canvas = canvas
+        self.flat = _flat_pixels(canvas)
+        self.fixed = self.flat | kept
+        self.labels = np.where(kept, canvas.colours, NONE)
+        self.labels[self.flat] = _flat_inks(canvas, self.flat)
+        self.mixtures = Mixtures.pure(self.labels)
+        self.errors = np.zeros(len(kept))
+        self.misfits, self.purified = np.zeros((2, len(kept)), bool)
+        self.tolerance = _TOLERANCE
+
+    def solve(self) -> None:
+        canvas, labels = self.canvas, self.labels
+        # Along a straight edge one mixture repeats itself, so only the ends of a run count.
+        alike = (canvas.colours[canvas.around[:, SIDES]] == canvas.colours[:, None]).sum(axis=1)
+        recurrence = np.maximum(np.bincount(canvas.colours, alike != 2), 1) ** _RECURRENCE
+        self._settle(np.flatnonzero(~self.fixed))
+        for _ in range(_ROUNDS):
+            unexplained = np.flatnonzero(labels == NONE)
+            if not len(unexplained):
+                break
+            self._settle(canvas.grown(unexplained), self._offers(unexplained, recurrence))
+            self._settle(canvas.grown(canvas.grown(self._purify())))
+            self.tolerance *= _LOOSENING
+        self._settle(np.flatnonzero(~self.fixed))
+        rest = np.flatnonzero(labels == NONE)
+        hopeless = rest[(self.errors[rest] > _HOPELESS) | self.misfits[rest]]
+        self.mixtures.put(hopeless, Mixtures.pure(canvas.colours[hopeless]))
+        labels[rest] = main_inks(canvas, self.mixtures, rest)
+
+    def _settle(self, pixels: Indices, offers: Indices | None = None) -> None:
+        """Explain these pixels anew, and then those near any whose label has changed."""
+        canvas, labels, mixtures = self.canvas, self.labels, self.mixtures
+        touched = np.zeros(len(labels), bool)
+        for offered in offers, None, None:
+            pixels = pixels[~self.fixed[pixels]]
+            for part in chunks(len(pixels), 2048):
+                at = pixels[part]
+                choices = self._choices(at, offered)
+                found, self.errors[at] = best_mixtures(canvas.values, canvas.colours[at], *choices)
+                mixtures.put(at, found)
+            near = canvas.grown(pixels)
+            near = near[~self.fixed[near]]
+            touched[near] = True
+            new = main_inks(canvas, mixtures, near)
+            new[self.errors[near] > self.tolerance] = NONE
+            pixels = canvas.grown(canvas.grown(near[new != labels[near]]))
+            labels[near] = new
+        at = np.flatnonzero(touched)
+        self.misfits[at] = self._is_no_edge(at)
+        labels[at[self.misfits[at]]] = NONE
+
+    def _is_no_edge(self, pixels: Indices) -> Mask:
+        """Whether no crisp edge could give a pixel its mixture, however well the colour fits.
+
+        Grey is half black and half white, but not where there is no black, or all around is grey.
+        """
+        inks, shares = self.mixtures.inks[pixels], self.mixtures.shares[pixels] / WHOLE
+        around = self.canvas.around[pixels].T[..., None]
+        shows = self.labels[around] == inks
+        room = np.select(
+            [shows[[CENTRE, *SIDES]].any(axis=0), shows.any(axis=0)], [1, _AT_CORNER], _TAIL
+        )
+        window = self.mixtures.share(around, inks) / WHOLE
+        is_level = (window[[CENTRE, *SIDES]].min(axis=0) > _LEVEL[0]) & (
+            window.max(axis=0) < _LEVEL[1]
+        )
+        wrong: Mask = ((shares > room) | is_level).any(axis=1)
+        return wrong
+
+    def _choices(self, pixels: Indices, offers: Indices | None) -> tuple[Indices, Floats]:
+        """The cheapest few inks for each pixel, and their prices."""
+        labels, window = self.labels, self.canvas.around[pixels]
+        groups = [
+            labels[window[:, SIDES]],
+            np.full((len(pixels), 1), NONE) if offers is None else offers[pixels, None],
+            labels[window[:, CORNERS]],
+            labels[self.canvas.second_ring(pixels)],
+            labels[pixels, None],
+        ]
+        seen = np.hstack(groups)
+        # The group is in a key's upper half, and the ink in its lower.
+        keys = np.arange(len(groups)).repeat([group.shape[1] for group in groups]) << 32 | seen
+        no_key = len(groups) << 32 | 0xFFFFFFFF
+        keys[seen == NONE] = no_key
+        best = np.empty((len(pixels), _CHOICES), np.int64)
+        for column in best.T:
+            keys.min(axis=1, out=column)
+            keys[seen == column.astype(np.int32)[:, None]] = no_key
+        return best.astype(np.int32), _PRICES[best >> 32]
+
+    def _offers(self, unexplained: Indices, recurrence: Floats) -> Indices:
+        """A new ink for each patch of unexplained pixels, offered to them and their neighbours.
+
+        No mixture is further from the known inks than the missing ink itself is.
+        """
+        around, colours = self.canvas.around[unexplained], self.canvas.colours[unexplained]
+        member, place = np.nonzero(self.labels[around] == NONE)
+        patch = components(len(around), member, np.searchsorted(unexplained, around[member, place]))
+        errors = np.nan_to_num(self.errors[unexplained], posinf=0)
+        order = np.lexsort((colours, (errors + 1) * recurrence[colours], patch))
+        worst = order[np.diff(patch[order], append=-1) != 0]
+        offers = np.full(len(self.labels), NONE)
+        np.maximum.at(offers, around, colours[worst][patch, None])
+        return offers
+
+    def _purify(self) -> Indices:
+        """Replace each new ink that is only a common one, thinned by an ink that it touches.
+
+        Otherwise an outline would change colour wherever no pixel of it is pure. Returns the
+        pixels that changed.
+        """
+        labels, values = self.labels, self.canvas.values
+        count = len(values)
+        is_new = np.bincount(labels[self.fixed], minlength=count) == 0
+        pixels = np.flatnonzero((labels != NONE) & is_new[labels])
+        # If the same pixels have called for a new ink again, they need it.
+        again = np.bincount(labels[pixels], self.purified[pixels] - 0.9, count) > 0
+        pixels = pixels[~again[labels[pixels]]]
+        own, beside = labels[pixels, None].astype(np.int64), labels[self.canvas.around[pixels]]
+        ink, thinner = np.divmod(np.unique((own * count + beside)[beside != NONE]), count)
+        uses = np.bincount(labels[labels != NONE], minlength=count)
+        common = np.argsort(-uses, kind="stable")[: min(_COMMON_INKS, np.count_nonzero(uses))]
+
+        goal, way = (values[ink] - values[thinner])[:, None], values[common] - values[thinner, None]
+        share = (goal * way).sum(axis=2) / ((way * way).sum(axis=2) + 1e-9)
+        share = share.clip(np.where(thinner == CLEAR, 0.1, _THINNED)[:, None], 1)
+        # Adding the share prefers the strongest of several inks that would do.
+        errors = np.linalg.norm(share[..., None] * way - goal, axis=2) + share - 1
+        errors[(share > 0.97) & (uses[common] <= uses[ink, None])] = np.inf
+        errors[ink[:, None] == common] = np.inf
+        least = errors.min(axis=1)
+        order = np.lexsort((least, ink))
+        best = order[np.diff(ink[order], prepend=-1) != 0]
+        best = best[least[best] < _THINNED_ERROR * self.tolerance / _TOLERANCE]
+        purer = np.arange(count)
+        purer[ink[best]] = common[errors[best].argmin(axis=1)]
+        changed: Indices = pixels[purer[labels[pixels]] != labels[pixels]]
+        labels[changed] = purer[labels[changed]]
+        self.purified[changed] = True
+        return changed
+
+
+def _flat_pixels(canvas: Canvas) -> Mask:
+    """The pixels that no edge passes through: clear, in a flat block, or in an even gradient."""
+    blocks = canvas.around[:, BLOCKS[3]]
+    spread = np.ptp(canvas.values.astype(np.float32)[canvas.colours[blocks.T]], axis=0)
+    flat: Mask = canvas.colours == CLEAR
+    flat[blocks[(spread <= _FLAT).all(axis=1)]] = True
+    window = canvas.values.astype(np.float32)[canvas.colours[canvas.around.T]]
+    bend = np.abs(window[:4] + window[:4:-1] - 2 * window[CENTRE]).max(axis=(0, 2))
+    flat[canvas.around[(bend <= _FLAT) & (np.ptp(window, axis=0).max(axis=1) > _SLOPE)]] = True
+    return flat
+
+
+def _flat_inks(canvas: Canvas, flat: Mask) -> Indices:
+    """For each flat pixel, the commonest colour that is all but its own."""
+    counts = np.bincount(canvas.colours[flat])
+    inks, rest = np.arange(len(counts)), np.flatnonzero(counts)
+    rest = rest[np.lexsort((-counts[rest], rest != CLEAR))]
+    while len(rest):
+        same = np.linalg.norm(canvas.values[rest] - canvas.values[rest[0]], axis=1) <= _SAME_INK
+        inks[rest[same]] = rest[0]
+        rest = rest[~same]
+    return inks[canvas.colours[flat]]
