@@ -31,11 +31,6 @@ def split(scene: Scene, images: Sequence[Indices], border: str) -> Iterator[Scen
     following, soft, gates = own_side[scene.following[sides]], scene.soft[order], scene.gates[sides]
     counts = np.diff(scene.span_starts)[order]
     spans, span_starts = scene.spans[ranges(scene.span_starts[order], counts)], starts_of(counts)
-    counts = np.diff(scene.flank_starts)[sides]
-    flanks, flank_starts = (
-        scene.flanks[ranges(scene.flank_starts[sides], counts)],
-        starts_of(counts),
-    )
     for number, image in enumerate(images):
         (first, last), (low, high) = starts[number : number + 2], region_starts[number : number + 2]
         both = slice(2 * first, 2 * last)
@@ -49,8 +44,4 @@ def split(scene: Scene, images: Sequence[Indices], border: str) -> Iterator[Scen
             regions=regions[both],
             following=following[both],
             gates=gates[both],
-            flanks=flanks[flank_starts[2 * first] : flank_starts[2 * last]],
-            flank_starts=flank_starts[2 * first : 2 * last + 1] - flank_starts[2 * first],
-            detours=scene.detours[sides[both]],
-            detour_regions=own(scene.detour_regions[sides[both]], int(low)),
         )

@@ -40,14 +40,13 @@ def drawn_out(scene: Scene, rows: Mask, columns: Mask) -> Scene:
     def sources(kept: Mask) -> Indices:
         return np.cumsum(kept) - 1
 
-    spans, gates, flanks, detours = (
+    spans, gates = (
         moved(points.real, columns) + 1j * moved(points.imag, rows)
-        for points in (scene.spans, scene.gates, scene.flanks, scene.detours)
+        for points in (scene.spans, scene.gates)
     )
     [labels] = scene.labels
     labels = replace(labels, regions=labels.regions[sources(rows)][:, sources(columns)])
     page = Page.whole(len(columns), len(rows))
-    scene = replace(scene, flanks=flanks, detours=detours)
     return replace(scene, page=page, labels=(labels,), spans=spans, gates=gates)
 
 

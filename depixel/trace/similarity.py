@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import packed, unpacked
-from depixel.kinds import Colours, Indices, Mask, Pixels, Points
+from depixel.arrays import chunks, packed, unpacked
+from depixel.kinds import Colours, Floats, Indices, Mask, Pixels, Points
 from depixel.trace.stack import MARGIN as MARGIN
 from depixel.trace.stack import Stack
 
@@ -73,9 +73,10 @@ def is_clear(colours: Colours) -> Mask:
     return clear
 
 
-def _yuva(colours: Colours) -> Indices:
-    planes: Indices = (_TO_YUVA @ unpacked(colours).T).astype(np.int32)
-    return planes
+def _gaps(a: Colours, b: Colours) -> Floats:
+    """(4, pairs): the differences in Y, U, V and alpha, as whole millionths."""
+    gaps: Floats = _TO_YUVA @ np.subtract(unpacked(a.ravel()), unpacked(b.ravel()), dtype=float).T
+    return gaps
 
 
 def similarity_graph(
@@ -91,23 +92,35 @@ def similarity_graph(
     images = [packed(pixels) for pixels in pictures]
     beyond = np.array(framed * OUTSIDE_COLOUR, "<u4")
     colours = stack.spread([image * ~is_clear(image) for image in images], beyond)
-    yuva, clear, inside = _yuva(colours), is_clear(colours), colours != OUTSIDE_COLOUR
-    limits = np.array([[round(min(factor * t, 256) * _MILLION)] for t in _THRESHOLDS], np.int32)
+    clear, inside = is_clear(colours), colours != OUTSIDE_COLOUR
     graph = Graph(stack, colours, *np.zeros((4, len(colours)), bool))
     for edge, first, second in graph.links():
         count = len(colours) - second
         a, b = slice(first, first + count), slice(second, second + count)
-        close = (
-            similar(colours[a], colours[b])
-            if similar
-            else (np.abs(yuva[:, a] - yuva[:, b]) <= limits).all(axis=0)
-        )
-        edge[:count] = close & (clear[a] == clear[b]) & inside[a] & inside[b]
+        possible = (clear[a] == clear[b]) & inside[a] & inside[b]
+        edge[:count] = possible
+        unequal = np.flatnonzero(possible & (colours[a] != colours[b]))
+        for part in chunks(len(unequal)):
+            pair = colours[a][unequal[part]], colours[b][unequal[part]]
+            edge[unequal[part]] = similar(*pair) if similar else are_similar(*pair, factor)
     return graph
+
+
+def are_similar(a: Colours, b: Colours, factor: float = 1.0) -> Mask:
+    """Whether packed colours are within the paper's thresholds, times `factor`."""
+    limits = np.array([round(min(factor * t, 256) * _MILLION) for t in _THRESHOLDS])
+    within = np.abs(_gaps(a, b)) <= limits[:, None]
+    similar: Mask = within.all(axis=0).reshape(a.shape)
+    return similar
 
 
 def are_shades(a: Colours, b: Colours) -> Mask:
     """Whether packed colours are near enough for the edge between them to be a shading edge."""
-    gap = (_yuva(a) - _yuva(b)) / _MILLION
-    near: Mask = (gap * gap).sum(axis=0) <= _SHADING_DISTANCE**2
-    return near
+    return contrast(a, b) <= _SHADING_DISTANCE
+
+
+def contrast(a: Colours, b: Colours) -> Floats:
+    """The distance between packed colours, in Y, U, V and alpha."""
+    gaps = _gaps(a, b) / _MILLION
+    distance: Floats = np.sqrt((gaps * gaps).sum(axis=0)).reshape(a.shape)
+    return distance
