@@ -110,7 +110,7 @@ def are_similar(a: Colours, b: Colours, factor: float = 1.0) -> Mask:
     """Whether packed colours are within the paper's thresholds, times `factor`."""
     limits = np.array([round(min(factor * t, 256) * _MILLION) for t in _THRESHOLDS])
     within = np.abs(_gaps(a, b)) <= limits[:, None]
-    similar: Mask = within.all(axis=0).reshape(a.shape)
+    similar: Mask = np.logical_and.reduce(within).reshape(a.shape)
     return similar
 
 
