@@ -1,0 +1,88 @@
+"""The extension's dialog, made from the options' declarations, and the way back from its values."""
+
+from collections.abc import Mapping
+from html import escape
+from typing import NamedTuple
+
+from depixel.options import DECLARATIONS, MOST_COLOURS, Options
+
+MENU = "Images"
+NAME = "Trace Pixel Art (depixel)"
+
+
+class Field(NamedTuple):
+    label: str
+    most: float = 0
+    """The largest value of a number; 0 for a switch or a choice."""
+    decimals: int = 0
+    zero: str = ""
+    """What 0 stands for, in a number whose default is no number."""
+
+
+SECTIONS = {
+    "Drawing": {
+        "smoothness": Field("Smoothness", 1, 2),
+        "curves": Field("Curves"),
+        "shading": Field("Shading"),
+        "layout": Field("Layout"),
+        "silhouette": Field("Silhouette only"),
+        "offset": Field("Sticker border, in art pixels", 64, 1, "none"),
+    },
+    "Picture": {
+        "remove_background": Field("Remove the background"),
+        "grid": Field("Size of an art pixel", 256, 2, "find it"),
+        "colors": Field("Colours", MOST_COLOURS, 0, "all"),
+        "border": Field("Beyond the edge"),
+        "antialias": Field("Anti-aliasing"),
+        "dither": Field("Dithering"),
+    },
+}
+FIELDS = {name: field for fields in SECTIONS.values() for name, field in fields.items()}
+
+
+def inx(script: str) -> str:
+    """The file that describes the extension to Inkscape."""
+    lines = []
+    for title, fields in SECTIONS.items():
+        lines.append(f'<label appearance="header">{title}</label>')
+        lines += (_param(name, field) for name, field in fields.items())
+    params = "\n  ".join(lines)
+    return f"""\
+<?xml version="1.0" encoding="UTF-8"?>
+<inkscape-extension xmlns="http://www.inkscape.org/namespace/inkscape/extension">
+  <name>{NAME}</name>
+  <id>org.depixel.trace</id>
+  {params}
+  <effect needs-live-preview="true">
+    <object-type>all</object-type>
+    <effects-menu><submenu name="{MENU}"/></effects-menu>
+    <menu-tip>Replace the selected pixel art with smooth shapes</menu-tip>
+  </effect>
+  <script><command location="inx" interpreter="python">{script}</command></script>
+</inkscape-extension>
+"""
+
+
+def options_from(values: Mapping[str, str]) -> Options:
+    """The Options for the fields' values, as Inkscape spells them."""
+    given = {name: text for name, text in values.items() if name in FIELDS}
+    unset = {name for name in given if FIELDS[name].zero and not given[name].strip("0.")}
+    return Options.of({name: text for name, text in given.items() if name not in unset})
+
+
+def _param(name: str, field: Field) -> str:
+    declared, default = DECLARATIONS[name], getattr(Options, name)
+    label = f"{field.label} (0: {field.zero})" if field.zero else field.label
+    if field.most:
+        kind = f'"float" precision="{field.decimals}"' if field.decimals else '"int"'
+        kind += f' min="0" max="{field.most}"' + ("" if field.zero else ' appearance="full"')
+        content = str(0 if field.zero else default)
+    elif declared.placeholder:
+        # Inkscape takes the first choice for the default.
+        words = dict.fromkeys([default, *declared.placeholder.split("|")])
+        kind = '"optiongroup" appearance="combo"'
+        content = "".join(f'<option value="{word}">{word}</option>' for word in words)
+    else:
+        kind, content = '"bool"', str(default).lower()
+    texts = f'gui-text="{escape(label)}" gui-description="{escape(declared.help)}"'
+    return f'<param name="{name}" type={kind} {texts}>{content}</param>'
