@@ -82,20 +82,24 @@ def to_svg(scene: Scene, **options: Unpack[DrawKeywords]) -> str:
 def rasterize(
     svg: str | bytes, size: tuple[int, int] | None = None, *, no_limits: bool = False
 ) -> Image.Image:
-    """An SVG document as an RGBA image of this width and height, or else of its own size."""
+    """An SVG document as an RGBA image of this width and height, or else of its own size.
+
+    Whatever is not known to be drawn rightly is named in a warning.
+    """
     from depixel.raster import draw
     from depixel.raster.files import svg_size
+    from depixel.raster.known import doubts
 
     if not isinstance(svg, str | bytes):
         raise InputError(f"rasterize takes an SVG's text or bytes, not {type(svg).__name__}")
-    if size is None:
-        return draw.rasterize(svg, svg_size(svg, no_limits=no_limits))
     try:
-        extent = values.extent(size)
+        extent = svg_size(svg, no_limits=no_limits) if size is None else values.extent(size)
     except ValueError as error:
         raise OptionError(f"size must be {error}, not {size!r}") from None
     if not no_limits:
         check_output(lambda _: extent, 1, "")
+    for doubt in (*doubts(svg), *draw.renderer_notes()):
+        warnings.warn(doubt, stacklevel=2)
     return draw.rasterize(svg, extent)
 
 

@@ -18,7 +18,7 @@ LAYERS = [
     {"svg"},
     {"raster", "views"},
     {"conversion"},
-    {"viewer"},
+    {"viewer", "inkscape"},
     {"api", "cli"},
     {"__main__"},
 ]
@@ -65,8 +65,18 @@ def test_no_modules_import_each_other_in_a_circle():
     ("library", "users"),
     [
         ("svgwrite", {"views.marks"}),
-        ("cairosvg", {"raster.recording"}),
-        ("lxml", {"svg.parse", "svg.check", "svg.symbols", "raster.draw"}),
+        ("cairosvg", {"raster.surface"}),
+        (
+            "lxml",
+            {
+                "svg.parse",
+                "svg.check",
+                "svg.symbols",
+                "raster.document",
+                "raster.normalize",
+                "raster.fallback",
+            },
+        ),
         ("tqdm", {"cli.console"}),
     ],
 )

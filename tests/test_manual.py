@@ -37,6 +37,9 @@ def samples(run):
     save("input/frog_input.png")
     save_animation("walk.gif", "r# #r", "#r r#", duration=100)
     Image.fromarray(np.pad(draw("rrg rgg"), ((7, 7), (7, 22), (0, 0)))).save("sheet.png")
+    for name in "tiles.png", "atlas.png":
+        shutil.copy("sheet.png", name)
+    Path("atlas.json").write_text('{"frames": [{"frame": {"x": 6, "y": 6, "w": 5, "h": 4}}]}')
 
 
 PAGES = ["../README.md", "../NOTES.md", *sorted(path.name for path in ROOT.glob("docs/*.md"))]

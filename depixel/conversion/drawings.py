@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
+from depixel.arrays import packed, unpacked
 from depixel.bitmap import Bitmap
 from depixel.conversion.hinting import hinted
 from depixel.kinds import Pixels
@@ -34,6 +35,8 @@ class Drawing:
     loops: int = 0
     source: tuple[Pixels, ...] = ()
     """The picture's frames as they were read, before any tone was undone."""
+    colours: Pixels | None = None
+    """For hard edges: the picture's colours as they were read, before any tone was undone."""
     palette: Pixels | None = None
     """The colours of an indexed source, in its own order."""
     window: Page | None = None
@@ -90,6 +93,7 @@ def drawings(
         durations=picture.durations,
         loops=picture.loops,
         source=picture.frames,
+        colours=_colours(picture) if options.edges == "hard" else None,
         palette=picture.palette,
         notes=(*notes, *decisions),
         warnings=tuple(warnings),
@@ -115,6 +119,10 @@ def _interpreted(cells: list[Cell], options: Options, hints: Hints) -> tuple[lis
     bitmaps, notes = interpret(list(distinct.values()), options, hints.colours)
     decided = dict(zip(distinct, bitmaps, strict=True))
     return [replace(c, frames=tuple(decided[key(b)] for b in c.frames)) for c in cells], notes
+
+
+def _colours(picture: Picture) -> Pixels:
+    return unpacked(np.unique(np.hstack([np.unique(packed(frame)) for frame in picture.frames])))
 
 
 def _alone(cell: Cell, whole: Drawing) -> Drawing:

@@ -52,6 +52,5 @@ def _pixels(source: Source) -> int:
         # A pipe can be read only once.
         if isinstance(source, bytes) or os.path.isfile(source):
             with io.BytesIO(source) if isinstance(source, bytes) else open(source, "rb") as file:
-                image = formats.open_as(formats.identify(file.read(formats.HEAD)) or "PNG", file)
-                return image.width * image.height * getattr(image, "n_frames", 1)
+                return formats.pixel_count(file)
     return 0

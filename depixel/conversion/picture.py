@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from depixel.conversion.drawings import Drawing, drawings
-from depixel.conversion.encode import file_of
+from depixel.conversion.encode import file_of, notes_on
 from depixel.conversion.jobs import Event, File, Job, Output, Remark, attempt
 from depixel.options import Options
 from depixel.options.formats import FORMATS
@@ -22,6 +22,8 @@ def convert(job: Job, send: Send) -> None:
         _remark(picture, send)
         parts = list(drawings(picture, job.options, job.hints, job.atlas))
         _remark(parts[0], send)
+        for text in notes_on(parts[0], {output.format for output in job.outputs}, job.options):
+            send(Remark(text))
         for drawing in parts:
             _draw(drawing, job, send, 1 / len(parts))
         if any(output.stages for output in job.outputs):
