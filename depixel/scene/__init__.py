@@ -1,7 +1,7 @@
 """The Scene: filled regions bounded by quadratic B-splines, with no resolution and no format."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -83,10 +83,6 @@ class Scene:
     """The next side round the same region."""
     gates: Points
     """(sides, 2): where each side starts, the centres of its own pixel and of the one across."""
-    flanks: Points = field(default_factory=lambda: np.zeros(0, complex))
-    flank_starts: Indices = field(default_factory=lambda: np.zeros(0, int))
-    detours: Points = field(default_factory=lambda: np.zeros(0, complex))
-    detour_regions: Indices = field(default_factory=lambda: np.zeros(0, int))
 
     @property
     def areas(self) -> Indices:

@@ -16,8 +16,8 @@ TOLERANCE = 0.015 * UNIT
 _SMOOTH = 0.985
 """The cosine of the largest turn between spans that is put down to rounding: 10°."""
 
-_SAMPLES = np.array([1, 3, 5, 7]) / 8
-_REFITS = 4
+_SAMPLES = np.array([[1], [3], [5], [7]]) / 8
+_REFITS = 3
 
 
 def handles(spans: Points) -> tuple[Points, Points]:
@@ -63,61 +63,73 @@ def _fuse(spans: Points, firsts: Indices) -> Mask:
     places = np.arange(len(spans)) - firsts.repeat(np.diff(firsts, append=len(spans)))
     bias = 0.05 * (0.618 * places % 1)
     is_node = np.ones(len(spans) + 1, bool)
-    while len(joints := np.flatnonzero(loose)):
+    # For each loose joint, the cubic that would replace the two pieces beside it, and its error.
+    cubics, errors = np.empty_like(spans), np.full(len(is_node), np.inf)
+    nodes, stale = np.arange(len(is_node)), np.flatnonzero(loose)
+    while True:
+        if len(joints := nodes[stale]):
+            cubics[joints], error = _fit(source, lead, trail, nodes[stale - 1], nodes[stale + 1])
+            loose[joints] = error <= TOLERANCE
+            errors[joints] = np.where(loose[joints], error + bias[joints], np.inf)
+        error = errors[nodes]
+        best = 1 + np.flatnonzero((error[1:-1] < error[:-2]) & (error[1:-1] <= error[2:]))
+        if not len(best):
+            return is_node[:-1]
+        spans[nodes[best - 1]] = cubics[nodes[best]]
+        is_node[nodes[best]] = False
+        beside = np.zeros(len(is_node), bool)
+        beside[nodes[best - 1]] = beside[nodes[best + 1]] = True
         nodes = np.flatnonzero(is_node)
-        at = np.searchsorted(nodes, joints)
-        cubics, error = _fit(source, lead, trail, nodes[at - 1], nodes[at + 1])
-        errors = np.full(len(nodes), np.inf)
-        errors[at] = np.where(error <= TOLERANCE, error + bias[joints], np.inf)
-        best = (errors[at] < errors[at - 1]) & (errors[at] <= errors[at + 1])
-        loose[joints[best | (error > TOLERANCE)]] = False
-        is_node[joints[best]] = False
-        spans[nodes[at[best] - 1]] = cubics[best]
-    return is_node[:-1]
+        stale = np.flatnonzero(beside[nodes[:-1]] & loose[nodes[:-1]])
 
 
 def _fit(
     spans: Points, leads: Points, trails: Points, first: Indices, stop: Indices
 ) -> tuple[Points, Floats]:
     """For each run of spans, the nearest cubic with the same ends and directions, and its error."""
-    start, end = spans[first, 0], spans[stop - 1, 3]
-    out, back = unit(leads[first]), unit(trails[stop - 1])
-    span = ranges(first, stop - first)
-    starts = starts_of((stop - first) * len(_SAMPLES))
+    start, end, counts = spans[first, 0], spans[stop - 1, 3], stop - first
+    span, starts = ranges(first, counts), starts_of(counts)
     run, heads = owners(starts), starts[:-1]
-    steps = (spans[span, 3] - spans[span, 0])[:, None]
-    points = point_at(leads[span, None], trails[span, None], steps, _SAMPLES).ravel()
-    points += spans[span, 0].repeat(len(_SAMPLES)) - start[run]
-    # Samples are placed along the cubic by length at first. Whole lengths add exactly.
+    # Samples have axes (sample, span). They start out placed along the cubic by length.
+    steps = spans[span, 3] - spans[span, 0]
+    points = point_at(leads[span], trails[span], steps, _SAMPLES) + (spans[span, 0] - start[run])
     lengths = np.round(np.abs(steps)).clip(1)
-    before = np.cumsum(lengths) - lengths[:, 0]
-    t = (
-        before[:, None] - before[heads // len(_SAMPLES)].repeat(stop - first)[:, None]
-    ) + lengths * _SAMPLES
-    t = t.ravel() / np.add.reduceat(lengths[:, 0], heads // len(_SAMPLES))[run]
-    chord = (end - start)[run]
-    lead, trail = (way * np.abs(end - start) / 3 for way in (out, back))
+    along = starts_of(lengths.astype(int))
+    t = (along[:-1] - along[heads][run] + lengths * _SAMPLES) / np.diff(along[starts])[run]
+    ways, reach = unit(np.array([leads[first], trails[stop - 1]])), np.abs(end - start)
+    sizes = np.array([reach, reach]) / 3
+    points, chord, t = points.astype("F"), (end - start)[run].astype("F"), t.astype("f")
+    out, back = ways[:, run].astype("F")
     for refit in range(_REFITS + 1):
-        a, b = lead[run], trail[run]
+        lead, trail = np.round(sizes * ways)[:, run].astype("F")
+        # The cubic by powers of t. Each sample slides to about the nearest point on it.
+        linear, square, cube = (
+            3 * lead,
+            3 * (chord + trail) - 6 * lead,
+            3 * (lead - trail) - 2 * chord,
+        )
         for _ in range(2):
-            speed = 3 * ((1 - t) * (1 - 3 * t) * a + t * (2 - 3 * t) * b + 2 * t * (1 - t) * chord)
-            miss = points - point_at(a, b, chord, t)
-            t = np.clip(t + dot(speed, miss) / (dot(speed, speed) + 1e-9), 0, 1)
+            speed = linear + t * (2 * square + t * (3 * cube)) + 1e-6
+            miss = (points - t * (linear + t * (square + t * cube))) / speed
+            t = (t + miss.real).clip(0, 1)
+        pace = np.abs(speed)
         if refit == _REFITS:
             break
         # Least squares for the handles' lengths, on the misses across the curve alone.
-        normal = 1j * unit(speed)
-        u = 3 * (1 - t) ** 2 * t * dot(normal, out[run])
-        v = 3 * (1 - t) * t * t * dot(normal, back[run])
-        w = dot(normal, miss)
-        uu, uv, vv, uw, vw = np.add.reduceat([u * u, u * v, v * v, u * w, v * w], heads, axis=1)
+        weight, turn = 3 * t * (1 - t) / pace, speed.conj()
+        u, v, w = (
+            weight * (1 - t) * (out * turn).imag,
+            weight * t * (back * turn).imag,
+            miss.imag * pace,
+        )
+        products = np.array([u * u, u * v, v * v, u * w, v * w]).sum(axis=1, dtype=float)
+        uu, uv, vv, uw, vw = np.add.reduceat(products, heads, axis=1)
         uu, vv = uu + 1e-4, vv + 1e-4
         longer = np.array([uw * vv - vw * uv, vw * uu - uw * uv]) / (uu * vv - uv * uv)
-        reach = np.abs(end - start)
-        sizes = np.clip(np.abs([lead, trail]) + longer, 0.1 * reach, reach)
-        lead, trail = sizes * [out, back]
-        if refit == _REFITS - 1:
-            lead, trail = np.round([lead, trail])
-    error = np.maximum.reduceat(np.abs(points - point_at(a, b, chord, t)), heads)
+        sizes = np.clip(sizes + longer, 0.1 * reach, reach)
+    misses = np.abs(points - t * (linear + t * (square + t * cube))).max(axis=0)
+    lead, trail = np.round(sizes * ways)
     cubics = np.column_stack([start, start + lead, end + trail, end])
-    return cubics, np.where(cubics[:, 1] == cubics[:, 2], np.inf, np.round(error, 6))
+    return cubics, np.where(
+        cubics[:, 1] == cubics[:, 2], np.inf, np.maximum.reduceat(misses, heads)
+    )

@@ -1,6 +1,7 @@
 """The Mesh: the edges between the shapes that a writer makes of a Scene's regions."""
 
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -11,6 +12,9 @@ from depixel.scene.cubics import fused
 
 VOID = -1
 """The shape of all that is not drawn."""
+
+# Fusing is slow, and each layer and format of one Scene needs it.
+_FUSED: WeakKeyDictionary[Scene, tuple[Points, Indices]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +31,9 @@ class Mesh:
     @classmethod
     def of(cls, scene: Scene) -> "Mesh":
         """With a shape for each region."""
-        spans, starts = fused(np.round(scene.spans * UNIT), scene.span_starts)
+        if scene not in _FUSED:
+            _FUSED[scene] = fused(np.round(scene.spans * UNIT), scene.span_starts)
+        spans, starts = _FUSED[scene]
         firsts = np.column_stack([2 * starts[:-1], 2 * starts[1:] - 1]).ravel()
         following = (np.arange(2 * starts[-1]).reshape(-1, 2) + np.array([2, -2])).ravel()
         following[firsts[np.arange(len(firsts)) ^ 1] ^ 1] = firsts[scene.following]

@@ -9,8 +9,9 @@ from depixel.kinds import Indices, Mask, Points
 from depixel.scene import Scene
 from depixel.scene.covers import Covers, needed_rings
 from depixel.scene.mesh import VOID, Mesh
+from depixel.scene.obstacles import Obstacles
 from depixel.scene.segments import flattened
-from depixel.scene.underlaps import Obstacles, underlaps
+from depixel.scene.underlaps import underlaps
 from depixel.scene.welding import welded
 
 

@@ -1,16 +1,20 @@
 """Curves as short straight segments, and an index that finds the segments near a place."""
 
+import math
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from depixel.arrays import batches, owners, ranges, starts_of
-from depixel.kinds import Indices, Points
+from depixel.arrays import batches, chunks, owners, ranges, starts_of
+from depixel.kinds import Indices, Mask, Points
 from depixel.scene import UNIT
 from depixel.scene.cubics import handles, point_at
 
 _SAG = 0.015 * UNIT
 """How far a segment may be from its curve."""
+
+_HALF = (0.5 + 0.5j) * UNIT
 
 
 def flattened(spans: Points, longest: float = UNIT) -> tuple[Points, Indices]:
@@ -29,48 +33,65 @@ def flattened(spans: Points, longest: float = UNIT) -> tuple[Points, Indices]:
 
 
 class Segments:
-    """Spans as segments no longer than a pixel, sorted by the pixel of their middle."""
+    """Spans as segments no longer than a pixel, sorted by the pixel that holds their middle."""
 
     def __init__(self, spans: Points) -> None:
-        tails, starts = flattened(spans)
-        heads = np.roll(tails, -1)
-        heads[starts[1:] - 1] = spans[:, 3]
-        keys = _keys(*_pixels((tails + heads) / 2))
-        order = np.argsort(keys, kind="stable")
-        self._keys = keys[order]
-        self.tails, self.heads = tails[order], heads[order]
-        self.spans = owners(starts)[order]
+        parts = [_segments(spans[part]) for part in chunks(len(spans))]
+        ends, counts = (np.concatenate(part) for part in zip(*parts, strict=True))
+        columns, rows = _pixels((ends[:, 0] + ends[:, 1]) / 2)
+        self._first = columns.min(), rows.min()
+        self._extent = columns.max() + 1 - self._first[0], rows.max() + 1 - self._first[1]
+        pixels = (rows - self._first[1]) * self._extent[0] + columns - self._first[0]
+        self._starts = starts_of(np.bincount(pixels, minlength=math.prod(self._extent)))
+        order, starts = np.argsort(pixels, kind="stable"), starts_of(counts)
+        self.ends, self.spans = ends.take(order, axis=0), owners(starts)[order]
         self.opens = order == starts[self.spans]
         """Whether each is the first of its span."""
 
     def search(self, low: Points, high: Points) -> "Found":
         """At least the segments that reach into each of some boxes, given by two corners."""
-        reach = (0.5 + 0.5j) * UNIT
-        (left, top), (right, bottom) = _pixels(low - reach), _pixels(high + reach)
-        starts = starts_of(bottom - top + 1)
-        box, rows = owners(starts), ranges(top, bottom - top + 1)
-        firsts = np.searchsorted(self._keys, _keys(left[box], rows))
-        lengths = np.searchsorted(self._keys, _keys(right[box] + 1, rows)) - firsts
-        return Found(box, firsts, lengths)
+        corners = _pixels(np.array([low - _HALF, high + _HALF + UNIT * (1 + 1j)]))
+        (left, right), (top, bottom) = (
+            (axis - first).clip(0, extent)
+            for axis, first, extent in zip(corners, self._first, self._extent, strict=True)
+        )
+        heights = bottom - top
+        rows = ranges(top, heights) * self._extent[0]
+        firsts, stops = (self._starts[rows + side.repeat(heights)] for side in (left, right))
+        return Found(starts_of(heights), firsts, stops - firsts)
 
 
+@dataclass(frozen=True)
 class Found:
     """The result of a search, as runs of segments: one for each row of pixels in each box."""
 
-    def __init__(self, boxes: Indices, firsts: Indices, lengths: Indices) -> None:
-        self._boxes, self._firsts, self._lengths = boxes, firsts, lengths
-        self.counts = np.bincount(boxes, lengths)
+    starts: Indices
+    """Each box's first run."""
+    firsts: Indices
+    lengths: Indices
 
-    def pairs(self, wanted: Indices | None = None) -> Iterator[tuple[Indices, Indices]]:
-        """Boxes and their segments, a batch at a time. `wanted` is 0 for a box to leave out."""
-        lengths = self._lengths if wanted is None else self._lengths * wanted[self._boxes]
-        for runs, _, _ in batches(starts_of(lengths) // 4):
-            yield self._boxes[runs].repeat(lengths[runs]), ranges(self._firsts[runs], lengths[runs])
+    @property
+    def counts(self) -> Indices:
+        return np.diff(starts_of(self.lengths)[self.starts])
+
+    def only(self, boxes: Mask) -> "Found":
+        return replace(self, lengths=self.lengths * boxes[owners(self.starts)])
+
+    def pairs(self) -> Iterator[tuple[Indices, Indices]]:
+        """Boxes and their segments, a batch at a time."""
+        boxes = owners(self.starts)
+        # Most pairs are dropped at once, so a batch can take four times the usual number.
+        for runs, _, _ in batches(starts_of(self.lengths) // 4):
+            lengths = self.lengths[runs]
+            yield boxes[runs].repeat(lengths), ranges(self.firsts[runs], lengths)
+
+
+def _segments(spans: Points) -> tuple[Points, Indices]:
+    tails, starts = flattened(spans)
+    heads = np.roll(tails, -1)
+    heads[starts[1:] - 1] = spans[:, 3]
+    return np.column_stack([tails, heads]), np.diff(starts)
 
 
 def _pixels(points: Points) -> tuple[Indices, Indices]:
     return np.floor(points.real / UNIT).astype(int), np.floor(points.imag / UNIT).astype(int)
-
-
-def _keys(columns: Indices, rows: Indices) -> Indices:
-    return (rows << 32) + columns

@@ -104,10 +104,11 @@ def _frame(scene: Scene, options: Options, paper: Paper, clips: dict[str, str]) 
 def _shaded(scene: Scene, options: Options, clips: dict[str, str]) -> dict[str, str]:
     shaded = shading(scene, options.shading)
     clips.update(shaded.definitions)
-    rest = replace(scene, colours=scene.colours * ~shaded.repainted[:, None])
+    if shaded.repainted.any():
+        scene = replace(scene, colours=scene.colours * ~shaded.repainted[:, None])
     layers = {
         "Translucent shading": shaded.beneath,
-        "Colours": flat_markup(rest, options.layout),
+        "Colours": flat_markup(scene, options.layout),
         "Shading": shaded.above,
     }
     return {name: markup for name, markup in layers.items() if markup or name == "Colours"}

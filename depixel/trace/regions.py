@@ -61,8 +61,5 @@ def assemble(
         soft=~cells.visible[first[::2]],
         regions=labels[cells.pixel[first]],
         following=side_of[onward[last]],
-        flank_starts=np.zeros(len(first) + 1, int),
-        detours=np.zeros(len(first), complex),
-        detour_regions=np.zeros(len(first), int),
         gates=graph.centres(cells.pixel[np.column_stack([first, first ^ 1])]),
     )

@@ -1,0 +1,200 @@
+"""One arc in place of a piece of hidden outline.
+
+                 an obstacle sets the ceiling
+        ──────────────────────────────
+            . - ' ' ' ' ' ' - .          the arc, beneath later shapes
+          .'   ╭──╮   ╭───╮    '.
+        ●──────╯  ╰───╯   ╰──────●       the true outline sets the floor
+
+The arcs on one chord are parabolas that differ only in height, and each point over the chord is
+on just one of them. So a piece's floor and ceiling are two numbers, and any height between will do.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from depixel.arrays import cross, owners, ranges, starts_of, unit
+from depixel.kinds import Floats, Indices, Mask, Points
+from depixel.scene import UNIT
+from depixel.scene.obstacles import Obstacles
+
+# The margins that an arc should keep: a width, and the slope at which it opens from the arc's ends.
+# The overlap is a screen pixel at a zoom of little over two.
+_OVERLAP = 0.45 * UNIT, 1.0
+_CLEARANCE = -0.15 * UNIT, 0.2
+
+# The share of those margins that will do, and the share for a piece that is short or is a bay:
+# cutting would not help the one, and would spoil the other.
+_ENOUGH, _BARELY = 0.6, 0.2
+_SHORT = 2 * UNIT
+
+_TALLEST = 0.75
+"""As a share of the chord."""
+
+_MOST_NEAR = 64
+"""Edges to look at for each segment of a piece. A piece with more round it is cut, to save time."""
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """Parts of a flattened outline, each from a first to a last vertex, and where their arcs end."""
+
+    path: Points
+    shapes: Indices
+    first: Indices
+    last: Indices
+    start: Points
+    end: Points
+
+    def of(self, chosen: Mask) -> "Pieces":
+        _, *fields = vars(self).values()
+        return Pieces(self.path, *(values[chosen] for values in fields))
+
+
+class Chords:
+    """Pieces as seen from their chords, which run from 0 along x. Heights, y, are off the shape."""
+
+    def __init__(self, pieces: Pieces) -> None:
+        self.pieces, self.chord = pieces, pieces.end - pieces.start
+        self.length = np.abs(self.chord)
+        self.heading = np.where(self.chord == 0, 1, unit(self.chord))
+        # A piece's outline runs from the arc's start, along the path, to the arc's end.
+        counts = pieces.last - pieces.first + 3
+        self.starts = starts_of(counts)
+        self.piece, lasts = owners(self.starts), self.starts[1:] - 1
+        self.points = pieces.path.take(ranges(pieces.first - 1, counts), mode="clip")
+        self.points[self.starts[:-1]], self.points[lasts] = pieces.start, pieces.end
+        self.tails = self.local(self.points, self.piece)
+        self.heads = np.append(self.tails[1:], 0)
+        self.heads[lasts] = self.tails[lasts]
+
+    def local(self, points: Points, piece: Indices) -> Points:
+        local: Points = (points - self.pieces.start[piece]).conj() * self.heading[piece]
+        return local
+
+    def total(self, values: Floats) -> Floats:
+        """Each piece's sum of a value for each segment."""
+        total: Floats = np.add.reduceat(values, self.starts[:-1])
+        return total
+
+    def bays(self) -> Mask:
+        """The pieces that run deep into their shapes, from a narrow mouth."""
+        long = self.total(np.abs(self.heads - self.tails)) > 3 * self.length
+        return long & (self.total(cross(self.tails, self.heads)) > 0)
+
+
+def rounded(points: Points, coarse: Mask) -> Points:
+    """To whole units, or to tenths of a pixel, which are shorter to write."""
+    step = np.where(coarse, UNIT // 10, 1)
+    result: Points = np.round(points / step + (1e-6 + 1e-6j)) * step
+    return result
+
+
+def arcs(pieces: Pieces, obstacles: Obstacles) -> tuple[Mask, Points]:
+    """Whether one arc will do for each piece, and its control point: for a line, its end."""
+    chords = Chords(pieces)
+    length, tallest = chords.length, _TALLEST * chords.length
+    short = chords.total(np.abs(chords.heads - chords.tails)) <= _SHORT
+    least = np.where(short | chords.bays() | (pieces.last == pieces.first + 1), _BARELY, _ENOUGH)
+
+    floor, overlapping = np.full((2, len(length)), -1e9)
+    over, exact, ample = _heights(chords.tails, chords.heads, length[chords.piece], _OVERLAP)
+    np.maximum.at(floor, chords.piece[over], exact.max(axis=0))
+    np.maximum.at(overlapping, chords.piece[over], ample.max(axis=0))
+    fits = floor + least * (overlapping - floor) <= tallest
+    top = overlapping.clip(0, tallest)
+    fits, ceiling, clearing = _ceilings(chords, fits, floor, top, obstacles)
+
+    # Where the two margins do not both fit, each gets the same share of what it wants.
+    share = ((ceiling - floor) / (overlapping - floor + ceiling - clearing).clip(1e-9)).clip(max=1)
+    lowest, highest = floor + share * (overlapping - floor), ceiling - share * (ceiling - clearing)
+    height = np.minimum(lowest.clip(0, tallest), highest)
+    fits &= (share >= least - 1e-9) & (np.abs(height) <= tallest + 1e-6)
+    is_line = (floor + 0.7 * (lowest - floor) <= 0) & (ceiling + highest >= 0)
+    lead = chords.chord / 2 - 2j * chords.heading * height
+    control = pieces.start + rounded(lead, (share >= _ENOUGH) & (length >= _SHORT))
+    return fits, np.where(is_line, pieces.end, control)
+
+
+def _ceilings(
+    chords: Chords, hopeful: Mask, floor: Floats, top: Floats, obstacles: Obstacles
+) -> tuple[Mask, Floats, Floats]:
+    """Which pieces are still hopeful, and how high up to `top` their arcs may be: to touch an
+    obstacle, and to keep clear of it."""
+    pieces, heads, margin = chords.pieces, chords.starts[:-1], -_CLEARANCE[0]
+    # With its ends, these two points hold the tallest arc between them.
+    shoulders = pieces.start + [[0.25], [0.75]] * chords.chord - 1j * chords.heading * top
+    low, high = (
+        bound(bound.reduceat(chords.points.real, heads), bound(*shoulders.real))
+        + 1j * bound(bound.reduceat(chords.points.imag, heads), bound(*shoulders.imag))
+        for bound in (np.minimum, np.maximum)
+    )
+    tried = np.flatnonzero(hopeful)
+    found = obstacles.segments.search(
+        low[tried] - margin * (1 + 1j), high[tried] + margin * (1 + 1j)
+    )
+    hopeful[tried] = found.counts <= _MOST_NEAR * np.diff(chords.starts)[tried]
+    lowest = np.minimum.reduceat(chords.tails.imag, heads)
+    ceiling, clearing = top + UNIT, top.copy()
+    for box, near in obstacles.among(found.only(hopeful[tried]), pieces.shapes[tried]):
+        piece = tried[box]
+        tails, tips = chords.local(obstacles.segments.ends.take(near, axis=0).T, piece)
+        level = np.flatnonzero(
+            (np.maximum(tails.imag, tips.imag) >= lowest[piece])
+            & (np.minimum(tails.imag, tips.imag) <= top[piece] + margin)
+        )
+        piece, tails, tips, suspect = (
+            piece[level],
+            tails[level],
+            tips[level],
+            obstacles.witnesses[near[level]],
+        )
+        over, exact, ample = _heights(tails, tips, chords.length[piece], _CLEARANCE)
+        above = exact.max(axis=0) >= floor[piece[over]] - 1e-6
+        np.minimum.at(ceiling, piece[over[above]], exact.min(axis=0)[above])
+        np.minimum.at(clearing, piece[over[above]], ample.min(axis=0)[above])
+        # What lies under the floor is behind the outline, or else an island in front of it.
+        suspect[over[above]] = False
+        piece, spots = piece[suspect], (tails[suspect] + tips[suspect]) / 2
+        hopeful[piece[_in_front(chords, piece, spots)]] = False
+    return hopeful, ceiling, clearing
+
+
+def _heights(
+    tails: Points, heads: Points, lengths: Floats, margin: tuple[float, float]
+) -> tuple[Indices, Floats, Floats]:
+    """The heights of the arcs that touch segments, which are given as seen from their chords.
+
+    Gives the segments that lie over their chords, and for each the heights at its ends and at its
+    extreme: exact, and with the margin added.
+    """
+    tip = 1e-3  # at a chord's very ends all arcs meet, and a height means nothing
+    left = np.minimum(tails.real, heads.real).clip(tip)
+    right = np.minimum(np.maximum(tails.real, heads.real), lengths - tip)
+    over = np.flatnonzero(left <= right)
+    tails, heads, lengths, left, right = (v[over] for v in (tails, heads, lengths, left, right))
+    run = heads.real - tails.real
+    upright = np.abs(run) < 1e-6
+    slope = (heads.imag - tails.imag) / np.where(upright, np.inf, run)
+    # On a line of heights a and b at the chord's ends, a/t + b/(1 - t) is level at this t.
+    base = tails.imag - slope * tails.real
+    a, b = np.sqrt(np.abs(base)), np.sqrt(np.abs(base + slope * lengths))
+    x = np.array([left, np.minimum(np.maximum(lengths * a / (a + b + 1e-9), left), right), right])
+    y = tails.imag + slope * (x - tails.real)
+    y[2, upright] = heads.imag[upright]
+    rest, (width, opening) = lengths - x, margin
+    scale = lengths**2 / 4 / (x * rest)
+    extra = np.minimum(np.minimum(x, rest), abs(width) / opening) * np.copysign(opening, width)
+    return over, y * scale, (y + extra) * scale
+
+
+def _in_front(chords: Chords, piece: Indices, spots: Points) -> Mask:
+    """Whether spots below their pieces' arcs lie between those and the outlines: a ray downwards
+    then crosses the outline more often one way than the other."""
+    counts = np.diff(chords.starts)[piece]
+    edges, spot = ranges(chords.starts[piece], counts), np.arange(len(piece)).repeat(counts)
+    tails, heads = chords.tails[edges] - spots[spot], chords.heads[edges] - spots[spot]
+    way = (heads.real > 0).astype(int) - (tails.real > 0)
+    inside: Mask = np.bincount(spot, way * (way * cross(tails, heads) > 0), len(piece)) != 0
+    return inside
