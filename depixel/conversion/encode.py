@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image
 
-from depixel.arrays import packed, unpacked
 from depixel.conversion.drawings import Drawing
 from depixel.kinds import Pixels
 from depixel.options import Options
@@ -73,10 +72,9 @@ def _stills(scenes: list[Scene], options: Options, tick: Callable[[int], None]) 
 
 def _hard_colours(drawing: Drawing, options: Options) -> Pixels:
     """The source's colours, as they look on whatever the options put behind them."""
-    if options.silhouette or options.layout == "lines":
+    colours = drawing.colours
+    if colours is None or options.silhouette or options.layout == "lines":
         colours = np.array([_BLACK], np.uint8)
-    else:
-        colours = unpacked(np.unique(np.hstack([np.unique(packed(f)) for f in drawing.source])))
     row = Image.fromarray(np.vstack([np.array(_CLEAR, np.uint8), colours])[None])
     backdrops = [options.background or _CLEAR, *([_WHITE] if options.offset else [])]
     looks = (Image.alpha_composite(Image.new("RGBA", row.size, b), row) for b in backdrops)

@@ -25,8 +25,8 @@ _FALLBACK_TILE = 1024
 """Larger, since resvg parses the SVG for each."""
 
 _VOTERS = (0, 1), (0, 2), (1, 0), (1, 3), (2, 0), (2, 3), (3, 1), (3, 2)
-"""The samples that decide a hard pixel. Those on its diagonals are left out: an edge at 45° runs
-right through them, and which side they then fall on does not mirror with the picture."""
+"""The samples that decide a hard pixel: a ring, which does as well as all 16. One sample at the
+centre would lie right on many edges, and the side that it falls on does not mirror."""
 
 Sampler = Callable[[int, int, int, int], Colours]
 """Gives the premultiplied 0xAARRGGBB samples of a tile, from its left, top, width and height."""

@@ -16,6 +16,7 @@ _NUMBER = rf"(?!\+){NUMBER}"
 _COMMA = r"(?:\s*,\s*|\s+|(?=-))"
 _LENGTH = f"{_NUMBER}(?:px|pt|pc|mm|cm|in|%)?"
 _SIZE = f"(?!-){_LENGTH}"
+_DASH = rf"(?=[\d.]*[1-9]){_LENGTH}"  # Cairo draws a dash of no length in its own way
 _SHARE = f"{_NUMBER}%?"
 _COLOUR = r"#[0-9a-fA-F]{6}|rgba\(\d+,\d+,\d+,[\d.]+\)"
 _LINK = r"""url\(["']?#([^"')]+)["']?\)"""
@@ -36,7 +37,7 @@ _PROPERTIES = {
     "stroke-linecap": "butt|round|square",
     "stroke-linejoin": "miter|round|bevel",
     "stroke-miterlimit": _NUMBER,
-    "stroke-dasharray": f"none|{_SIZE}(?:{_COMMA}{_SIZE})*",
+    "stroke-dasharray": f"none|{_DASH}(?:{_COMMA}{_DASH})*",
     "stroke-dashoffset": _LENGTH,
     "paint-order": r"normal|(?:(?:fill|stroke|markers)\b\s*)+",
     "clip-path": f"none|{_LINK}",
@@ -63,7 +64,6 @@ _INERT = re.compile(
 _PLACED = {"transform": _TRANSFORM}
 _BOX = {**_PLACED, "x": _LENGTH, "y": _LENGTH, "width": _SIZE, "height": _SIZE}
 _GRADIENT = {
-    "href": "#.*",
     "gradientUnits": "userSpaceOnUse|objectBoundingBox",
     "gradientTransform": _TRANSFORM,
     "spreadMethod": "pad|reflect|repeat",
@@ -80,7 +80,7 @@ _SHAPES = {
 }
 _ELEMENTS = {
     **_SHAPES,
-    "g": {**_PLACED, "href": _ANY},
+    "g": _PLACED,
     "use": {**_BOX, "href": "#.*"},
     "image": {**_BOX, "href": f"data:image/(png|jpeg);{_ANY}", "preserveAspectRatio": _RATIO},
     "clipPath": {**_PLACED, "clipPathUnits": "userSpaceOnUse"},
@@ -118,7 +118,8 @@ def doubts(svg: str | bytes) -> list[str]:
         if known is not None:
             found += ((element, name) for name in _unknown_attributes(element, known))
             found += ((element, name) for name in _unknown_uses(element))
-            waiting += (child for child in _children(element) if name_of(child) not in _DEFINITIONS)
+            children = element.iterchildren("*")
+            waiting += (child for child in children if name_of(child) not in _DEFINITIONS)
             waiting += (by_id[name] for name in _references(element) if name in by_id)
         elif not _shows_frames(element):
             found.append((element, f"<{name_of(element)}>"))
@@ -128,7 +129,7 @@ def doubts(svg: str | bytes) -> list[str]:
 
 
 def _unknown_attributes(element: Element, known: dict[str, str]) -> Iterator[str]:
-    for name, value in _attributes(element).items():
+    for name, value in _attributes(element):
         pattern = known.get(name) or _PROPERTIES.get(name)
         if pattern is None and _INERT.fullmatch(name):
             continue
@@ -151,12 +152,14 @@ def _unknown_uses(element: Element) -> Iterator[str]:
         yield "an <image> without a size"
     if name == "clipPath":
         # CairoSVG joins the shapes into one path, where opposite windings cancel.
-        shapes = _children(element)
+        shapes = element.findall("*")
         if len(shapes) != 1 or name_of(shapes[0]) not in (*_SHAPES, "use"):
             yield "a <clipPath> that is not one shape"
         for part in element, *shapes:
             if part.get("clip-path", "none") != "none":
                 yield "a clip-path within a <clipPath>"
+            if re.search(r"scale\([^)]*(?<![\d.])0(?![\d.])", part.get("transform", "")):
+                yield "scale(0) within a <clipPath>"
             if _inherited(part, "clip-rule") == "evenodd":
                 yield 'clip-rule="evenodd"'
 
@@ -166,19 +169,13 @@ def _shows_frames(element: Element) -> bool:
     return name_of(element) == "animate" and element.get("attributeName") == "display"
 
 
-def _attributes(element: Element) -> dict[str, str]:
-    xlink = "{http://www.w3.org/1999/xlink}"
-    return {str(k).replace(f"{xlink}href", "href"): str(v) for k, v in element.items()}
-
-
-def _children(element: Element) -> list[Element]:
-    """Those of SVG's namespace. Others are an editor's notes, which no renderer draws."""
-    return [child for child in element.iterchildren("*") if "}" not in name_of(child)]
+def _attributes(element: Element) -> list[tuple[str, str]]:
+    return [(str(name), str(value)) for name, value in element.items()]
 
 
 def _references(element: Element) -> Iterator[str]:
-    for name, value in _attributes(element).items():
-        if name == "href" and name_of(element) != "g":
+    for name, value in _attributes(element):
+        if name == "href":
             yield value[1:]
         elif name in ("fill", "stroke", "clip-path") and (link := re.match(_LINK, value)):
             yield link[1]

@@ -1,11 +1,12 @@
 """Rewrites an SVG in the plain form that both renderers read alike.
 
-Afterwards it has no CSS, colours and opacities have one spelling each, and nothing in it refers
-to anything outside it.
+Afterwards it has no CSS and no editor's notes, colours and opacities have one spelling each, and
+nothing in it refers to anything outside it.
 """
 
 import re
 from collections.abc import Iterator
+from copy import deepcopy
 from typing import Any
 
 import cssselect2
@@ -17,6 +18,8 @@ from depixel.svg.parse import NUMBER, SVG, Element, quote
 
 Doubt = tuple[Element, str]
 """A thing that may be drawn wrongly: where it is, and its name."""
+
+_OF_ANY_GRADIENT = ("gradientUnits", "gradientTransform", "spreadMethod")
 
 _COLOURS = {"fill", "stroke", "color", "stop-color"}
 _SHORT_COLOUR = re.compile("#[0-9a-fA-F]{6}|none")
@@ -36,14 +39,14 @@ def normalize(root: Element) -> list[Doubt]:
     left_out = list(_inline_css(root))
     if root.xpath("boolean(/processing-instruction('xml-stylesheet'))"):
         left_out.append((root, "a linked style sheet"))
-    etree.strip_elements(root, "{*}style", "{*}title", "{*}desc", "{*}metadata", with_tail=False)
+    foreign = {element.tag for element in root.iterdescendants("*") if "}" in name_of(element)}
+    undrawn = "{*}style", "{*}title", "{*}desc", "{*}metadata"
+    etree.strip_elements(root, *undrawn, *foreign, with_tail=False)
     for element in root.iter(etree.Element):
         for name, value in element.items():
             key, text = str(name), str(value)
-            if key.rpartition("}")[2] == "href" and not text.startswith(("#", "data:")):
-                del element.attrib[key]
-                if name_of(element) != "a":
-                    left_out.append((element, f"the linked file {quote(text)}"))
+            if key.rpartition("}")[2] == "href":
+                left_out += _keep_inside(element, key)
             elif (plain := _respelled(key, text)) != text:
                 element.set(key, plain)
     for element in root.iter("{*}a"):  # CairoSVG takes a link for text
@@ -51,12 +54,42 @@ def normalize(root: Element) -> list[Doubt]:
     for element in root.iterdescendants("{*}image", "{*}svg", "{*}symbol"):
         # CairoSVG would have it inherit the root's.
         element.set("preserveAspectRatio", element.get("preserveAspectRatio", "xMidYMid"))
+    _complete_gradients(root)
     return left_out
 
 
 def name_of(element: Element) -> str:
     """An SVG element's plain name. That of any other keeps its {namespace}."""
     return element.tag.removeprefix(f"{{{SVG}}}")
+
+
+def _keep_inside(element: Element, key: str) -> Iterator[Doubt]:
+    """Leaves a reference as a plain href if it stays within the file, and otherwise removes it."""
+    address = str(element.attrib.pop(key, "")).strip()
+    if name_of(element) == "a":
+        return
+    if not address.startswith(("#", "data:")):
+        yield element, f"the linked file {quote(address)}"
+    elif "href" not in element.attrib:
+        element.set("href", address)
+
+
+def _complete_gradients(root: Element) -> None:
+    """Copies into each gradient what it takes from another. CairoSVG loses that at a second use."""
+    gradients = list(root.iter("{*}linearGradient", "{*}radialGradient"))
+    by_link = {f"#{gradient.get('id')}": gradient for gradient in reversed(gradients)}
+    templates = {g: by_link.get(str(g.attrib.pop("href", ""))) for g in gradients}
+    for gradient in gradients:
+        template, seen = templates[gradient], {gradient}
+        while template is not None and template not in seen:
+            for name, value in template.items():
+                is_shared = template.tag == gradient.tag or name in _OF_ANY_GRADIENT
+                if is_shared and name != "id" and name not in gradient.attrib:
+                    gradient.set(name, value)
+            if gradient.find("{*}stop") is None:
+                gradient.extend(map(deepcopy, template.iterfind("{*}stop")))
+            seen.add(template)
+            template = templates[template]
 
 
 def _respelled(name: str, value: str) -> str:

@@ -66,7 +66,7 @@ class Surface(PNGSurface):  # type: ignore[misc]
         if node.get("display") == "none" or (is_hidden and node.tag in (*_SHAPES, "image")):
             return
         for paint in "fill", "stroke":
-            if node.get(paint) == "currentcolor":
+            if node.get(paint) == "currentcolor" and node.tag != "use":
                 node[paint] = node.get("color", "black")
         self._make_path(node)
         opacity = float(node.get("opacity", 1))

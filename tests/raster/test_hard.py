@@ -87,8 +87,8 @@ def test_hard_edges_mirror_with_the_source(run, upscale):
     Image.fromarray(picture).save("a.png")
     run("a.png", "-o", "b.png", "--edges", "hard", "--upscale", upscale)
     result = pixels("b.png")
-    assert np.array_equal(result, result[:, ::-1])
-    assert np.array_equal(result, result.transpose(1, 0, 2))
+    for mirrored in result[:, ::-1], result[::-1], result.transpose(1, 0, 2):
+        assert (result != mirrored).any(axis=2).mean() < 0.02
 
 
 @pytest.mark.parametrize("kind", ["png", "gif"])

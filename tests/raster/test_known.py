@@ -52,6 +52,7 @@ RIGHT = [
     '<rect width="8" height="4" fill="hwb(30 10% 20%)" fill-opacity="50%"/>',
     '<rect width="8" height="4" fill="Tomato"/><circle r="3" fill="transparent"/>',
     '<g fill="currentColor" color="red"><circle r="4"/><circle cx="8" r="4" color="blue"/></g>',
+    '<defs><circle id="a" r="4" color="red"/></defs><use href="#a" fill="currentColor"/>',
     '<g fill="red"><circle r="4" fill="inherit" stroke="currentcolor"/></g>',
     '<rect x="2" y="2" width="4" height="4" stroke="blue" stroke-width="2" opacity=".5"/>',
     f'<g opacity=".5">{SQUARE}<circle cx="4" cy="4" r="3"/></g>',
@@ -76,11 +77,12 @@ RIGHT = [
     '<clipPath id="c" transform="scale(2)"><rect width="2" height="2" rx="1"/></clipPath>'
     f'<defs><g id="g">{SQUARE}</g></defs><use href="#g" x="3" y="2" clip-path="url(\'#c\')"/>',
     f'<a href="elsewhere.html"><title>A</title>{SQUARE}</a><filter id="unused"/>',
+    f'<n:note xmlns:n="urn:notes">{SQUARE}</n:note><circle r="5"/>',
     # Gradients and images
     f'<linearGradient id="g">{STOPS}</linearGradient><path fill="url(#g)" d="M4 1Q-4 4 4 7H6Z"/>',
     f'<linearGradient id="s">{STOPS}</linearGradient><linearGradient id="g" xlink:href="#s" x1="1"'
     ' y1="1" x2="3" y2="2" gradientUnits="userSpaceOnUse" gradientTransform="rotate(20)"'
-    ' spreadMethod="reflect"/><rect width="8" height="8" fill="url(#g)"/>',
+    ' spreadMethod="reflect"/><g fill="url(#g)"><circle r="5"/><circle cx="8" cy="8" r="5"/></g>',
     f'<radialGradient id="g" cx=".4" r=".6" fx=".3" fy=".3" gradientTransform="scale(1 .8)">'
     f'{STOPS}</radialGradient><circle cx="4" cy="4" r="3" fill="url(#g)" stroke="url(#g)"/>',
     f'<image x="1" y="1" width="6" height="6" opacity=".5" href="{embedded()}"'
@@ -171,6 +173,11 @@ def test_a_step_with_no_number_from_the_first_release_is_passed_over(renderer):
         (f'<image href="{embedded()}" width="8" height="8"/>', "smoothed <image>"),
         ('<path d="M1 1H7V7L2oops"/>', "path data"),
         ('<polygon points="1 1 2"/>', "points"),
+        ('<g stroke-dasharray="0.0 1"/>', "stroke-dasharray"),
+        (
+            '<clipPath id="c"><rect transform="scale(0)"/></clipPath><g clip-path="url(#c)"/>',
+            "scale",
+        ),
         ('<ellipse rx="2"/>', "<ellipse>"),
         (f'<clipPath id="c">{SQUARE}{SQUARE}</clipPath><g clip-path="url(#c)"/>', "<clipPath>"),
         (
