@@ -1,4 +1,9 @@
-"""Anti-aliased pixels become one crisp edge, placed by their coverage."""
+"""Anti-aliased pixels become one crisp edge, placed by their coverage.
+
+`rendered` and `halfway` each explain pixels as mixtures of inks: the first for a renderer's
+anti-aliasing, the second for an artist's. A pixel becomes its main ink, and `edges` turns the
+rest of its mixture into the place of the edge.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,53 +11,45 @@ from dataclasses import replace
 import numpy as np
 
 from depixel.bitmap import Bitmap
-from depixel.kinds import Floats, Pixels
+from depixel.kinds import Floats, Indices, Pixels
 from depixel.options import Options
-from depixel.tones.antialias import evidence
 from depixel.tones.antialias.canvas import Canvas
-from depixel.tones.antialias.edges import place_edges
-from depixel.tones.antialias.rendered import Unmixing
+from depixel.tones.antialias.edges import measured_edges, suggested_edges
+from depixel.tones.antialias.evidence import unmixed_if_rendered
+from depixel.tones.antialias.halfway import halfway_mixtures
+from depixel.tones.antialias.mixtures import main_inks
 
-# The colours per ink and the flatness from which `auto` acts, and from which `undo` acts on a
-# picture that has bare staircases too.
-_SURE, _LIKELY = (4, 0.4), (2.5, 0.55)
+_RENDERED = "anti-aliasing was made into crisp edges; --antialias keep traces it as it is"
+_HALFWAY = "halfway pixels were merged into their edges; --shading flat keeps them"
 
 
 def undo_antialiasing(
     bitmaps: Sequence[Bitmap], options: Options
 ) -> tuple[list[Bitmap], list[str]]:
-    """The bitmaps of one picture, and a note if `auto` acted."""
+    """The bitmaps of one picture, and a note on what was done without being asked for."""
     asked = options.antialias == "undo"
-    if options.antialias != "keep" and (found := _rendered(bitmaps, asked)):
-        canvas = found.canvas
-        edges = place_edges(canvas, found.labels, found.mixtures)
-        parts = map(canvas.split, (canvas.palette[found.labels], *edges))
-        note = "anti-aliasing was made into crisp edges; --antialias keep traces it as it is"
-        return list(map(_undone, bitmaps, *parts)), [] if asked else [note]
+    if bitmaps and options.antialias != "keep" and (found := unmixed_if_rendered(bitmaps, asked)):
+        edges = measured_edges(found.canvas, found.labels, found.mixtures)
+        return _undone(bitmaps, found.canvas, found.labels, *edges), [] if asked else [_RENDERED]
+    if bitmaps and (asked or options.shading == "smooth"):
+        canvas = Canvas.of(bitmaps)
+        mixtures = halfway_mixtures(canvas, bold=asked)
+        if len(mixed := np.flatnonzero(mixtures.shares[:, 1])):
+            labels = canvas.colours.copy()
+            labels[mixed] = main_inks(canvas, mixtures, mixed)
+            edges = suggested_edges(canvas, labels, mixtures)
+            return _undone(bitmaps, canvas, labels, *edges), [] if asked else [_HALFWAY]
     return list(bitmaps), []
 
 
-def _rendered(bitmaps: Sequence[Bitmap], asked: bool) -> Unmixing | None:
-    """The picture unmixed, if it is a renderer's."""
-    if not bitmaps:
-        return None
-    signs = evidence.signs(bitmaps)
-    if not signs.many_colours or (signs.staircases and not asked):
-        return None
-    canvas = Canvas.of(bitmaps)
-    is_hard = signs.staircases or evidence.has_hard_silhouette(canvas)
-    if is_hard and not asked:
-        return None
-    unmixing = Unmixing(canvas, evidence.shadows(canvas))
-    unmixing.solve()
-    if asked and not is_hard:
-        return unmixing
-    colours, flatness = _LIKELY if asked else _SURE
-    fits = evidence.colours_per_ink(unmixing) >= colours and evidence.flatness(unmixing) >= flatness
-    return unmixing if fits else None
+def _undone(
+    bitmaps: Sequence[Bitmap], canvas: Canvas, labels: Indices, offsets: Floats, weights: Floats
+) -> list[Bitmap]:
+    parts = map(canvas.split, (canvas.palette[labels], offsets, weights))
+    return list(map(_with_edges, bitmaps, *parts))
 
 
-def _undone(bitmap: Bitmap, pixels: Pixels, offsets: Floats, weights: Floats) -> Bitmap:
+def _with_edges(bitmap: Bitmap, pixels: Pixels, offsets: Floats, weights: Floats) -> Bitmap:
     if bitmap.border == "join":
         # Tiles that join must keep the outermost pixels that they have in common.
         rim = np.ones(pixels.shape[:2], bool)

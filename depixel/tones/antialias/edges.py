@@ -2,32 +2,48 @@
 
 import numpy as np
 
-from depixel.kinds import Floats, Indices
+from depixel.kinds import Floats, Indices, Mask
 from depixel.tones.antialias.canvas import DOWN, LEFT, RIGHT, UP, Canvas
 from depixel.tones.antialias.mixtures import WHOLE, Mixtures
 
 # An edge between two inks is taken to be anti-aliased all along if this share of it is seen to be.
 _SOFT_SHARE = 0.5
+# An artist's halfway pixel says only that the edge passes somewhere near its middle.
+_ARTIST = 0.6
 
 
-def place_edges(canvas: Canvas, labels: Indices, mixtures: Mixtures) -> tuple[Floats, Floats]:
-    """A Bitmap's offsets and weights, each (pixels, 2)."""
+def measured_edges(canvas: Canvas, labels: Indices, mixtures: Mixtures) -> tuple[Floats, Floats]:
+    """A Bitmap's offsets and weights, each (pixels, 2), where a renderer made the mixtures."""
+    offsets, soft = _crossings(canvas, labels, mixtures)
+    # Two pure pixels put an anti-aliased edge exactly between them, but say nothing of a hard one.
+    near, ahead = np.broadcast_arrays(labels[:, None], labels[canvas.around[:, [RIGHT, DOWN]]])
+    crack = near != ahead
+    low, high = np.sort([near[crack], ahead[crack]], axis=0).astype(np.int64)
+    pair = np.unique(low << 32 | high, return_inverse=True)[1]
+    soft[crack] |= (np.bincount(pair, soft[crack]) >= _SOFT_SHARE * np.bincount(pair))[pair]
+    return offsets, soft.astype(np.float32)
+
+
+def suggested_edges(canvas: Canvas, labels: Indices, mixtures: Mixtures) -> tuple[Floats, Floats]:
+    """The same where an artist did."""
+    offsets, soft = _crossings(canvas, labels, mixtures)
+    return offsets, soft * np.float32(_ARTIST)
+
+
+def _crossings(canvas: Canvas, labels: Indices, mixtures: Mixtures) -> tuple[Floats, Mask]:
+    """The offsets, and which cracks have a mixed pixel.
+
+    Measuring what each ink spills over the crack holds even where a pixel has a third ink.
+    """
     ahead = canvas.around[:, [RIGHT, DOWN]]
-    near, axis = np.nonzero(labels[:, None] != labels[ahead])
-    far = ahead[near, axis]
+    near, axis = crack = np.nonzero(labels[:, None] != labels[ahead])
+    far = ahead[crack]
     forth = _spill(canvas, labels, mixtures, near, np.array([RIGHT, DOWN])[axis])
     back = _spill(canvas, labels, mixtures, far, np.array([LEFT, UP])[axis])
-
-    # Two pure pixels put an anti-aliased edge exactly between them, but say nothing of a hard one.
-    soft = np.minimum(*(mixtures.share(at, labels[at]) for at in (near, far))) < 0.99 * WHOLE
-    low, high = np.sort([labels[near], labels[far]], axis=0).astype(np.int64)
-    pair = np.unique(low << 32 | high, return_inverse=True)[1]
-    is_soft_pair = np.bincount(pair, soft) >= _SOFT_SHARE * np.bincount(pair)
-
-    offsets, weights = np.zeros((2, len(labels), 2), np.float32)
-    offsets[near, axis] = np.clip(forth - back, -0.5, 0.5)
-    weights[near, axis] = soft | is_soft_pair[pair]
-    return offsets, weights
+    offsets, soft = np.zeros(ahead.shape, np.float32), np.zeros(ahead.shape, bool)
+    offsets[crack] = np.clip(forth - back, -0.5, 0.5)
+    soft[crack] = np.minimum(*(mixtures.share(at, labels[at]) for at in (near, far))) < 0.99 * WHOLE
+    return offsets, soft
 
 
 def _spill(

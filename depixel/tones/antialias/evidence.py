@@ -18,6 +18,24 @@ _LEAST_COLOURS, _COLOURS_PER_INK = 10, 3
 _CORNERS, _PIXELS_PER_CORNER = 4, 10
 # From this alpha up, a pixel is part of a body and not of a shadow.
 _BODY = 230
+# The least colours per ink and flatness: for `auto`, for `undo`, and for `undo` on a picture that
+# has bare steps too.
+_SURE, _ASKED, _ASKED_IF_HARD = (4, 0.4), (2.5, -2), (3.5, 0.6)
+
+
+def unmixed_if_rendered(bitmaps: Sequence[Bitmap], asked: bool) -> Unmixing | None:
+    """The cheap tests come first. The last one is how well the unmixing went."""
+    first = signs(bitmaps)
+    if not first.many_colours or (first.staircases and not asked):
+        return None
+    canvas = Canvas.of(bitmaps)
+    is_hard = first.staircases or has_hard_silhouette(canvas)
+    if is_hard and not asked:
+        return None
+    unmixing = Unmixing(canvas, shadows(canvas))
+    unmixing.solve()
+    colours, flat = _ASKED_IF_HARD if is_hard else _ASKED if asked else _SURE
+    return unmixing if colours_per_ink(unmixing) >= colours and flatness(unmixing) >= flat else None
 
 
 @dataclass(frozen=True)

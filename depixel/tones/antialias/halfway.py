@@ -1,0 +1,175 @@
+"""An artist's anti-aliasing: short runs of an in-between colour at the steps of a staircase.
+
+    A A A A A A A      The two outer colours touch at both ends of the run of h.
+    B B h h A A A      The two sides of a band of shading never do.
+    B B B B B B B
+
+One such pixel may be an accident of texture, so a colour is judged by how it is used throughout.
+"""
+
+from dataclasses import dataclass, fields
+from itertools import combinations
+
+import numpy as np
+
+from depixel.arrays import chunks, components, sums
+from depixel.kinds import Floats, Indices, Mask
+from depixel.tones.antialias.canvas import BLOCKS, CLEAR, DOWN, RIGHT, SIDES, Canvas
+from depixel.tones.antialias.mixtures import WHOLE, Mixtures
+
+# A window's rim in order, so that the odd places are its sides, and the way to each.
+_RING = [0, 1, 2, 5, 8, 7, 6, 3]
+_WAYS = np.array([-1 - 1j, -1j, 1 - 1j, 1, 1 + 1j, 1j, -1 + 1j, -1])
+_PAIRS = np.array(list(combinations(range(8), 2))).T
+
+_LUMA = np.array([0.3, 0.59, 0.11])
+# Artists pick a halfway colour by its lightness, so hue counts this much less.
+_HUE = 0.5
+# What an opaque pixel on a clear background was meant to blend with.
+_PAGE = (170, 170, 170, 255)
+# A halfway colour has at least this share of each end, and is off the line by this share of it.
+_LEAST_SHARE, _OFF_LINE = 0.1, 0.22
+# A bead's longest run, and the least distance between its ends.
+_RUN, _CONTRAST = 3, 60
+# An outline is darker than this, and its beads are this near the line to the backdrop.
+_DARK, _OFF_OUTLINE = 64, 20
+# A colour's beads count if there are this many, and they are this share of its short runs.
+_LEAST_BEADS, _BEAD_SHARE, _BOLD_BEAD_SHARE = 4, 0.55, 0.35
+# A blend is this near the midpoint, and this share of its pixels lie between its two ends.
+_EXACT, _BLEND_SHARE = 2, 0.8
+
+
+@dataclass(frozen=True)
+class _Between:
+    """Each case of a pixel whose colour lies between those of two of its neighbours."""
+
+    pixel: Indices
+    first: Indices
+    second: Indices
+    share: Floats
+    """Of the second colour, which is the later in the palette."""
+    contrast: Floats
+    off_line: Floats
+
+    def __getitem__(self, cases: Indices | Mask) -> "_Between":
+        return _Between(*(getattr(self, field.name)[cases] for field in fields(self)))
+
+
+def halfway_mixtures(canvas: Canvas, bold: bool) -> Mixtures:
+    """Each pixel as itself, or as the two colours that it stands for.
+
+    `bold` asks for less evidence.
+    """
+    same = canvas.colours[canvas.around] == canvas.colours[:, None]
+    thin = np.flatnonzero((canvas.colours != CLEAR) & (same.sum(axis=1) < 7))
+    mixtures = Mixtures.pure(canvas.colours)
+    if not len(thin):
+        return mixtures
+    parts = [_between(canvas, thin[part]) for part in chunks(len(thin))]
+    cases = _Between(*(np.hstack([getattr(p, f.name) for p in parts]) for f in fields(_Between)))
+    solid = same[:, BLOCKS].all(axis=2).any(axis=1)
+    for found in _beads(canvas, cases, same, bold), _blends(canvas, cases, solid):
+        # The colour tells the share only roughly, and an even split must come out even.
+        second = np.rint(found.share * 8) * (WHOLE // 8)
+        mixtures.inks[found.pixel, :2] = np.stack([found.first, found.second], axis=1)
+        mixtures.shares[found.pixel, :2] = np.stack([WHOLE - second, second], axis=1)
+    return mixtures
+
+
+def _between(canvas: Canvas, pixels: Indices) -> _Between:
+    ring = np.sort(_ring(canvas, pixels), axis=1)
+    other = (np.diff(ring, axis=1, prepend=-1) != 0) & (ring != canvas.colours[pixels, None])
+    row, pair = np.nonzero(other[:, _PAIRS[0]] & other[:, _PAIRS[1]])
+    pixel, (first, second) = pixels[row], ring[row, _PAIRS[:, pair]]
+    own, start, end = (_toned(canvas.values[c]) for c in (canvas.colours[pixel], first, second))
+    start[(first == CLEAR) & (own[:, 3] == 255)] = _PAGE
+    way, goal = end - start, own - start
+    contrast = np.linalg.norm(way, axis=1) + 1e-9
+    share = (way * goal).sum(axis=1) / contrast**2
+    off_line = np.linalg.norm(goal - share[:, None] * way, axis=1)
+    fits = (np.abs(share - 0.5) < 0.5 - _LEAST_SHARE) & (off_line <= _OFF_LINE * contrast)
+    return _Between(pixel, first, second, share, contrast, off_line)[fits]
+
+
+def _beads(canvas: Canvas, cases: _Between, same: Mask, bold: bool) -> _Between:
+    """Short runs at a step between two colours, or between an outline and the backdrop."""
+    colours, count = canvas.colours, len(canvas.palette)
+    run = _patches(canvas, same)
+    short = np.bincount(run)[run] <= _RUN
+    cases = cases[short[cases.pixel] & (cases.contrast >= _CONTRAST)]
+    ring = _ring(canvas, cases.pixel)
+    first, second = ring == cases.first[:, None], ring == cases.second[:, None]
+    beside = np.array([first[:, 1::2].any(axis=1), second[:, 1::2].any(axis=1)])
+    touches = (first & np.roll(second, 1, axis=1) | second & np.roll(first, 1, axis=1)).sum(axis=1)
+    ends = np.minimum(2 - same[cases.pixel][:, SIDES].sum(axis=1), 2 - bold)
+    # A lone pixel of an outer colour is a detail, such as a glint, and no side of an edge.
+    joined = (same.sum(axis=1) > 1)[canvas.around[cases.pixel][:, _RING]]
+    at_step = beside.all(axis=0) & (touches >= ends)
+    at_step &= (first & joined).any(axis=1) & (second & joined).any(axis=1)
+    at_step &= (cases.first != CLEAR) | (canvas.palette[colours[cases.pixel], 3] < 255)
+
+    counts = np.bincount(colours[:-1], minlength=count)
+    backdrop = CLEAR if counts[CLEAR] else counts.argmax()
+    is_dark = (canvas.values[:, :3] @ _LUMA < _DARK) & (canvas.palette[:, 3] == 255)
+    on_outline = (cases.first == backdrop) & beside[0] & is_dark[cases.second] & (cases.share > 0.5)
+    on_outline |= (
+        (cases.second == backdrop) & beside[1] & is_dark[cases.first] & (cases.share < 0.5)
+    )
+    on_outline &= cases.off_line < _OFF_OUTLINE
+
+    misfit = cases.off_line / cases.contrast - on_outline
+    order = np.lexsort((cases.second, cases.first, misfit, cases.pixel))
+    order = order[(at_step | on_outline)[order]]
+    beads = cases[order[np.diff(cases.pixel[order], prepend=-1) != 0]]
+    is_whole = np.bincount(run[beads.pixel], minlength=run.max() + 1) == np.bincount(run)
+    beads = beads[is_whole[run[beads.pixel]]]
+    found = np.bincount(colours[beads.pixel], minlength=count)
+    share = _BOLD_BEAD_SHARE if bold else _BEAD_SHARE
+    is_habit = found >= np.maximum(_LEAST_BEADS, share * np.bincount(colours, short, count))
+    return beads[is_habit[colours[beads.pixel]]]
+
+
+def _blends(canvas: Canvas, cases: _Between, solid: Mask) -> _Between:
+    """All pixels, in runs of any length, of colours that were mixed for one edge each."""
+    colours, count = canvas.colours, len(canvas.palette)
+    miss = np.maximum(cases.off_line, np.abs(cases.share - 0.5) * cases.contrast)
+    cases = cases[(miss <= _EXACT) & (cases.contrast > 6 * _EXACT)]
+    triples = np.stack([colours[cases.pixel], cases.first, cases.second])
+    (own, _, _), example, triple, seen = np.unique(
+        triples, axis=1, return_index=True, return_inverse=True, return_counts=True
+    )
+    uses = np.bincount(colours)[own]
+    is_blend = (seen >= _BLEND_SHARE * uses) & (np.bincount(colours, solid)[own] <= 0.3 * uses)
+
+    # Any palette may have a midpoint by chance. It takes several, or one that lies on all sides
+    # of its shapes as no drop shadow does.
+    ring = _ring(canvas, cases.pixel)
+    across = (ring == cases.first[:, None]) @ _WAYS - (ring == cases.second[:, None]) @ _WAYS
+    all_round = np.abs(sums(triple, across, len(own))) < 0.6 * np.bincount(triple, np.abs(across))
+    found = len(np.unique(own[is_blend & (uses > 1)]))
+    if found < count / 10 or (found < 3 and not (is_blend & all_round).any()):
+        is_blend[:] = False
+
+    order = np.flatnonzero(is_blend)
+    order = order[np.lexsort((cases.contrast[example[order]], seen[order], own[order]))]
+    order = order[np.diff(own[order], append=-1) != 0]
+    case_of = np.full(count, -1)
+    case_of[own[order]] = example[order]
+    pixels = np.flatnonzero(case_of[colours] >= 0)
+    like = cases[case_of[colours[pixels]]]
+    return _Between(pixels, like.first, like.second, like.share, like.contrast, like.off_line)
+
+
+def _ring(canvas: Canvas, pixels: Indices) -> Indices:
+    return canvas.colours[canvas.around[pixels][:, _RING]]
+
+
+def _toned(values: Floats) -> Floats:
+    luma = (values[:, :3] * _LUMA).sum(axis=1, keepdims=True)
+    return np.hstack([luma + _HUE * (values[:, :3] - luma), values[:, 3:]])
+
+
+def _patches(canvas: Canvas, same: Mask) -> Indices:
+    """Numbers for the patches of one colour that are joined by their sides."""
+    pixel, axis = np.nonzero(same[:, [RIGHT, DOWN]])
+    return components(len(same), pixel, canvas.around[:, [RIGHT, DOWN]][pixel, axis])
