@@ -67,6 +67,9 @@ def options_from(values: Mapping[str, str]) -> Options:
     """The Options for the fields' values, as Inkscape spells them."""
     given = {name: text for name, text in values.items() if name in FIELDS}
     unset = {name for name in given if FIELDS[name].zero and not given[name].strip("0.")}
+    # The arrows of this field pass through sizes that no grid has.
+    if given.get("grid", "").startswith("0."):
+        unset.add("grid")
     return Options.of({name: text for name, text in given.items() if name not in unset})
 
 

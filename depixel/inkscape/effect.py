@@ -64,7 +64,9 @@ def _source(image: Element, folders: Sequence[Path]) -> bytes | Path:
     for path in (folder / name for name in names for folder in folders):
         if os.path.isfile(path):
             return path
-    raise InputError(f"the linked picture {quote(Path(names[0]).name)} is no file on this computer; embed it")
+    raise InputError(
+        f"the linked picture {quote(Path(names[0]).name)} is no file on this computer; embed it"
+    )
 
 
 def _traced(source: bytes | Path, options: Options) -> Traced:

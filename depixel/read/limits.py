@@ -33,7 +33,7 @@ def check_size(width: int, height: int, frames: int) -> None:
 def check_layers(pixels: int) -> None:
     if pixels > MAX_LAYERS * MAX_SOURCE_SIDE**2:
         raise LimitError(
-            f"its layers hold {pixels:,} pixels, more than the limit of {MAX_LAYERS} times "
+            f"its layers come to {pixels:,} pixels, more than the limit of {MAX_LAYERS} times "
             f"{MAX_SOURCE_SIDE}×{MAX_SOURCE_SIDE}; flatten it, or pass --no-limits"
         )
 

@@ -100,7 +100,7 @@ def test_each_system_has_its_own_folder(system, folder, monkeypatch):
 def test_the_dialog_starts_at_the_defaults_and_offers_only_what_is_taken():
     params = list(etree.fromstring(dialog.inx("a.py").encode()).iter("{*}param"))
     start = {param.get("name"): param.text or param[0].get("value") for param in params}
-    assert dialog.options_from(start) == Options()
+    assert dialog.options_from(start) == dialog.options_from({"grid": "0.1"}) == Options()
     for param in params:
         others = [option.get("value") for option in param[1:]] or [param.get("max", "true")]
         for value in others:

@@ -12,6 +12,7 @@ from PIL import Image, ImageOps
 
 from depixel.errors import InputError, LimitError
 from depixel.read.decode import is_picture
+from support.commands import in_process
 from support.image_files import animated, load, png, saved, sprite, still
 from support.sprites import DATA, draw, needs_data
 
@@ -355,3 +356,10 @@ def test_a_damaged_tiff_is_refused_without_a_word_from_libtiff(compression, capf
     with pytest.raises(InputError, match="the TIFF is cut off, damaged"):
         load(bytes(data))
     assert capfd.readouterr() == ("", "")
+
+
+def test_a_tiff_that_pillow_logs_an_error_for_still_gets_one_line(tmp_path):
+    three, many = (struct.pack("<HHIH", 277, 3, 1, samples) for samples in (3, 117))
+    (tmp_path / "a.tif").write_bytes(saved(OPAQUE, "TIFF", "RGB").replace(three, many))
+    printed = in_process("a.tif", "-o", "a.svg", "--quiet", cwd=tmp_path).stderr
+    assert printed.startswith(b"error: a.tif: the TIFF is cut off, damaged")

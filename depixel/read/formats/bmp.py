@@ -34,7 +34,7 @@ class Header(NamedTuple):
 
     @classmethod
     def of(cls, bitmap: bytes) -> "Header":
-        is_oldest = bitmap[0] == _OLDEST
+        is_oldest = bitmap[:1] == bytes([_OLDEST])
         return cls(*struct.unpack_from("<IHH2xH" if is_oldest else "<Iii2xHI12xI", bitmap))
 
     @property

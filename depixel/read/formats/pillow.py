@@ -1,5 +1,6 @@
 """Pictures as Pillow sees them: opened by one plugin, played, and turned upright."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
@@ -89,11 +90,14 @@ def upright(frames: Pixels, image: Image.Image) -> Pixels:
 
 @contextmanager
 def hushed(name: str) -> Iterator[None]:
-    """Keep libtiff from printing its own complaints, for which Pillow has no switch."""
+    """Keep libtiff, and Pillow's log of it, from printing their own complaints."""
     swap = None
     if name == "TIFF":
         import ctypes
 
+        # With no handler at all, Python prints a logged error.
+        if not (log := logging.getLogger("PIL.TiffImagePlugin")).handlers:
+            log.addHandler(logging.NullHandler())
         # Pillow's extension leads to the libtiff that it uses, unless that is linked in unnamed.
         with suppress(OSError, AttributeError):
             swap = ctypes.CDLL(str(import_module("PIL._imaging").__file__)).TIFFSetErrorHandler

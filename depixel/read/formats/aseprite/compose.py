@@ -12,6 +12,9 @@ from depixel.read.formats.aseprite.blend import blend
 from depixel.read.formats.aseprite.parse import Block, Cel, Frame, Layer, Sprite, Tileset
 from depixel.read.formats.decoded import full_palette
 
+_LAYER_COST = 1024
+"""A layer takes about as long in each frame as this many pixels, however few it has."""
+
 
 def check_sizes(sprite: Sprite) -> None:
     """Refuse a cel or a tileset that is past the limit by itself."""
@@ -26,7 +29,8 @@ def work(sprite: Sprite) -> int:
     canvases = sum(bool(cel.tile_masks) for _, cel in _shown_cels(sprite))
     canvases += groups * len(sprite.frames) if sprite.groups_blend else 0
     unpacked = sum(block.width * block.height for block in _blocks(sprite))
-    return unpacked + canvases * sprite.width * sprite.height
+    overhead = _LAYER_COST * len(sprite.layers) * len(sprite.frames)
+    return unpacked + canvases * sprite.width * sprite.height + overhead
 
 
 def _shown_cels(sprite: Sprite) -> Iterator[tuple[Layer, Cel]]:

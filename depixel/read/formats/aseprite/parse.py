@@ -154,6 +154,8 @@ def sprite(file: IO[bytes], limited: bool) -> Sprite:
             elif kind == _TILESET:
                 (number,) = chunk.fields("I")
                 sprite.tilesets[number] = _tileset(chunk, sprite.pixel_size)
+            elif sprite.pixel_size > 1:
+                continue
             elif kind == _PALETTE:
                 palette = frame.palette = _palette(chunk, palette)
             elif kind in _OLD_PALETTES and _PALETTE not in kinds:
