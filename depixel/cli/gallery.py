@@ -29,7 +29,7 @@ def parser() -> Parser:
         default="gallery.html",
         help="an .html file, or - for standard output (default: %(default)s)",
     )
-    parser.options(without=("split", "format", "debug", "skip_existing"))
+    parser.options(without=("split", "format", "symbols", "debug", "skip_existing"))
     return parser
 
 

@@ -16,8 +16,12 @@ def command_line(source: Path, output: str, options: Options) -> str:
             for each in value if name == "key" else [value]:
                 words.append("--" + name.replace("_", "-"))
                 if declared.placeholder:
-                    words.append(shlex.quote(_typed(name, each)))
+                    words.append(_word(name, each))
     return " ".join(words)
+
+
+def _word(name: str, value: object) -> str:
+    return _file(str(value)) if isinstance(value, Path) else shlex.quote(_typed(name, value))
 
 
 def _typed(name: str, value: object) -> str:
@@ -29,8 +33,8 @@ def _typed(name: str, value: object) -> str:
 
 
 def _file(path: str) -> str:
-    # These could be taken for a flag, for standard input or for one of depixel's commands.
-    if path.startswith("-") or path.isalpha():
+    # These could be taken for a flag, standard input, a home folder, or a word such as "check".
+    if path.startswith(("-", "~")) or path.isalpha():
         path = os.path.join(os.curdir, path)
     if path.isprintable():
         return shlex.quote(path)

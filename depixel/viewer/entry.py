@@ -1,92 +1,85 @@
-"""All that the page shows of one picture."""
+"""All that the gallery shows of one picture."""
 
 import base64
 import json
 import zlib
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
+from itertools import product
 from typing import get_args
-
-from PIL import Image
 
 from depixel.conversion.drawings import Drawing, drawings
 from depixel.conversion.jobs import Job, attempt
 from depixel.errors import DepixelError
-from depixel.options import CurveMethod, Options
-from depixel.raster.encode import encode
+from depixel.options import CurveMethod, Options, Shading
 from depixel.read import Picture, read
-from depixel.scene import Page
+from depixel.scene import Scene
 from depixel.viewer.command import command_line
-from depixel.views.marks import Mark, document, group, image
+from depixel.viewer.source import remarks, source_data
+from depixel.views.marks import Mark, document, group
 from depixel.views.stages import curve_overlay, step_overlays
 
 MOST_STAGED = 512 * 256
 """The most art pixels whose stages are included. Those grow with the area, not the detail."""
 
+Texts = dict[str, int]
+"""SVGs, each with the number that stands for it. Many variants share one, or share their stages."""
+
 
 def send_entry(job: Job, send: Callable[[dict[str, object] | DepixelError], None]) -> None:
     with attempt(send):
-        send(_entry(read(job.source, job.options), job.name, replace(job.options, split=False)))
+        options = replace(job.options, split=False, symbols=False)
+        send(_entry(read(job.source, options), job, options))
 
 
-def _entry(picture: Picture, source: Path, options: Options) -> dict[str, object]:
-    """A picture's part of the page's data. Its drawings are packed until they are looked at."""
-    (drawing,) = drawings(picture, options)
-    height, width = picture.frames[0].shape[:2]
-    staged = width * height <= MOST_STAGED
-    page, output = drawing.page, f"{source.stem}.svg"
-    results, outlines = {}, {}
-    for curves in get_args(CurveMethod):
-        traced = drawing.scenes(replace(options, curves=curves))
-        if staged:
-            outlines[curves] = document(page.view, [curve_overlay(traced[0])])
-        for shading in "flat", "smooth":
+def _entry(picture: Picture, job: Job, options: Options) -> dict[str, object]:
+    """A picture's part of the page's data. Its variants are packed until they are looked at."""
+    texts: Texts = {}
+    # If the variant that was asked for fails, so does the picture. Any other only says why.
+    drawing, asked = _variant(picture, job, options, texts)
+    variants = {}
+    for curves, shading in product(get_args(CurveMethod), get_args(Shading)):
+        errors: list[DepixelError] = []
+        with attempt(errors.append):
             chosen = replace(options, curves=curves, shading=shading)
-            svg = drawing.svg(traced, chosen)
-            results[f"{curves} {shading}"] = svg, command_line(source, output, chosen)
-    packed = {
-        "source": _source(picture, page, options),
-        "results": results,
-        "stages": _stages(drawing, options) if staged else {},
-        "outlines": outlines,
-    }
+            variant = asked if chosen == options else _variant(picture, job, chosen, texts)[1]
+        variants[f"{curves} {shading}"] = {"error": str(errors[0])} if errors else variant
+    packed = json.dumps({"variants": variants, "texts": list(texts)})
     return {
-        "name": source.name,
-        "path": str(source),
-        "output": output,
-        "pixels": (width, height),
-        "box": [max(page.view[2:])] * 2 if options.canvas else page.view[2:],
-        "durations": picture.durations,
-        "notes": picture.notes + picture.warnings,
-        "packed": _base64(zlib.compress(json.dumps(packed).encode())),
+        "name": job.name.name,
+        "path": str(job.name),
+        "source": source_data(picture, drawing, options),
+        "packed": base64.b64encode(zlib.compress(packed.encode())).decode(),
     }
 
 
-def _source(picture: Picture, page: Page, options: Options) -> str:
-    """The art's own pixels, placed as the result is, with an image for each frame."""
-    height, width = picture.frames[0].shape[:2]
-    files = (encode([Image.fromarray(frame)], "png") for frame in picture.frames)
-    images = [
-        image(f"data:image/png;base64,{_base64(file)}", (options.padding,) * 2, (width, height))
-        for file in files
-    ]
-    behind = f";background:#{bytes(options.background).hex()}" if options.background else ""
-    return document(page.view, images, style=f"image-rendering:pixelated{behind}")
+def _variant(
+    picture: Picture, job: Job, options: Options, texts: Texts
+) -> tuple[Drawing, dict[str, object]]:
+    """It goes the command's whole way, since even the tones depend on curves and shading."""
+    (drawing,) = drawings(picture, options, job.hints, job.atlas)
+    scenes = drawing.scenes(options)
+    svg = drawing.svg(scenes, options)
+    staged = picture.frames[0][..., 0].size <= MOST_STAGED
+    stages = _stages(drawing, scenes[0], options) if staged else {}
+    output = f"{job.name.stem}_{options.curves}_{options.shading}.svg"
+    return drawing, {
+        "svg": texts.setdefault(svg, len(texts)),
+        "stages": {name: texts.setdefault(text, len(texts)) for name, text in stages.items()},
+        "output": output,
+        "command": command_line(job.name, output, options),
+        "notes": job.notes + remarks(picture, drawing),
+    }
 
 
-def _stages(drawing: Drawing, options: Options) -> dict[str, str]:
-    """Steps 1 to 4 of the first frame, with each of a sheet's cells in its place."""
+def _stages(drawing: Drawing, scene: Scene, options: Options) -> dict[str, str]:
+    """The stages of the first frame, with each of a sheet's cells in its place."""
     placed: dict[str, list[Mark]] = {}
     for cell in drawing.cells:
         if not cell.squares:
             x, y = cell.origin
-            overlays = step_overlays(cell.frames[0], replace(options, curves="plain"))
-            for name, marks in overlays.items():
+            for name, marks in step_overlays(cell.frames[0], options).items():
                 moved = group([marks], transform=f"translate({x} {y})")
                 placed.setdefault(name, []).append(moved)
+    placed["curves"] = [curve_overlay(scene)]
     return {name: document(drawing.page.view, parts) for name, parts in placed.items()}
-
-
-def _base64(data: bytes) -> str:
-    return base64.b64encode(data).decode()

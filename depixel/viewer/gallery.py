@@ -1,17 +1,13 @@
 """One self-contained page for judging results by eye."""
 
-import base64
-import hashlib
-import json
 from collections.abc import Callable, Sequence
-from importlib.resources import files
-from string import Template
 
 from depixel.conversion.jobs import Job
 from depixel.conversion.run import distribute
 from depixel.errors import DepixelError
 from depixel.options import Options
 from depixel.viewer.entry import send_entry
+from depixel.viewer.page import page
 
 
 def gallery(
@@ -33,15 +29,4 @@ def gallery(
         "pictures": entries,
         "failures": failures,
     }
-    html, style, script = (
-        files("depixel.viewer").joinpath(f"page.{kind}").read_text("utf-8")
-        for kind in ("html", "css", "js")
-    )
-    page = Template(html).substitute(
-        style=style,
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        # Only a "<" can end the element that holds the data.
-        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
-    )
-    return page, failures
+    return page("gallery", data), failures

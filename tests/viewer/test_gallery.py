@@ -15,9 +15,12 @@ import pytest
 from lxml import html
 from PIL import Image
 
-from depixel.cli import main
+from depixel.cli import convert, main
+from depixel.cli.arguments import chosen_options
 from depixel.conversion import workers
-from depixel.options import Options
+from depixel.conversion.drawings import drawings
+from depixel.errors import LimitError
+from depixel.options import DECLARATIONS, RUNNING, Options
 from depixel.viewer import entry
 from depixel.viewer.command import command_line
 from support.commands import gallery
@@ -44,9 +47,15 @@ def data_of(page):
     return json.loads(html.fromstring(page).get_element_by_id("data").text)
 
 
-def drawings_of(page):
+def variants_of(page):
+    """The variants of a page's one picture, with each SVG in the place of its number."""
     (picture,) = data_of(page)["pictures"]
-    return json.loads(zlib.decompress(base64.b64decode(picture["packed"])))
+    packed = json.loads(zlib.decompress(base64.b64decode(picture["packed"])))
+    for variant in packed["variants"].values():
+        if "error" not in variant:
+            variant["svg"] = packed["texts"][variant["svg"]]
+            variant["stages"] = {name: packed["texts"][n] for name, n in variant["stages"].items()}
+    return packed["variants"]
 
 
 @pytest.mark.parametrize(
@@ -59,11 +68,50 @@ def drawings_of(page):
     ],
 )
 def test_each_command_line_gives_the_svg_beside_it(sprite, options):
-    results = drawings_of(gallery([sprite], Options(**options))[0])["results"]
-    assert len(results) == 8
-    for svg, command in results.values():
-        assert main(shlex.split(command)[1:]) == 0
-        assert Path("a sprite.svg").read_text() == svg
+    variants = variants_of(gallery([sprite], Options(**options))[0]).values()
+    assert len({variant["output"] for variant in variants}) == 12
+    for variant in variants:
+        assert main(shlex.split(variant["command"])[1:]) == 0
+        assert Path(variant["output"]).read_text() == variant["svg"]
+
+
+def test_a_command_line_gives_back_every_option_that_shapes_a_result():
+    given = {
+        **{"key": "red+corner", "remove_background": True, "grid": "2.5x3", "colors": 9},
+        **{"border": "join", "padding": 1, "cells": "8x4", "spacing": 1, "margin": 2},
+        **{"atlas": "-it's.json", "antialias": "undo", "dither": "keep", "similarity": 1e-5},
+        **{"curves": "plain", "smoothness": 1, "hints": "my hints.json", "seed": 2, "upscale": 3},
+        **{"width": 50, "size": "1.5in", "dpi": 300, "canvas": 9, "shading": "paper"},
+        **{"layout": "cutout", "silhouette": True, "offset": "2mm", "background": "#01020304"},
+        **{"edges": "hard", "no_limits": True, "split": True},
+    }
+    assert given.keys() >= {name for name, its in DECLARATIONS.items() if its.group != RUNNING}
+    for name, value in [*given.items(), ("offset", 1.5), ("hints", "none")]:
+        options = Options(**{"size": "9cm", name: value})
+        words = shlex.split(command_line(Path("a.png"), "a.svg", options))[1:]
+        assert chosen_options(convert.parser().read(words), Mock()) == options
+
+
+def test_every_variant_has_the_hints_beside_its_source(sprite):
+    plain = variants_of(gallery([sprite], Options())[0])
+    hints = {"version": 1, "corners": [{"at": [2, 2], "sharp": True}]}
+    Path("a sprite.hints.json").write_text(json.dumps(hints))
+    assert main(["gallery", str(sprite)]) == 0
+    for kind, variant in variants_of(Path("gallery.html").read_text("utf-8")).items():
+        assert (variant["svg"] == plain[kind]["svg"]) == kind.startswith("pixels")
+        assert "1 hint from" in variant["notes"][0]
+
+
+def test_a_variant_that_fails_says_why_and_the_others_are_kept(sprite, monkeypatch):
+    def drawn(picture, options, *rest):
+        if options.shading == "paper":
+            raise LimitError("too much blur")
+        return drawings(picture, options, *rest)
+
+    monkeypatch.setattr(entry, "drawings", drawn)
+    variants = variants_of(gallery([sprite], Options())[0])
+    assert variants["plain paper"] == {"error": "too much blur"} and variants["plain flat"]["svg"]
+    assert gallery([sprite], Options(shading="paper"))[1] == ["a sprite.png: too much blur"]
 
 
 def test_a_command_line_leaves_out_defaults_and_what_changes_no_result():
@@ -100,22 +148,22 @@ def test_the_same_input_gives_the_same_page(sprite):
 
 
 def test_the_stages_of_a_sheet_lie_on_its_cells(sprite):
-    stages = drawings_of(gallery([sprite], Options(cells="4x6", padding=1))[0])["stages"]
+    page, _ = gallery([sprite], Options(cells="4x6", padding=1))
+    stages = variants_of(page)["fit flat"]["stages"]
     places = [group.get("transform") for group in html.fromstring(stages["cells"])]
     assert places == ["translate(1 1)", "translate(5 1)"]
 
 
 def test_a_large_picture_is_shown_without_its_stages(sprite, monkeypatch):
     monkeypatch.setattr(entry, "MOST_STAGED", SPRITE[..., 0].size - 1)
-    drawings = drawings_of(gallery([sprite], Options())[0])
-    assert len(drawings["results"]) == 8
-    assert drawings["stages"] == drawings["outlines"] == {}
+    variants = variants_of(gallery([sprite], Options())[0])
+    assert [variant["stages"] for variant in variants.values()] == [{}] * 12
 
 
 def test_an_enlarged_copy_is_shown_by_its_art_pixels():
     Image.fromarray(np.kron(SPRITE, np.ones((4, 4, 1), np.uint8))).save("large.png")
     (picture,) = data_of(gallery([Path("large.png")], Options(grid=4))[0])["pictures"]
-    assert picture["pixels"] == picture["box"] == [8, 6]
+    assert picture["source"]["pixels"] == [8, 6]
 
 
 def test_the_command_writes_one_file(sprite, tmp_path):

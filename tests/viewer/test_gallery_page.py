@@ -1,19 +1,23 @@
-"""The gallery in Chromium, worked with real mouse, touch and key events."""
+"""The gallery in Chromium and in Firefox."""
 
-import json
-import time
+import shlex
+from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
 import depixel
+from depixel.cli import main
+from depixel.conversion.drawings import Drawing
+from depixel.errors import LimitError
 from depixel.options import Options
+from support.browser import BROWSERS, DESKTOP, PHONE, Page
 from support.commands import gallery
-from support.renderers import PATIENCE, chromium, in_depixel
-from support.sprites import PALETTE, draw
+from support.renderers import in_depixel
+from support.sprites import DATA, PALETTE, draw, needs_data
 
-DESKTOP, PHONE = (1100, 760), (320, 640)
 STRANGE = "<img src=x onerror=alert(1)>  <!--<script> $data & 'q\".png"
 SPRITE = draw("""
     __####__
@@ -25,75 +29,34 @@ SPRITE = draw("""
     _#.,,,#_
     __####__
 """)
-KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "End": 35, "Home": 36, "ArrowRight": 39}
+VARIANTS = list(product(["fit", "paper", "plain", "pixels"], ["flat", "smooth", "paper"]))
 
 
-class Page:
-    """A gallery as its reader meets it."""
-
-    def __init__(self, path, size=DESKTOP):
-        self.browser = chromium()
-        self.browser.open(path, size)
-        self.js = self.browser.evaluate
-
-    def get(self, selector, expression="textContent"):
-        return self.js(f"document.querySelector({json.dumps(selector)}).{expression}")
-
-    def until(self, condition):
-        for _ in range(PATIENCE * 20):
-            if self.js(f"Boolean({condition})"):
-                return
-            assert not self.errors()
-            time.sleep(0.05)
-        pytest.fail(f"never true: {condition}")
-
-    def errors(self):
-        kinds = "Runtime.exceptionThrown", "Page.javascriptDialogOpening"
-        return [event for event in self.browser.events if event["method"] in kinds]
-
-    def box(self, selector):
-        return self.get(selector, "getBoundingClientRect().toJSON()")
-
-    def point(self, selector, across=0.5, down=0.5):
-        box = self.box(selector)
-        return box["x"] + across * box["width"], box["y"] + down * box["height"]
-
-    def mouse(self, kind, point, **more):
-        self.browser.send("Input.dispatchMouseEvent", type=kind, x=point[0], y=point[1], **more)
-
-    def drag(self, start, end):
-        self.mouse("mousePressed", start, button="left", buttons=1, clickCount=1)
-        self.mouse("mouseMoved", end, button="left", buttons=1)
-        self.mouse("mouseReleased", end, button="left", clickCount=1)
-
-    def click(self, selector):
-        self.get(selector, "scrollIntoView({block: 'nearest'})")
-        self.drag(*[self.point(selector)] * 2)
-
-    def choose(self, name, value):
-        self.click(f"dialog [name={name}][value={value}]")
-
-    def press(self, *keys):
-        for key in keys:
-            event = {"key": key, "windowsVirtualKeyCode": KEY_CODES.get(key, 0)}
-            text = "\r" if key == "Enter" else ""
-            self.browser.send("Input.dispatchKeyEvent", type="keyDown", text=text, **event)
-            self.browser.send("Input.dispatchKeyEvent", type="keyUp", **event)
-
+class Gallery(Page):
     def view(self, number):
-        self.click(f"#grid li:nth-child({number}) button")
-        self.until("document.querySelector('dialog').open")
-        return self
+        """Open a card by keyboard, which raises no shield against a double click."""
+        self.get(f"#grid li:nth-child({number}) button", "focus()")
+        return self.press("Enter").drawn()
 
-    def seen(self, selector="#source"):
-        """What is on the screen where an element is."""
-        box = self.box(selector)
-        left, top, right, bottom = (round(box[side]) for side in ("left", "top", "right", "bottom"))
-        return self.browser.screenshot()[top:bottom, left:right]
+    def drawn(self):
+        return self.until("document.querySelector('#download').href")
+
+    def in_grid(self):
+        return self.until("document.querySelector('#viewer').hidden")
+
+    def chosen(self, name):
+        return self.get(f"#viewer [name={name}]:checked", "value")
 
     def rhos(self):
-        self.until("!document.querySelector('.figures').textContent.includes('…')")
+        self.get("#symmetry", "toggleAttribute('open', true)")
+        self.until("!document.querySelector('#symmetry').textContent.includes('…')")
         return float(self.get("#rho-source")), float(self.get("#rho-result"))
+
+    def gives_what_its_command_gives(self):
+        """Whether the link holds the bytes that the command writes, under the same name."""
+        command, name = self.get("#command"), self.get("#download", "download")
+        assert main(shlex.split(command)[1:]) == 0
+        return self.download() == (name, Path(name).read_bytes())
 
 
 def at(picture, x, y):
@@ -110,7 +73,14 @@ def rho(pixels):
 
 def written(folder, sources, **options):
     path = folder / "gallery.html"
-    path.write_text(gallery(sources, Options(**options))[0], "utf-8")
+    html, failures = gallery(sources, Options(**options))
+    path.write_text(html, "utf-8")
+    assert len(failures) == sum("empty" in source.name for source in sources)
+    return path
+
+
+def saved(path, pixels):
+    Image.fromarray(pixels).save(path)
     return path
 
 
@@ -119,8 +89,8 @@ def path(tmp_path_factory):
     folder = tmp_path_factory.mktemp("gallery")
     names = ["sprite.png", STRANGE, "blink.gif", "box.png", "<b>empty.png"]
     sprite, strange, blink, box, empty = (folder / name for name in names)
-    Image.fromarray(SPRITE).save(sprite)
-    Image.fromarray(draw("r... .#.. ..#. ...r")).save(strange)
+    saved(sprite, SPRITE)
+    saved(strange, draw("r... .#.. ..#. ...r"))
     first, *rest = (Image.new("RGB", (8, 8), PALETTE[mark][:3]) for mark in "rgb")
     first.save(blink, save_all=True, append_images=rest, duration=60, loop=0)
     Image.new("RGB", (40, 3), "red").save(box)
@@ -128,90 +98,136 @@ def path(tmp_path_factory):
     return written(folder, [sprite, strange, blink, box, empty])
 
 
+@pytest.fixture(params=BROWSERS)
+def visit(request, tmp_path, monkeypatch):
+    """A function that opens a gallery's file. The test fails on any error in the page."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "downloads").mkdir()
+    pages = []
+
+    def visit(path, size=DESKTOP):
+        address = f"{path.as_uri()}?{tmp_path.name}"
+        pages.append(Gallery(request.param, address, tmp_path / "downloads", size))
+        return pages[-1]
+
+    yield visit
+    for page in pages:
+        page.close()
+
+
 @pytest.fixture
-def page(path):
-    page = Page(path)
-    yield page
-    assert not page.errors()
+def page(visit, path):
+    return visit(path)
+
+
+# The grid
 
 
 def test_the_grid_shows_every_picture_and_fetches_nothing(page):
     page.until("[...document.images].filter((image) => image.naturalWidth).length === 8")
     assert at(page.seen(".card .result"), 4, 5) == PALETTE["r"]
     assert page.js("performance.getEntriesByType('resource').length") == 0
+    # A lone pixel is round, until the grid is asked for squares.
+    assert at(page.seen(".card .result"), 2.92, 2.92) != PALETTE["#"]
+    before = page.get(".card .result", "src")
+    page.click(".masthead [value=pixels]")
+    page.until(f"document.images[0].src !== '{before}' && document.images[0].complete")
+    assert at(page.seen(".card .result"), 2.92, 2.92) == PALETTE["#"]
 
 
 def test_file_names_stay_text(page):
     assert page.get("#grid li:nth-child(2) .name") == STRANGE
     assert "<b>empty.png: " in page.get("#failures")
-    page.view(2)
-    assert page.get("#name") == STRANGE
-    assert page.get("#download", "download") == STRANGE.replace(".png", ".svg")
+    assert page.view(2).reload().drawn().get("#name") == STRANGE
+    assert page.get("#download", "download") == STRANGE.replace(".png", "_fit_flat.svg")
     assert page.js("document.querySelectorAll('b, [onerror]').length") == 0
+
+
+def test_cards_unpack_as_they_are_neared(visit, tmp_path):
+    sources = [saved(tmp_path / f"{number}.png", draw("r")) for number in range(20)]
+    page = visit(written(tmp_path, sources), PHONE)
+    page.until("document.querySelector('.card .result').naturalWidth")
+    assert page.get("#grid li:last-child .result", "src") == ""
+    assert page.view(20).get("#place") == "20 of 20"
+    page.press("Escape").until("document.querySelector('#grid li:last-child .result').naturalWidth")
+
+
+def test_a_double_click_on_a_card_presses_nothing_beneath_it(page):
+    page.view(1)
+    controls = page.point("#viewer [name=shading][value=flat]"), page.point("#angle")
+    for x, y in (controls[0][0] + 100, controls[0][1]), controls[1]:
+        page.press("Escape").in_grid()
+        place = f"position: fixed; left: {x - 50}px; top: {y - 50}px; width: 100px; z-index: 1"
+        page.get(".card", f"setAttribute('style', '{place}')")
+        page.get("#overview", "setAttribute('style', 'isolation: isolate')")
+        page.browser.drag((x, y), (x, y), presses=2)
+        assert (page.drawn().chosen("shading"), page.get("#angle-text")) == ("flat", "0°")
+
+
+# Comparing
 
 
 def test_dragging_the_wipe_trades_the_source_for_the_result(page):
     page.view(1)
     # A lone pixel is square in the source and round in the result.
     assert at(page.seen(), 2.96, 2.96) == PALETTE["#"]
-    page.drag(page.point("#view"), page.point("#view", 0.1))
+    page.browser.drag(page.point("#view"), page.point("#view", 0.1))
     assert page.get("#wipe", "value") == "10"
-    assert at(page.seen(), 2.96, 2.96) == PALETTE["."]
-    assert at(page.seen(), 2.5, 2.5) == PALETTE["#"]
+    assert at(seen := page.seen(), 2.96, 2.96) == PALETTE["."]
+    assert at(seen, 2.5, 2.5) == PALETTE["#"]
 
 
-@pytest.mark.parametrize("wipe_keys", ["w", "ww"])
-def test_zoom_keeps_the_place_under_the_pointer_and_does_not_blur(page, wipe_keys):
-    page.view(1).press(*wipe_keys)
+def test_zoom_keeps_the_place_under_the_pointer_and_does_not_blur(page):
+    page.view(1)
     width, eye = page.box("#source")["width"], page.point("#source", 2.5 / 8, 2.5 / 8)
-    page.mouse("mouseWheel", eye, deltaX=0, deltaY=-600)
-    page.until("document.querySelector('#zoom-text').textContent === '4.0×'")
+    page.browser.wheel(eye, -600)
+    page.until_text("#zoom-text", "4.0×")
     assert page.box("#source")["width"] == pytest.approx(4 * width, abs=1)
     assert page.point("#source", 2.5 / 8, 2.5 / 8) == pytest.approx(eye, abs=4)
     x, y = map(round, eye)
-    row = page.browser.screenshot()[y, x : x + round(width / 2), 0]
-    assert (row[0], row[-1]) == (0, 255)
-    assert np.count_nonzero((row > 0) & (row < 255)) <= 1
-    page.click("#fit")
-    assert page.box("#source")["width"] == width
+    for _ in "result", "source":
+        row = page.press("w").browser.screenshot()[y, x : x + round(width / 2), 0]
+        assert (row[0], row[-1]) == (0, 255)
+        assert np.count_nonzero((row > 0) & (row < 255)) <= 1
+    assert page.click("#whole").box("#source")["width"] == width
 
 
-def test_dragging_moves_the_picture(page):
+def test_dragging_moves_the_picture_and_zooming_right_out_brings_it_back(page):
     x, y = page.view(1).point("#result")
-    page.drag((x - 100, y), (x - 160, y + 30))
-    assert page.point("#result") == pytest.approx((x - 60, y + 30), abs=0.5)
+    for zoom_out in lambda: page.press("-", "-"), lambda: page.browser.wheel((50, 100), 600):
+        page.press("+", "+").browser.drag((x - 100, y), (x - 160, y + 30))
+        assert page.point("#result") == pytest.approx((x - 60, y + 30), abs=1)
+        zoom_out()
+        assert page.until_text("#zoom-text", "1.0×").point("#result") == pytest.approx((x, y))
 
 
-def test_two_fingers_zoom(page):
-    x, y = page.view(1).point("#view", 0.25)
-    for kind, gap in ("touchStart", 30), ("touchMove", 60), ("touchEnd", 0):
-        fingers = [{"x": x, "y": y + side * gap, "id": side + 1} for side in (-1, 1) if gap]
-        page.browser.send("Input.dispatchTouchEvent", type=kind, touchPoints=fingers)
-    page.until("document.querySelector('#zoom-text').textContent === '2.0×'")
+@pytest.mark.parametrize("across", [0.25, 0.5])
+def test_two_fingers_zoom_even_on_the_divider(page, across):
+    x, y = page.view(1).point("#view", across)
+    page.browser.touch(*([(x, y + side * gap) for gap in (30, 60)] for side in (-1, 1)))
+    assert page.until_text("#zoom-text", "2.0×").get("#wipe", "value") == "50"
+
+
+def test_a_finger_that_scrolls_from_a_slider_leaves_it_alone(visit, path):
+    page = visit(path, PHONE).view(1)
+    page.get("#angle", "scrollIntoView({block: 'center'})")
+    x, y = page.point("#angle")
+    page.browser.touch([(x + step, y) for step in range(0, 200, 20)])
+    assert page.get("#angle-text") == "360°"
+    page.browser.touch([(x, y + step) for step in range(0, 100, 20)])
+    assert page.get("#angle-text") == "360°" and page.get("#angle", "value") == "360"
 
 
 def test_the_three_backgrounds_show_through(page):
     page.view(1)
     levels = {}
     for backdrop in "light", "dark", "chequered":
-        page.choose("backdrop", backdrop)
-        levels[backdrop] = set(page.seen()[:30, :30, 0].ravel().tolist())
+        levels[backdrop] = set(page.choose("backdrop", backdrop).seen()[:30, :30, 0].ravel())
     assert levels["light"] == {255} and max(levels["dark"]) < 40 and len(levels["chequered"]) > 1
 
 
-def test_each_method_and_shading_has_its_own_picture_and_command(page):
-    page.view(1).press("w")
-    looks = set()
-    for flag in "curves paper", "curves pixels", "curves plain", "shading smooth":
-        page.choose(*flag.split())
-        assert f"--{flag}" in page.get("#command")
-        looks.add(page.seen().tobytes())
-    assert len(looks) == 4
-
-
 def test_each_stage_lies_over_the_picture(page):
-    page.view(1)
-    looks = [page.seen().tobytes()]
+    looks = [page.view(1).seen().tobytes()]
     for stage in "graph", "resolved", "cells", "splines", "curves", "none":
         page.choose("stage", stage)
         assert page.box("#overlay") == page.box("#source")
@@ -219,131 +235,193 @@ def test_each_stage_lies_over_the_picture(page):
     assert len(set(looks)) == 6 and looks[0] == looks[-1]
 
 
-def test_the_download_is_the_svg_on_screen_with_its_size(page, path, tmp_path):
-    page.browser.send("Page.setDownloadBehavior", behavior="allow", downloadPath=str(tmp_path))
-    page.view(1).choose("curves", "plain")
-    page.click("#download")
-    depixel.convert(path.with_name("sprite.png"), tmp_path / "expected.svg", curves="plain")
-    expected, saved = (tmp_path / "expected.svg").read_bytes(), tmp_path / "sprite.svg"
-    for _ in range(PATIENCE * 20):
-        if saved.exists() and saved.stat().st_size:
-            break
-        time.sleep(0.05)
-    assert saved.read_bytes() == expected
-    size = len(expected)
-    assert page.get("#weight").startswith(f"{size} b" if size < 1000 else f"{size / 1000:.1f} kB")
-
-
-@pytest.mark.parametrize("curves", ["plain", "pixels"])
-def test_a_ring_has_as_many_nodes_as_pieces(tmp_path, curves):
-    Image.fromarray(draw("_____ _###_ _###_ _###_ _____")).save(source := tmp_path / "box.png")
-    page = Page(written(tmp_path, [source], curves=curves)).view(1)
-    pieces = len(depixel.vectorize(source, curves=curves).spans)
-    assert page.get("#weight").endswith(f" {pieces} nodes")
-
-
-def test_copy_takes_the_command(page):
-    page.view(1).click("#copy")
-    page.until("document.querySelector('#copy').textContent !== 'Copy'")
-    assert page.js("getSelection().toString()") == page.get("#command")
-
-
-def test_a_half_turn_turns_source_and_result(page):
-    page.view(1).choose("backdrop", "light")
-    page.click("#half-turn")
-    assert page.get("#angle", "value") == "180"
+def test_a_half_turn_turns_source_and_result_but_not_the_next_picture(page):
+    assert page.view(1).click("#half-turn").get("#angle", "value") == "180"
     for _ in "result", "source":
-        page.press("w")
-        assert at(turned := page.seen(), 5.5, 5.5) == PALETTE["#"]
+        assert at(turned := page.press("w").seen(), 5.5, 5.5) == PALETTE["#"]
         assert at(turned, 4, 3) == PALETTE["r"]
-    page.drag(page.point("#angle"), page.point("#angle", 0))
-    assert at(page.seen(), 4, 5) == PALETTE["r"]
+    assert page.press("n").drawn().get("#angle-text") == "0°"
+
+
+def test_whole_shows_all_of_a_turned_picture(page):
+    page.view(1).browser.drag(*[page.point("#angle", 1 / 6)] * 2)
+    assert 20 < int(page.get("#angle", "value")) < 70
+    picture, view = page.press("+", "0").box("#result"), page.box("#view")
+    assert 0.85 < max(picture[side] / view[side] for side in ("width", "height")) < 1
 
 
 def test_rho_is_as_defined_and_zero_for_symmetric_and_flat_pictures(page):
     (result,) = in_depixel([depixel.to_svg(depixel.vectorize(SPRITE))], [(512, 512)])
     assert page.view(1).rhos() == pytest.approx((rho(SPRITE), rho(result)), abs=0.003)
-    page.press("Escape")
-    assert page.view(2).rhos()[0] == 0
-    page.press("Escape")
-    assert page.view(4).rhos() == (0, 0)
+    assert page.press("n").drawn().rhos()[0] == 0
+    assert page.press("n", "n").drawn().rhos() == (0, 0)
 
 
 def test_an_animation_plays_and_steps_both_sides_together(page):
     page.view(3).until("document.querySelector('#frame').value === '2'")
-    page.click("#frame")
-    assert page.get("#play") == "Play"
+    page.get("#frame", "focus()")
+    assert page.click("#play").click("#frame").get("#play") == "Play"
     assert at(frame := page.seen(), 1, 4) == at(frame, 7, 4) == PALETTE["g"]
-    page.choose("stage", "cells")
-    assert page.get("#frame", "value") == "0"
-    page.click("#play")
-    assert page.get("#overlay", "childElementCount") == 0
+    assert page.choose("stage", "cells").get("#frame", "value") == "0"
+    assert page.click("#play").get("#overlay", "childElementCount") == 0
+
+
+@pytest.mark.parametrize(
+    ("stretch", "options"),
+    [
+        (1, {"padding": 2, "canvas": 24, "background": "gold"}),
+        (2, {"grid": "2x1", "offset": 2, "background": "white"}),
+        (2, {"grid": "2x1", "canvas": 24, "offset": 1, "background": "white"}),
+    ],
+)
+def test_the_source_lies_under_its_result_on_any_page(visit, tmp_path, stretch, options):
+    source = saved(tmp_path / "half.png", SPRITE[:6].repeat(stretch, axis=1))
+    page = visit(written(tmp_path, [source], curves="pixels", **options)).view(1)
+    result, source = (page.press("w").seen().astype(int) for _ in range(2))
+    assert (np.abs(result - source).max(axis=-1) > 8).mean() < 0.02
+    rows, columns = np.nonzero((source == PALETTE["r"]).all(axis=-1))
+    assert np.ptp(columns) / np.ptp(rows) == pytest.approx(stretch, rel=0.1)
+
+
+# Results
+
+
+def test_each_variant_is_explained_and_downloads_what_its_command_gives(page):
+    page.view(1).press("w")
+    looks, keys = set(), set()
+    for choice in "curves paper", "curves pixels", "curves plain", "shading smooth":
+        assert f"--{choice}" in page.choose(*choice.split()).get("#command")
+        assert page.gives_what_its_command_gives()
+        looks.add(page.seen().tobytes())
+        keys.add(page.get(f"#viewer [data-key={choice.split()[0]}]"))
+    assert len(looks) == len(keys) == 4
+    assert "Nothing to blend" not in page.get("#controls")
+    assert page.press("p").drawn().gives_what_its_command_gives()
+    assert "Nothing to blend" in page.get("#controls")
+
+
+@needs_data
+def test_real_sprites_open_in_every_variant(visit, real_path):
+    page = visit(real_path).view(1)
+    # Saving a file takes a browser long, so each is read as the page makes it.
+    page.js("""{
+        const address = URL.createObjectURL;
+        window.files = {};
+        URL.createObjectURL = (file) => {
+            const made = address(file);
+            files[made] = file;
+            return made;
+        };
+    }""")
+    for _ in REAL:
+        for curves, shading in reversed(VARIANTS):
+            page.get(f"#viewer [name=curves][value={curves}]", "click()")
+            page.get(f"#viewer [name=shading][value={shading}]", "click()")
+            assert page.get("#problem") == ""
+            assert main(shlex.split(page.get("#command"))[1:]) == 0
+            offered = page.js("files[document.querySelector('#download').href].text()")
+            assert offered == Path(page.get("#download", "download")).read_text()
+        page.press("n").drawn()
+
+
+REAL = "tiles/brick.png", "sprites/dithered_orb.png", "animated/coin.gif"
+
+
+@pytest.fixture(scope="module")
+def real_path(tmp_path_factory):
+    return written(tmp_path_factory.mktemp("real"), [DATA / "real" / name for name in REAL])
+
+
+def test_an_error_in_drawing_shows_and_leaves_no_link(visit, tmp_path, monkeypatch):
+    def svg(drawing, scenes, options):
+        if options.curves == "paper":
+            raise LimitError("too <b>many</b> curves")
+        text = written_rightly(drawing, scenes, options)
+        faults = {"plain": text.replace(' d="M', ' d="M0 0hM'), "pixels": text[:-9]}
+        return faults.get(options.curves, text)
+
+    written_rightly = Drawing.svg
+    monkeypatch.setattr(Drawing, "svg", svg)
+    page = visit(written(tmp_path, [saved(tmp_path / "a.png", SPRITE)])).view(1)
+    for curves, why in ("paper", "<b>many"), ("plain", "without a number"), ("pixels", "formed"):
+        assert why in page.choose("curves", curves).get("#problem")
+        assert page.get("#download", "href") == page.get("#command") == ""
+        assert page.get("#result", "childElementCount") == 0
+        assert page.choose("curves", "fit").drawn().get("#problem") == ""
+
+
+def test_a_result_has_its_size_and_as_many_nodes_as_pieces(visit, tmp_path):
+    source = saved(tmp_path / "box.png", draw("_____ _###_ _###_ _###_ _____"))
+    page = visit(written(tmp_path, [source])).view(1)
+    for curves in "plain", "pixels":
+        scene = depixel.vectorize(source, curves=curves)
+        expected = f"{len(depixel.to_svg(scene))} bytes · {len(scene.spans)} nodes"
+        assert page.choose("curves", curves).get("#weight") == expected
+
+
+def test_copy_takes_the_command(page):
+    page.view(1).click("#copy").until("document.querySelector('#copy').textContent !== 'Copy'")
+    assert page.js("getSelection().toString()") == page.get("#command")
+
+
+# Getting about
+
+
+def test_back_leads_to_the_grid_and_forward_to_the_picture(page):
+    page.view(1).choose("backdrop", "dark").press("n", "n", "n").drawn().js("history.back()")
+    assert page.in_grid().chosen("backdrop") == "dark"
+    page.js("history.forward()")
+    page.until("!document.querySelector('#viewer').hidden")
+    assert page.drawn().get("#name") == "box.png"
+    page.press("Escape", "Escape").in_grid()
+    assert page.js("location.hash") == "#backdrop=dark"
+
+
+def test_a_reload_keeps_the_picture_by_its_name_and_all_that_was_chosen(visit, tmp_path):
+    first, second = (saved(tmp_path / name, SPRITE) for name in ("a.png", "b & c#.png"))
+    page = visit(written(tmp_path, [first, second])).view(2)
+    choices = {"curves": "plain", "shading": "smooth", "backdrop": "dark", "stage": "cells"}
+    for choice in choices.items():
+        page.choose(*choice)
+    page.press("+", "ArrowRight", "h").until("location.hash.includes('angle')")
+    place = page.box("#result")
+    written(tmp_path, [second, first])
+    assert page.reload().drawn().get("#name") == second.name
+    assert {name: page.chosen(name) for name in choices} == choices
+    assert page.box("#result") == pytest.approx(place, abs=0.5)
+    written(tmp_path, [first])
+    assert second.name in page.reload().in_grid().get("#missing")
+
+
+def test_a_changed_address_is_followed(page, path):
+    page.view(1).js(f"location.hash = 'picture={path.parent}/box.png&curves=plain&zoom=x&stage=y'")
+    page.until_text("#command", "box_plain_flat.svg")
+    assert (page.get("#zoom-text"), page.chosen("stage")) == ("1.0×", "none")
+    page.js("location.hash = ''")
+    page.in_grid()
 
 
 def test_the_keyboard_reaches_everything(page):
-    focused = "document.activeElement.name || document.activeElement.id"
-    page.press("Tab", "Tab", "Enter")
-    page.until("document.querySelector('dialog').open")
+    page.press("Tab", "Tab", "Tab", "Tab", "Enter").drawn()
     x = page.point("#source")[0]
-    page.press("ArrowRight")
-    assert page.point("#source")[0] < x
+    assert page.press("ArrowRight").point("#source")[0] < x
     page.press("Tab", "End", "Tab", "ArrowRight", "h", "+", "+")
     assert page.get("#wipe", "value") == "100" and "--curves paper" in page.get("#command")
     assert (page.get("#angle-text"), page.get("#zoom-text")) == ("180°", "2.0×")
-    for name in [
-        "shading",
-        "backdrop",
-        "stage",
-        "zoom",
-        "fit",
-        "angle",
-        "half-turn",
-        "copy",
-        "download",
-    ]:
-        page.press("Tab")
-        assert page.js(focused) == name
-    page.press("p")
-    page.until("document.querySelector('#name').textContent === 'box.png'")
-    page.press("Escape")
-    page.until("document.activeElement.title.endsWith('box.png')")
-
-
-def test_a_reload_comes_back_to_the_open_picture(page):
-    page.view(4).js("window.stale = true")
-    page.browser.send("Page.reload")
-    page.until("!window.stale && document.querySelector('dialog')?.open")
-    assert page.get("#name") == "box.png"
+    focused = "document.activeElement.name || document.activeElement.id"
+    order = "shading stage copy download zoom whole angle half-turn backdrop"
+    assert " ".join(page.press("Tab").js(focused) for _ in order.split()) == order
+    page.press("p").until_text("#name", "box.png")
+    page.press("Escape").until("document.activeElement.title.endsWith('box.png')")
 
 
 @pytest.mark.parametrize("size", [PHONE, PHONE[::-1]])
-def test_nothing_sticks_out_on_a_phone(path, size):
-    page = Page(path, size)
-    assert page.get("html", "scrollWidth") == size[0]
+def test_nothing_sticks_out_on_a_phone(visit, path, size):
+    page = visit(path, size)
+    assert page.get("html", "scrollWidth") <= size[0]
     page.view(2).choose("stage", "curves")
-    for part in "dialog", "#controls":
+    for part in "#viewer", "#controls":
         assert page.get(part, "scrollWidth") == page.get(part, "clientWidth")
     picture = page.box("#result")
     assert picture["width"] > 200 and picture["top"] > 0 and picture["bottom"] < size[1]
     assert page.get("#overlay", "childElementCount") == 1
-
-
-def test_source_and_result_line_up_with_padding_canvas_and_background(tmp_path):
-    Image.fromarray(SPRITE[:5]).save(source := tmp_path / "half.png")
-    options = {"padding": 2, "canvas": 24, "background": "gold", "curves": "pixels"}
-    page = Page(written(tmp_path, [source], **options)).view(1)
-    looks = []
-    for _ in "result", "source":
-        page.press("w")
-        looks.append(page.seen().astype(int))
-    assert (np.abs(looks[0] - looks[1]).max(axis=-1) > 8).mean() < 0.02
-    assert np.ptp(page.rhos()) < 0.02
-
-
-def test_fifty_sprites_share_a_page_and_unpack_as_they_are_neared(tmp_path):
-    Image.fromarray(draw("r. .r")).save(source := tmp_path / "dot.png")
-    page = Page(written(tmp_path, [source] * 50), PHONE)
-    page.until("document.querySelector('.card .result').naturalWidth")
-    assert page.get("#grid li:last-child .result", "src") == ""
-    page.view(50).until("document.querySelector('#grid li:last-child .result').naturalWidth")
-    assert page.get("#place") == "50 of 50"

@@ -1,0 +1,74 @@
+"""`depixel edit`: correct the tracer's guesses by clicking on them."""
+
+import os
+import sys
+import webbrowser
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from threading import Thread
+
+from depixel.cli.arguments import Parser, checked, chosen_options
+from depixel.cli.console import DONE, Console
+from depixel.errors import OptionError
+from depixel.options.values import whole
+
+DESCRIPTION = """\
+Open a picture in the browser, where a click flips a diagonal, makes a corner
+sharp or round, or makes two colours blend. Save writes NAME.hints.json beside
+the picture, and every later conversion reads it. Ctrl-C ends the editor."""
+
+EXAMPLES = """\
+  depixel edit hero.png
+  depixel edit sheet.png --cells 16x16 --shading smooth"""
+
+
+def parser() -> Parser:
+    parser = Parser("depixel edit INPUT [options]", DESCRIPTION, EXAMPLES)
+    parser.add_argument("inputs", nargs=1, metavar="INPUT", help="a picture")
+    parser.flag("--no-browser", action="store_true", help="only print the page's address")
+    parser.flag(
+        "--port",
+        type=checked(whole(0, 65535)),
+        default=0,
+        metavar="N",
+        help="the port on 127.0.0.1 (default: any free one)",
+    )
+    parser.options(
+        without=("split", "format", "symbols", "debug", "jobs", "skip_existing", "quiet")
+    )
+    return parser
+
+
+def main(words: Sequence[str], console: Console) -> int:
+    arguments = parser().read(words)
+    options = chosen_options(arguments, console, configured=True)
+    console.quiet = False  # whatever a config file says, the address must show
+    (name,) = arguments.inputs
+    if name in ("", "-") or (os.path.exists(name) and not os.path.isfile(name)):
+        raise OptionError("name one picture's file, such as hero.png")
+    if options.hints == "none":
+        raise OptionError("--hints none leaves nowhere to save; name a new file to start afresh")
+
+    # Only now, so that --help and wrong usage need not wait for numpy.
+    from depixel.viewer.editor import Editor
+    from depixel.viewer.server import Server
+
+    editor = Editor(Path(name), options)
+    with Server(editor, arguments.port) as server, suppress(KeyboardInterrupt):
+        console.note(f"editing {name} at {server.address}")
+        console.note(f"Save writes {editor.hints_path}; Ctrl-C ends the editor")
+        if not arguments.no_browser and _has_desktop():
+            # Some browsers do not return until they are closed.
+            Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+        server.serve_forever()
+    with editor.saving:
+        if editor.has_unsaved_hints():
+            console.warning("some hints were not saved; the page can still download them")
+    return DONE
+
+
+def _has_desktop() -> bool:
+    """Without one, Python would start a text browser in this terminal."""
+    signs = "DISPLAY", "WAYLAND_DISPLAY", "BROWSER"
+    return sys.platform in ("darwin", "win32") or any(map(os.environ.get, signs))
