@@ -207,7 +207,7 @@ class Page:
 
     def close(self):
         """Fail on any error in the page, and let the next page load without a question."""
-        self.js("addEventListener('beforeunload', (e) => e.stopImmediatePropagation(), true)")
+        self.js("window.onbeforeunload = null")
         assert not self.browser.errors()
 
     def get(self, selector, expression="textContent"):

@@ -11,14 +11,14 @@ from support.browser import BROWSERS, DESKTOP, PHONE, Page, wait_for
 from support.commands import save, save_animation
 from support.sprites import PALETTE
 
-# The red and the black line cross at (3, 3), and the tracer joins the longer, which is black.
+# The red and the black line cross at (3, 3), and the tracer joins the black, not to leave two dots.
 CROSS = """
-    #.....
-    .#....
+    ......
+    ....r.
     ..#r..
     ..r#..
-    ....#.
-    ,,,,,#
+    .r....
+    ......
 """
 FILE = Path("cross.hints.json")
 FLIPPED = {"version": 1, "diagonals": [{"at": [3, 3], "join": "rising"}]}
@@ -95,17 +95,17 @@ def test_a_drag_changes_nothing_and_a_click_finds_its_place_when_zoomed(edit):
 
 
 def test_a_click_makes_a_corner_sharp_and_colours_stop_blending(edit):
-    page = edit(save("cross.png", "...... ...... ..#... ...... ,,,,,, ,,,,,,"))
-    assert page.press("2").settled().colour(2.1, 2.1) == PALETTE["."]
-    assert page.tap(2, 2).colour(2.1, 2.1) == PALETTE["#"]
+    page = edit(save("cross.png", "...... ..##.. ..##.. ...... ,,,,,, ,,,,,,"))
+    assert page.press("2").settled().colour(2.1, 1.1) == PALETTE["."]
+    assert page.tap(2, 1).colour(2.1, 1.1) == PALETTE["#"]
     assert PALETTE[","] < page.press("3").settled().colour(3, 3.9) < PALETTE["."]
     assert page.tap(3, 4.2).colour(3, 3.9) == PALETTE["."]
     assert page.save() == {
         "version": 1,
-        "corners": [{"at": [2, 2], "sharp": True}],
+        "corners": [{"at": [2, 1], "sharp": True}],
         "colours": [{"pair": ["#ebebeb", "#ffffff"], "blend": False}],
     }
-    assert page.click("#hints [aria-label]").settled().colour(2.1, 2.1) == PALETTE["."]
+    assert page.click("#hints [aria-label]").settled().colour(2.1, 1.1) == PALETTE["."]
 
 
 def test_the_download_is_what_the_command_gives_and_a_reload_keeps_the_sliders(page):
@@ -136,7 +136,7 @@ def test_the_page_follows_its_source_and_keeps_the_hints(page):
 def test_a_changed_hints_file_is_followed_but_never_over_unsaved_work(page):
     FILE.write_text(json.dumps(FLIPPED))
     assert page.until_text("#count", "1 hint").settled().colour(3, 3) == PALETTE["r"]
-    mine = page.tap(1, 1).hints()
+    mine = page.tap(4, 2).hints()
     FILE.write_text('{"version": 1}')
     assert page.until_text("#notice", "has changed").hints() == mine
     assert page.click("#take-file").hints() == []

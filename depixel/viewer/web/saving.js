@@ -77,7 +77,9 @@ $("download").addEventListener("click", async (event) => {
   if (onFile()) $("download").click();
 });
 
-addEventListener("beforeunload", (event) => unsaved() && event.preventDefault());
+window.onbeforeunload = (event) => {
+  if (unsaved()) event.preventDefault();
+};
 
 command("save", save, "ctrl+s");
 command("take-file", () => takeFile(state.rival));
