@@ -353,10 +353,15 @@ def test_an_error_in_drawing_shows_and_leaves_no_link(visit, tmp_path, monkeypat
 def test_a_result_has_its_size_and_as_many_nodes_as_pieces(visit, tmp_path):
     source = saved(tmp_path / "box.png", draw("_____ _###_ _###_ _###_ _____"))
     page = visit(written(tmp_path, [source])).view(1)
-    for curves in "plain", "pixels":
-        scene = depixel.vectorize(source, curves=curves)
-        expected = f"{len(depixel.to_svg(scene))} bytes · {len(scene.spans)} nodes"
-        assert page.choose("curves", curves).get("#weight") == expected
+    sizes = {
+        c: len(depixel.to_svg(depixel.vectorize(source, curves=c))) for c in ("pixels", "plain")
+    }
+    assert page.choose("curves", "pixels").get("#weight") == f"{sizes['pixels']} bytes · 4 nodes"
+    # This ring ends in a curve, and not in the line that closes a path.
+    data = page.choose("curves", "plain").get("#result path", "getAttribute('d')").upper()
+    pieces = sum(map(data.count, "CQLHV"))
+    assert data.rstrip("Z-.0123456789 ")[-1] in "CQ"
+    assert page.get("#weight") == f"{sizes['plain']} bytes · {pieces} nodes"
 
 
 def test_copy_takes_the_command(page):
@@ -383,7 +388,8 @@ def test_a_reload_keeps_the_picture_by_its_name_and_all_that_was_chosen(visit, t
     choices = {"curves": "plain", "shading": "smooth", "backdrop": "dark", "stage": "cells"}
     for choice in choices.items():
         page.choose(*choice)
-    page.press("+", "ArrowRight", "h").until("location.hash.includes('angle')")
+    page.press("+").browser.drag((100, 200), (140, 220))
+    page.press("h").until("location.hash.includes('angle')")
     place = page.box("#result")
     written(tmp_path, [second, first])
     assert page.reload().drawn().get("#name") == second.name
