@@ -1,4 +1,4 @@
-"""Writes lossless WebP, a frame at a time. Pillow compresses the frames, but would hold them all,
+"""Writes lossless WebP, a frame at a time. Pillow compresses most frames, but would hold them all,
 and in an animation drops the colour of clear pixels."""
 
 import io
@@ -10,6 +10,10 @@ import numpy as np
 from depixel.errors import OutputError
 from depixel.kinds import Pixels
 from depixel.raster.pixels import changed_box, image_of
+from depixel.raster.vp8l import vp8l
+
+_LARGEST_FOR_LIBWEBP = 2**25
+"""In pixels. It takes most of a gigabyte for these."""
 
 _ANIMATED_WITH_ALPHA = 0x12
 _REPLACE = 0x02
@@ -26,12 +30,12 @@ def webp_file(frames: Iterable[tuple[Pixels, int]], loops: int) -> bytes:
             rows, columns = changed_box(before, frame)
             top, left = rows.start // 2, columns.start // 2  # offsets count pairs of pixels
             part = frame[2 * top : rows.stop, 2 * left : columns.stop]
-        still = _still(part)
+        still = _compressed(part)
         place = _triples(left, top, part.shape[1] - 1, len(part) - 1, min(duration, 0xFFFFFF))
-        body.append(chunk(b"ANMF", place + bytes([_REPLACE]) + still[12:]))
+        body.append(chunk(b"ANMF", place + bytes([_REPLACE]) + still))
         before = frame
     if len(body) == 1:
-        return still
+        return chunk(b"RIFF", b"WEBP" + still)
     canvas = chunk(
         b"VP8X", struct.pack("<I", _ANIMATED_WITH_ALPHA) + _triples(width - 1, height - 1)
     )
@@ -43,8 +47,10 @@ def chunk(name: bytes, data: bytes) -> bytes:
     return b"".join([name, struct.pack("<I", len(data)), data, bytes(len(data) % 2)])
 
 
-def _still(frame: Pixels) -> bytes:
-    """A file of its own: 12 bytes of header, and the chunk that an animation holds too."""
+def _compressed(frame: Pixels) -> bytes:
+    """The frame's VP8L chunk."""
+    if frame[..., 0].size > _LARGEST_FOR_LIBWEBP:
+        return chunk(b"VP8L", vp8l(frame))
     file = io.BytesIO()
     try:
         # Without loss, quality and method only say how hard to search.
@@ -52,7 +58,7 @@ def _still(frame: Pixels) -> bytes:
         image_of(np.ascontiguousarray(frame)).save(file, "webp", **settings)
     except (OSError, RuntimeError, ValueError) as error:
         raise OutputError(f"cannot make the WebP file: {error}; write a PNG") from error
-    return file.getvalue()
+    return file.getvalue()[12:]  # without the file's header
 
 
 def _triples(*numbers: int) -> bytes:

@@ -7,6 +7,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from depixel.errors import OutputError
+from depixel.raster import vp8l, webp
 from depixel.raster.encode import encode
 from depixel.raster.files import raster_file
 from support.renderers import chromium
@@ -163,3 +164,14 @@ def test_the_colour_of_clear_pixels_is_stored(kind, count):
 @kinds
 def test_a_pause_that_is_longer_than_the_format_counts_is_shortened(kind):
     assert 600_000 < played(encode(frames("r", "g"), kind, [10**9, 50]))[1][0] < 10**9
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 9000), (700, 1), (37, 53), (300, 200)])
+def test_a_webp_too_large_for_libwebp_is_still_lossless(monkeypatch, shape):
+    monkeypatch.setattr(webp, "_LARGEST_FOR_LIBWEBP", 0)
+    monkeypatch.setattr(vp8l, "_BAND", 10_007)
+    rng = np.random.default_rng(0)
+    lengths = (2 ** rng.uniform(0, 13, 400) ** rng.uniform(0, 1, 400)).astype(int)
+    runs = rng.integers(0, 256, (400, 4), np.uint8).repeat(lengths, axis=0)
+    frame = np.resize(np.vstack([runs[:3000], runs[[0] * 9000], runs]), (*shape, 4))
+    assert np.array_equal(Image.open(io.BytesIO(encode([frame], "webp"))), frame)
