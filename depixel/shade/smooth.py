@@ -17,10 +17,10 @@ from depixel.shade.samples import NO_FIELD, ZOOM, Crossings, Field, crossings, r
 
 # A region's reach, as a multiple of its area over the length of its soft edges: if its neighbours
 # are all lighter or all darker, and if they balance.
-_DETAIL, _BAND = 0.6, 1.6
+_DETAIL, _BAND = 0.4, 1.2
 _NARROWEST = 0.15
 # How quickly the reach recovers with the distance from a narrow blend.
-_RECOVERY = 0.6
+_RECOVERY = 0.4
 # A shaded region with no more alpha than this is the rim of a shadow or a glow, and fades out.
 _FAINT = 48
 
@@ -90,8 +90,7 @@ def _cell(
     held = np.zeros(shape, bool)
     if labels.border == "join":
         _hold_edges(colours, held, image, palette.numbers[labels.regions], palette)
-    wraps = labels.border == "wrap"
-    colours = diffuse(colours, _reach(image, palette, wraps), held, wraps)
+    colours = _blended(colours, held, image, palette, labels.border == "wrap")
     rows, columns = np.nonzero(image)
     rgba = np.full((len(rows), 4), 255, np.float32)
     rgba[:, : len(colours)] = colours[:, rows, columns].T
@@ -122,24 +121,49 @@ def _hold_edges(
         runs = np.cumsum(np.append(False, strip[1:] != strip[:-1]))[None]
         ends = np.zeros(runs.shape, bool)
         ends[0, [0, -1]] = True
-        reach = _reach(strip[None], palette, False, runs)
-        line = diffuse(palette.colours[: len(colours), strip[None]], reach, ends, False)[:, 0]
+        flat = palette.colours[: len(colours), strip[None]]
+        line = _blended(flat, ends, strip[None], palette, False, runs)[:, 0]
         agrees = strip == image[edge]
         colours[:, *edge][:, agrees] = line[:, agrees]
         held[edge] |= agrees
 
 
-def _reach(image: Indices, palette: _Palette, wraps: bool, parts: Indices | None = None) -> Floats:
-    """How far colour spreads over each sample's links to the next below and on the right."""
+def _blended(
+    flat: Floats,
+    held: Mask,
+    image: Indices,
+    palette: _Palette,
+    wraps: bool,
+    parts: Indices | None = None,
+) -> Floats:
+    """The flat colours diffused, and done again more narrowly where a pixel lost its colour."""
     nexts = np.stack([np.roll(image, -1, axis) for axis in (0, 1)])
     if not wraps:
         nexts[0, -1] = nexts[1, :, -1] = 0
-    here = np.broadcast_to(image, nexts.shape)
-    passes = palette.blend(here, nexts)
+    passes = palette.blend(np.broadcast_to(image, nexts.shape), nexts)
     if parts is None:
-        parts = image - image[image > 0].min(initial=image.max()) + 1
-        parts[image == 0] = 0
-    axis, rows, columns = np.nonzero(passes & (here != nexts))
+        parts = (image - image[image > 0].min(initial=image.max()) + 1).clip(0)
+    reach = _graded(_reach(image, parts, passes & (image != nexts), palette), passes)
+    colours = diffuse(flat, _links(reach, passes), held, wraps)
+    centres = np.s_[min(ZOOM // 2, len(image) - 1) :: ZOOM, ZOOM // 2 :: ZOOM]
+    for _ in range(_RETRIES):
+        drift = np.abs(colours[:, *centres] - palette.colours[: len(flat), image[centres]]).max(
+            axis=0
+        )
+        if drift.max() <= _DRIFT + 4:
+            break
+        reach[centres] *= (_DRIFT / drift.clip(_DRIFT)) ** _POW
+        reach = _graded(reach.clip(_NARROWEST), passes)
+        colours = diffuse(flat, _links(reach, passes), held, wraps)
+    return colours
+
+
+_RETRIES, _DRIFT, _POW = 1, 22, 2
+
+
+def _reach(image: Indices, parts: Indices, soft: Mask, palette: _Palette) -> Floats:
+    """How far each sample's region may blend. `soft` has the links from one region to another."""
+    axis, rows, columns = np.nonzero(soft)
     ahead = (rows + 1 - axis) % image.shape[0], (columns + axis) % image.shape[1]
     one, other = image[rows, columns], image[ahead]
     # The edge of a tile cuts a region in two, which must count as one.
@@ -153,12 +177,22 @@ def _reach(image: Indices, palette: _Palette, wraps: bool, parts: Indices | None
     net = np.linalg.norm([np.bincount(ends, channel, len(area)) for channel in steps], axis=0)
     gross = np.bincount(ends, np.linalg.norm(steps, axis=0), len(area))
     lopsided = net / (gross + 1e-9)
-    own = area / ZOOM / (length + 1e-9) / np.maximum(lopsided / _DETAIL, 1 / _BAND)
-    reach = own.clip(_NARROWEST, WIDEST).astype(np.float32)[parts]
+    own = (area / ZOOM / (length + 1e-9)) / np.maximum(lopsided / _DETAIL, 1 / _BAND)
+    reach: Floats = own.clip(_NARROWEST, WIDEST).astype(np.float32)[parts]
+    return reach
+
+
+def _graded(reach: Floats, passes: Mask) -> Floats:
+    """The reach, lowered round each narrow blend so that it has no jumps."""
     barrier = np.where(passes, np.float32(_RECOVERY / ZOOM), np.float32(np.inf))
     for _ in range(round(WIDEST / _RECOVERY * ZOOM)):
         offers = [np.roll(reach, -1, axis) + barrier[axis] for axis in (0, 1)]
         offers += [np.roll(reach + barrier[axis], 1, axis) for axis in (0, 1)]
         reach = np.minimum.reduce([reach, *offers])
-    links: Floats = np.stack([(reach + np.roll(reach, -1, axis)) / 2 for axis in (0, 1)]) * passes
+    return reach
+
+
+def _links(reach: Floats, passes: Mask) -> Floats:
+    """The reach over each sample's links to the next below and on the right."""
+    links: Floats = np.stack([reach + np.roll(reach, -1, axis) for axis in (0, 1)]) / 2 * passes
     return links

@@ -1,10 +1,16 @@
 """What in-between colours mean: anti-aliasing, ramps and dithering."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from depixel.bitmap import Bitmap
 from depixel.options import Options
 from depixel.tones.antialias import undo_antialiasing
+from depixel.tones.colour import pair_keys
+from depixel.tones.dither import undo_dithering
+from depixel.tones.materials import Similar, materials
 
 
 def interpret(
@@ -14,6 +20,19 @@ def interpret(
 
     `blends` has the user's word on pairs of packed colours, the lower one first.
     """
-    if options.curves != "fit":
-        return list(bitmaps), []
-    return undo_antialiasing(bitmaps, options)
+    hinted = pair_keys(*np.array(list(blends), np.uint32).reshape(-1, 2).T)
+    verdicts = np.array(list(blends.values()), bool)
+    results, notes = list(bitmaps), []
+    similar = Similar(hinted[:0], verdicts[:0], options.similarity)
+    if options.curves == "fit":
+        if options.dither == "undo" or (options.dither == "auto" and options.shading == "smooth"):
+            results = undo_dithering(bitmaps, hinted[~verdicts])
+            if options.dither == "auto" and results != list(bitmaps):
+                notes.append("dithering was blended; --dither keep traces it as shapes")
+        if options.shading != "paper" or options.antialias == "undo":
+            results, more = undo_antialiasing(results, options)
+            notes += more
+        if options.shading == "smooth":
+            similar = materials(results, options.similarity)
+    similar = similar.overruled(hinted, verdicts)
+    return [replace(b, similar=similar) for b in results] if len(similar.keys) else results, notes

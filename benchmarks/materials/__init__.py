@@ -1,0 +1,1 @@
+"""Refits the score that says which colours are shades of one material."""

@@ -1,0 +1,46 @@
+"""Packed colours in the two spaces where they are compared."""
+
+import numpy as np
+
+from depixel.arrays import unpacked
+from depixel.kinds import Array, Floats
+
+# From Björn Ottosson, "A perceptual color space for image processing", 2020.
+_TO_CONES = np.array(
+    [
+        [0.4122214708, 0.5363325363, 0.0514459929],
+        [0.2119034982, 0.6806995451, 0.1073969566],
+        [0.0883024619, 0.2817188376, 0.6299787005],
+    ]
+)
+_TO_LAB = np.array(
+    [
+        [0.2104542553, 0.7936177850, -0.0040720468],
+        [1.9779984951, -2.4285922050, 0.4505937099],
+        [0.0259040371, 0.7827717662, -0.8086757660],
+    ]
+)
+# Oklab's cube root sets near-blacks far apart, which no screen does. Stray light mends that.
+_FLARE = 0.006
+_LEVELS = np.arange(256) / 255
+_LINEAR = np.where(_LEVELS > 0.04045, ((_LEVELS + 0.055) / 1.055) ** 2.4, _LEVELS / 12.92) + _FLARE
+
+
+def oklab(colours: Array) -> Floats:
+    """(..., 4): lightness, the two axes of hue, and alpha from 0 to 1."""
+    rgba = unpacked(colours)
+    lab = np.cbrt(_LINEAR[rgba[..., :3]] @ _TO_CONES.T) @ _TO_LAB.T
+    return np.concatenate([lab, rgba[..., 3:] / 255], axis=-1)
+
+
+def premultiplied(colours: Array) -> Floats:
+    """(..., 4) from 0 to 255: the space in which colours mix."""
+    rgba = unpacked(colours).astype(np.float32)
+    rgba[..., :3] *= rgba[..., 3:] / 255
+    return rgba
+
+
+def pair_keys(a: Array, b: Array) -> Array:
+    """One number for each pair of packed colours, whichever comes first."""
+    keys: Array = np.minimum(a, b).astype(np.uint64) << 32 | np.maximum(a, b)
+    return keys
