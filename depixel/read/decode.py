@@ -100,7 +100,7 @@ def _from_image(image: Image.Image, limited: bool) -> Decoded:
         return pillow.from_image(image, limited)
     key = image.info.get("transparency")
     # Past the first frame, Pillow has changed the key itself.
-    if image.tell() or key == formats.open_as(name, io.BytesIO(data)).info.get("transparency"):
+    if image.tell() or key == pillow.open_as(name, io.BytesIO(data)).info.get("transparency"):
         return formats.read(name, io.BytesIO(data), limited)
     if is_still:
         return pillow.from_image(image, limited)

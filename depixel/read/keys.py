@@ -5,7 +5,8 @@ import numpy as np
 from depixel.arrays import packed, unpacked
 from depixel.kinds import Mask, Pixels
 from depixel.options import Options
-from depixel.read.backdrop import between, hex_of, without_backdrop
+from depixel.read.backdrop import without_backdrop
+from depixel.read.matching import between, hex_of
 
 
 def cleared(

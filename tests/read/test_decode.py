@@ -237,12 +237,12 @@ def test_a_pillow_image_of_any_mode_is_read(mode):
 @pytest.mark.parametrize("kind", ["PNG", "GIF", "BMP", "PCX", "TGA"])
 @pytest.mark.parametrize("mode", ["P", "L", "RGB"])
 def test_a_caller_s_transparency_counts_before_the_image_is_loaded(kind, mode):
-    data = saved(draw("#.. .#."), kind, "RGB" if mode == "P" else mode)
+    data = saved(draw("#... .#.."), kind, "RGB" if mode == "P" else mode)
     if mode == "P":
         data = saved(Image.open(io.BytesIO(data)).convert("RGB").quantize(), kind)
     image = Image.open(io.BytesIO(data))
     image.info["transparency"] = Image.open(io.BytesIO(data)).getpixel((1, 0))
-    assert np.array_equal(still(image), draw("#__ _#_"))
+    assert np.array_equal(still(image), draw("#___ _#__"))
 
 
 def test_a_caller_may_take_a_file_s_transparency_away():

@@ -10,9 +10,8 @@ from typing import IO
 
 from depixel.read.formats import pillow
 from depixel.read.formats.decoded import Decoded
-from depixel.read.formats.pillow import open_as
 
-__all__ = ["HEAD", "NAMES", "Decoded", "identify", "open_as", "pixel_count", "read"]
+__all__ = ["HEAD", "NAMES", "Decoded", "identify", "pixel_count", "read"]
 
 HEAD = 18
 """Bytes enough to know any format: the length of a TGA header."""
@@ -44,7 +43,7 @@ def identify(head: bytes) -> str | None:
 
 def read(name: str, file: IO[bytes], limited: bool) -> Decoded:
     if name in ("JPEG", "TIFF"):
-        return pillow.from_image(open_as(name, file), limited)
+        return pillow.from_image(pillow.open_as(name, file), limited)
     file.seek(0)
     decoded: Decoded = import_module(f"{__name__}.{name.lower()}").read(file, limited)
     return decoded
@@ -57,5 +56,5 @@ def pixel_count(file: IO[bytes]) -> int:
     if name == "Aseprite":
         frames, width, height = (int.from_bytes(head[at : at + 2], "little") for at in (6, 8, 10))
         return frames * width * height
-    image = open_as(name, file)
+    image = pillow.open_as(name, file)
     return image.width * image.height * len(pillow.frame_numbers(image))
