@@ -72,6 +72,7 @@ def test_no_modules_import_each_other_in_a_circle():
                 "svg.parse",
                 "svg.check",
                 "svg.symbols",
+                "inkscape.placing",
                 "raster.document",
                 "raster.normalize",
                 "raster.fallback",

@@ -46,7 +46,7 @@ def parser() -> Parser:
         "--output",
         action="append",
         default=[],
-        help="a folder, a .svg, .pdf, .png, .gif or .webp file, or - for standard output; may repeat",
+        help="a folder, a file (.svg .pdf .png .gif .webp), or - for standard output; may repeat",
     )
     parser.flag("--version", action="version", version=f"depixel {__version__}")
     parser.options()

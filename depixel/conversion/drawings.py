@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from depixel.arrays import packed, unpacked
 from depixel.bitmap import Bitmap
 from depixel.conversion.hinting import hinted
@@ -33,8 +35,6 @@ class Drawing:
     """What tells its file from the others of a split picture."""
     durations: tuple[int, ...] = ()
     loops: int = 0
-    source: tuple[Pixels, ...] = ()
-    """The picture's frames as they were read, before any tone was undone."""
     colours: Pixels | None = None
     """For hard edges: the picture's colours as they were read, before any tone was undone."""
     palette: Pixels | None = None
@@ -92,7 +92,6 @@ def drawings(
         frames=frames,
         durations=picture.durations,
         loops=picture.loops,
-        source=picture.frames,
         colours=_colours(picture) if options.edges == "hard" else None,
         palette=picture.palette,
         notes=(*notes, *decisions),
