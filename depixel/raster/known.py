@@ -55,7 +55,7 @@ _PROPERTIES = {
 
 _INERT = re.compile(
     r"\{.*|id|class|lang|role|tabindex|focusable|version|baseProfile|target|(aria|data)-.*"
-    r"|(font|text|shape|solid|flood|word|letter|line|white|writing|inline)(-.*)?|.*baseline.*"
+    r"|(font|text|shape|solid|flood|word|letter|line|white|writing|inline|block)(-.*)?|.*baseline.*"
     r"|direction|unicode-bidi|color-rendering|color-interpolation-filters|lighting-color"
     r"|enable-background|isolation|overflow|cursor|pointer-events"
 )

@@ -30,6 +30,9 @@ _GEOMETRY = re.compile("[cfr]?[xy][12]?|r|d|points|width|height|viewbox|href|off
 _LAYOUT = re.compile("(min-|max-)?(width|height)|margin.*|position|vertical-align")
 """Properties that place the root on a web page, and say nothing of the picture."""
 
+_UNSEEN = re.compile("--|-inkscape-font|-inkscape-stroke:none")
+"""Declarations that draw nothing by themselves."""
+
 _BARE_H = re.compile("h(?=[A-Za-z]|$)")
 """depixel 0.1 wrote a step of no length so, in smooth shading."""
 
@@ -135,9 +138,7 @@ def _inline_css(root: Element) -> Iterator[Doubt]:
         for item in sorted(declarations, key=lambda item: item.important):
             name = item.lower_name
             value = tinycss2.serialize(t for t in item.value if t.type != "comment").strip()
-            if name.startswith(("--", "-inkscape-font")):
-                continue
-            if element is root and _LAYOUT.fullmatch(name):
+            if _UNSEEN.match(f"{name}:{value}") or (element is root and _LAYOUT.fullmatch(name)):
                 continue
             is_property = re.fullmatch("[a-z][a-z-]*", name) and not _GEOMETRY.fullmatch(name)
             if not is_property:

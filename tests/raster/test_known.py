@@ -93,7 +93,7 @@ RIGHT = [
     "<style>#b{fill:red} .a{fill:#0f0;stroke:red!important} g>*{fill:blue} :hover{fill:red}</style>"
     '<g><path class="a" fill="#000" style="stroke:blue; /* no */ OPACITY:.5" d="M1 1H7L4 7Z"/></g>',
     '<circle r="6" style="font-variation-settings:normal;-inkscape-font-specification:Sans;'
-    "mix-blend-mode:normal;isolation:auto;vector-effect:none;marker:none;marker-start:none;"
+    "-inkscape-stroke:none;mix-blend-mode:normal;isolation:auto;vector-effect:none;marker:none;marker-start:none;"
     "marker-mid:none;marker-end:none;filter:none;mask:none;clip-rule:evenodd;display:inline;"
     'color-interpolation:sRGB;paint-order:markers fill stroke;stop-color:#000000"/>',
 ]

@@ -17,6 +17,7 @@ from depixel.raster import bleed, recording
 from depixel.raster import draw as raster
 from depixel.raster.document import natural_size
 from depixel.raster.draw import rasterize
+from depixel.raster.known import doubts
 from depixel.svg.write import write_svg
 from support.renderers import difference
 from support.samples import FACE, svg_of
@@ -188,6 +189,7 @@ def test_a_file_saved_by_inkscape_gives_the_same_picture(tmp_path):
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     saved = (tmp_path / "b.svg").read_bytes()
     assert b"namedview" in saved
+    assert doubts(saved) == []
     assert natural_size(saved) == (76, 76)
     assert abs(pixels(saved, (76, 76)).astype(int) - pixels(text, (76, 76))).mean() < 0.1
 
