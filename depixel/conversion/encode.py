@@ -46,6 +46,18 @@ def file_of(
     )
 
 
+def converted(svg: str, name: str, options: Options) -> bytes:
+    """A picture of a stage in this format, at its own size."""
+    if name == "svg":
+        return svg.encode()
+    from depixel.raster.files import raster_file, svg_size
+    from depixel.raster.pdf import pdf_file
+
+    if name == "pdf":
+        return pdf_file([svg])
+    return raster_file([svg], svg_size(svg, no_limits=options.no_limits), name)
+
+
 def notes_on(drawing: Drawing, names: set[str], options: Options) -> list[str]:
     """What there is to tell of the drawing's files in these formats."""
     notes = []

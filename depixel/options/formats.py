@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+LARGEST_SIDE = 2_000_000
+"""Of any raster, in pixels: Cairo's coordinates end at 2²³ samples."""
+
 
 class Format(NamedTuple):
     folder: str
@@ -16,8 +19,7 @@ class Format(NamedTuple):
 
 FORMATS = {
     "svg": Format("output_svg"),
-    # PNG itself allows more, but Cairo's coordinates end at 2²³ samples.
-    "png": Format("output", 2_000_000),
+    "png": Format("output", LARGEST_SIDE),
     "gif": Format("output", 65535),
     "webp": Format("output", 16383),
     "pdf": Format("output"),

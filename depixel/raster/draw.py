@@ -9,6 +9,7 @@ from PIL import Image
 
 from depixel.errors import OutputError
 from depixel.kinds import Colours, Pixels
+from depixel.options.formats import LARGEST_SIDE
 from depixel.raster.bleed import bleed
 from depixel.raster.document import prepared
 from depixel.raster.library import INSTALL, has_cairo
@@ -44,6 +45,10 @@ def draw(svg: str | bytes, size: tuple[int, int], hard: bool = False) -> Pixels:
     pixels beside a shape carry its colour.
     """
     (width, height), n = size, SUPERSAMPLING
+    if max(size) > LARGEST_SIDE:
+        raise OutputError(
+            f"{width}×{height} is too large: a side has at most {LARGEST_SIDE} pixels"
+        )
     sampler, tile = _sampler(prepared(svg, size), (width * n, height * n))
     try:
         pixels = np.empty((height, width, 4), np.uint8)

@@ -77,3 +77,9 @@ def test_a_png_records_its_resolution(run):
         assert image.size == (600, 500)
         assert np.round(image.info["dpi"], 1).tolist() == [300, 300]
     assert "dpi" not in Image.open("c.png").info
+
+
+def test_the_stages_can_be_pdfs_too(run):
+    save("a.png")
+    run("a.png", "-o", "out", "--format", "pdf", "--debug", "stages")
+    assert min(page_size("stages/a_1_graph.pdf")) > 0

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from depixel.errors import InputError
+from depixel.errors import InputError, OutputError
 from depixel.options import Options
 from depixel.raster import bleed, recording
 from depixel.raster import draw as raster
@@ -96,6 +96,11 @@ def test_tiles_do_not_show(monkeypatch):
 def test_an_image_may_be_wider_than_a_cairo_surface():
     image = pixels(svg('<path fill="red" d="M0 0H9000V1H0Z"/>', 'viewBox="0 0 9000 1"'), (9000, 1))
     assert (image == RED).all()
+
+
+def test_a_side_past_cairos_coordinates_is_refused():
+    with pytest.raises(OutputError, match="at most 2000000"):
+        rasterize(svg(SQUARE), (1, 4_000_000))
 
 
 def test_an_opaque_picture_fills_a_size_that_was_rounded():
