@@ -22,11 +22,11 @@ from depixel.scene.obstacles import Obstacles
 # The margins that an arc should keep: a width, and the slope at which it opens from the arc's ends.
 # The overlap is a screen pixel at a zoom of little over two.
 _OVERLAP = 0.45 * UNIT, 1.0
-_CLEARANCE = -0.15 * UNIT, 0.2
+_CLEARANCE = -0.15 * UNIT, 0.4
 
 # The share of those margins that will do, and the share for a piece that is short or is a bay:
-# cutting would not help the one, and would spoil the other.
-_ENOUGH, _BARELY = 0.6, 0.2
+# cutting would not help the one, and would spoil the other. One segment cannot be cut at all.
+_ENOUGH, _BARELY, _ANYTHING = 0.6, 0.2, 0.02
 _SHORT = 2 * UNIT
 
 _TALLEST = 0.75
@@ -38,7 +38,7 @@ _MOST_NEAR = 64
 
 @dataclass(frozen=True)
 class Pieces:
-    """Parts of a flattened outline, each from a first to a last vertex, and where their arcs end."""
+    """Parts of a flattened outline, each from a first to a last vertex, and their arcs' ends."""
 
     path: Points
     shapes: Indices
@@ -96,7 +96,8 @@ def arcs(pieces: Pieces, obstacles: Obstacles) -> tuple[Mask, Points]:
     chords = Chords(pieces)
     length, tallest = chords.length, _TALLEST * chords.length
     short = chords.total(np.abs(chords.heads - chords.tails)) <= _SHORT
-    least = np.where(short | chords.bays() | (pieces.last == pieces.first + 1), _BARELY, _ENOUGH)
+    least = np.where(short | chords.bays(), _BARELY, _ENOUGH)
+    least[pieces.last == pieces.first + 1] = _ANYTHING
 
     floor, overlapping = np.full((2, len(length)), -1e9)
     over, exact, ample = _heights(chords.tails, chords.heads, length[chords.piece], _OVERLAP)
@@ -124,7 +125,7 @@ def _ceilings(
     obstacle, and to keep clear of it."""
     pieces, heads, margin = chords.pieces, chords.starts[:-1], -_CLEARANCE[0]
     # With its ends, these two points hold the tallest arc between them.
-    shoulders = pieces.start + [[0.25], [0.75]] * chords.chord - 1j * chords.heading * top
+    shoulders = pieces.start + np.outer([0.25, 0.75], chords.chord) - 1j * chords.heading * top
     low, high = (
         bound(bound.reduceat(chords.points.real, heads), bound(*shoulders.real))
         + 1j * bound(bound.reduceat(chords.points.imag, heads), bound(*shoulders.imag))
@@ -173,7 +174,8 @@ def _heights(
     left = np.minimum(tails.real, heads.real).clip(tip)
     right = np.minimum(np.maximum(tails.real, heads.real), lengths - tip)
     over = np.flatnonzero(left <= right)
-    tails, heads, lengths, left, right = (v[over] for v in (tails, heads, lengths, left, right))
+    tails, heads = tails[over], heads[over]
+    lengths, left, right = lengths[over], left[over], right[over]
     run = heads.real - tails.real
     upright = np.abs(run) < 1e-6
     slope = (heads.imag - tails.imag) / np.where(upright, np.inf, run)

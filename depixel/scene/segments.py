@@ -27,7 +27,7 @@ def flattened(spans: Points, longest: float = UNIT) -> tuple[Points, Indices]:
     starts = starts_of(counts.astype(int))
     span = owners(starts)
     t = (np.arange(len(span)) - starts[span]) / counts[span]
-    # Sixteenths add exactly, so nothing that follows depends on where in the picture a shape is.
+    # Sixteenths are exact, so nothing that follows depends on where in the picture a shape is.
     steps = np.round(16 * point_at(lead[span], trail[span], chord[span], t)) / 16
     return spans[span, 0] + steps, starts
 
@@ -44,7 +44,7 @@ class Segments:
         pixels = (rows - self._first[1]) * self._extent[0] + columns - self._first[0]
         self._starts = starts_of(np.bincount(pixels, minlength=math.prod(self._extent)))
         order, starts = np.argsort(pixels, kind="stable"), starts_of(counts)
-        self.ends, self.spans = ends.take(order, axis=0), owners(starts)[order]
+        self.ends, self.spans = ends.take(order, axis=0), owners(starts).astype(np.int32)[order]
         self.opens = order == starts[self.spans]
         """Whether each is the first of its span."""
 
@@ -90,7 +90,7 @@ def _segments(spans: Points) -> tuple[Points, Indices]:
     tails, starts = flattened(spans)
     heads = np.roll(tails, -1)
     heads[starts[1:] - 1] = spans[:, 3]
-    return np.column_stack([tails, heads]), np.diff(starts)
+    return np.column_stack([tails, heads]).astype(np.complex64), np.diff(starts)
 
 
 def _pixels(points: Points) -> tuple[Indices, Indices]:

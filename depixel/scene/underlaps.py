@@ -55,13 +55,9 @@ def _short_cuts(pieces: Pieces, obstacles: Obstacles) -> Iterator[tuple[Indices,
             return
         cuts = _cuts(Chords(pieces))
         nodes = _nodes(path[cuts + np.array([[-1], [0], [1]])], pieces.shapes, obstacles)
-        halves = (
-            [pieces.first, cuts],
-            [cuts, pieces.last],
-            [pieces.start, nodes],
-            [nodes, pieces.end],
-        )
-        pieces = Pieces(path, np.tile(pieces.shapes, 2), *map(np.concatenate, halves))
+        first, last = np.append(pieces.first, cuts), np.append(cuts, pieces.last)
+        start, end = np.append(pieces.start, nodes), np.append(nodes, pieces.end)
+        pieces = Pieces(path, np.tile(pieces.shapes, 2), first, last, start, end)
 
 
 def _cuts(chords: Chords) -> Indices:

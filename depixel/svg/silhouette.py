@@ -15,6 +15,9 @@ from depixel.trace import trace_all
 _BLACK = 48
 """No channel of a shadow is brighter than this."""
 
+_SPECK = 4
+"""In pixels."""
+
 
 def silhouette(scene: Scene, options: Options) -> Mesh:
     drawn, shadows = scene.colours[:, 3] > 0, _shadows(scene)
@@ -31,21 +34,28 @@ def silhouette(scene: Scene, options: Options) -> Mesh:
 
 
 def _shadows(scene: Scene) -> Mask:
-    """The regions that are less than half as opaque as the body, or black and less opaque at all.
+    """The faint regions that are not enclosed, as glass is.
 
-    The body is the most opaque quarter of the picture. What is faint but enclosed is glass.
+    Faint is less than half as opaque as the body, the most opaque quarter of the picture. Beside a
+    figure in colour it is also black that is less opaque at all, and specks in the midst of that.
     """
     alpha, count = scene.colours[:, 3], len(scene.colours)
     if not ((alpha > 0) & (alpha < 255)).any():
         return np.zeros(count, bool)
-    pixels = sum(np.bincount(alpha[cell.regions].ravel(), minlength=256) for cell in scene.labels)
-    fainter = np.cumsum(np.asarray(pixels)[1:])
+    pixels = np.concatenate([cell.regions.ravel() for cell in scene.labels])
+    sizes = np.bincount(pixels, minlength=count)
+    fainter = np.cumsum(np.bincount(alpha, sizes)[1:])
     body = 1 + np.searchsorted(fainter, 0.75 * fainter[-1])
     black = scene.colours[:, :3].max(axis=1) <= _BLACK
+    black &= sizes[(alpha >= body) & ~black].sum() > sizes[alpha >= body].sum() / 4
     # The extra entry is for OUTSIDE.
     faint = np.append(alpha < body * np.where(black, 1, 0.5), True)
-    a, b = scene.regions.reshape(-1, 2).T % (count + 1)
-    both = faint[a] & faint[b]
-    part = components(count + 1, a[both], b[both])
-    shadows: Mask = np.isin(part[:-1], part[np.append(alpha == 0, True)]) & (alpha > 0)
+    clear = np.append(alpha == 0, True)
+    sides = scene.regions % (count + 1)
+    across = sides.reshape(-1, 2)[:, ::-1].ravel()
+    amid = np.bincount(sides, (clear | ~faint)[across], count + 1) == 0
+    faint[:-1] |= amid[:-1] & black & (sizes <= _SPECK)
+    both = faint[sides] & faint[across]
+    part = components(count + 1, sides[both], across[both])
+    shadows: Mask = (np.isin(part, part[clear]) & ~clear)[:-1]
     return shadows

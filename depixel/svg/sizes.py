@@ -42,9 +42,10 @@ def paper_for(page: Page, options: Options) -> Paper:
         return Paper(page.view, page.size, 0, options.size)
     x, y, width, height = page.view
     offset = _offset(page, options.offset, options)
-    # Whole pixels of the default raster, and at least half of one to spare for a stroke.
+    # Whole pixels of the default raster, with room to spare for a stroke and the line's tolerance.
     across, down = (
-        math.ceil(ART_PIXEL * reach + 0.5) / ART_PIXEL for reach in (offset, offset / page.aspect)
+        math.ceil(ART_PIXEL * 1.01 * reach + 0.5) / ART_PIXEL
+        for reach in (offset, offset / page.aspect)
     )
     view = x - across, y - down, width + 2 * across, height + 2 * down
     length = options.size

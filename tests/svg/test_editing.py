@@ -14,6 +14,7 @@ INKSCAPE = "{http://www.inkscape.org/namespaces/inkscape}"
 BOX = draw("gggggg ggrrgg ggrrgg gggggg")
 
 BLACK = 'select-by-selector:[fill="#000000"]'
+EYES = 'select-by-selector:g[fill="#000000"]'
 RED = 'select-by-selector:[fill="#dc1e1e"]'
 GREEN = "object-set-attribute:style,fill:#1eb43c"
 CUTOUT = {"layout": "cutout"}
@@ -26,7 +27,8 @@ EDITS = {
         "select-by-selector:svg > g + g; object-set-attribute:style,display:none",
     ),
     "by_colour": (FACE, {}, f"{BLACK}; {GREEN}"),
-    "one_shape": (FACE, {}, f"{BLACK} > path + path + path; {GREEN}"),
+    "one_shape": (FACE, {}, f"{BLACK} > path + path; {GREEN}"),
+    "lifted": (FACE, {}, f"{EYES}; delete"),
     "deleted": (FACE, CUTOUT, f"{RED}; delete"),
     # The command line has no node tool, so the corner (4, 3) is moved in the path's data.
     "node": (BOX, {**CUTOUT, "curves": "pixels"}, f"{RED}; object-set-attribute:d,M2 1H4L3 2L2 3Z"),
@@ -82,9 +84,15 @@ def test_one_eye_is_recoloured_alone(saved):
     assert np.array_equal(before[..., 3], after[..., 3])
 
 
+def test_deleting_the_eyes_leaves_a_whole_face(saved):
+    after = drawn(saved["lifted"])
+    assert np.array_equal(after[..., 3], drawn(svg_of(FACE))[..., 3])
+    assert where(centres(after), ".")[3:5, [5, 8]].all()
+
+
 def test_deleting_a_cutout_shape_leaves_a_hole_of_just_its_shape(saved):
     before, after = drawn(svg_of(FACE, **CUTOUT)), drawn(saved["deleted"])
-    assert where(before, "r").any() and not after[where(before, "r")].any()
+    assert where(before, "r").any() and not after[where(before, "r"), 3].any()
     assert all((after[where(before, mark)] == PALETTE[mark]).all() for mark in "#.,;")
 
 

@@ -50,6 +50,15 @@ def test_numbers_and_commands_are_short(relative, data):
 
 
 @pytest.mark.parametrize("relative", [False, True])
+def test_a_cubic_and_an_open_path_are_written_as_such(relative):
+    points = np.array([300, 300 + 250j, 100])
+    controls = np.array([[150 - 50j, 250 - 50j], [points[1]] * 2, [points[2]] * 2])
+    outlines = Outlines(points, controls, np.array([0, 3]), np.array([0]), np.array([True]))
+    data = "M1 0c.5-.5 1.5-.5 2 0v2.5" if relative else "M1 0C1.5-.5 2.5-.5 3 0V2.5"
+    assert path_data(outlines, relative) == {0: data}
+
+
+@pytest.mark.parametrize("relative", [False, True])
 def test_a_step_of_no_length_is_left_out_wherever_it_is(relative):
     points = np.array([1000, 1000 + 50j, -5 + 120j, 0])
     plain = path_data(Outlines.straight(points, np.array([0, 4]), np.array([7])), relative)

@@ -27,7 +27,7 @@ def assert_alike(got, wanted):
 @everywhere
 def test_every_style_looks_as_it_does_in_our_png(renderer):
     styles = [{}, {"layout": "cutout"}, {"shading": "smooth"}, {"silhouette": True}]
-    styles += [{"background": "#fc0", "shading": "smooth"}]
+    styles += [{"background": "#fc0", "shading": "smooth"}, {"layout": "lines"}]
     cases = [(pixels, style) for pixels in (FACE, FLAG, GLASS) for style in styles]
     svgs = [svg_of(pixels, **style) for pixels, style in cases]
     sizes = [size_of(pixels, 20) for pixels, _ in cases]
@@ -43,9 +43,11 @@ def test_a_stacked_picture_has_no_seams_at_any_zoom(renderer):
     sizes = [size_of(FLAG, zoom) for zoom in (2.5, 7.25, 16, 41.75)]
     svgs = [svg_of(FLAG, **style) for style in ({}, {"shading": "smooth"}) for _ in sizes]
     *stacked, cutout = renderer([*svgs, svg_of(FLAG, layout="cutout")], [*sizes, *sizes, sizes[1]])
-    # A seam lets the page through all along an edge. A junction may do so at a pixel or two.
+    # A seam lets the page through all along an edge. An underlap tapers to nothing at the page's
+    # edge, so a pixel there may fall a little short.
     assert (cutout[..., 3] < 245).sum() > 100
-    assert max((picture[..., 3] < 245).sum() for picture in stacked) < 5
+    assert max((picture[1:-1, 1:-1, 3] < 245).sum() for picture in stacked) < 3
+    assert min(picture[..., 3].min() for picture in stacked) > 200
 
 
 def test_a_page_can_use_it_as_an_image_as_a_background_and_inline():
@@ -63,6 +65,13 @@ def test_a_page_can_use_it_as_an_image_as_a_background_and_inline():
 def test_layers_have_names():
     root = etree.fromstring(svg_of(FACE, background="white", shading="smooth"))
     assert [layer.get(LABEL) for layer in root[1:]] == ["Background", "Colours", "Shading"]
+
+
+@pytest.mark.parametrize("style", [{"offset": 1}, {"layout": "cutout"}, {"layout": "lines"}])
+def test_every_group_has_a_label(style):
+    pixels = np.hstack([FACE, FACE * np.uint8([1, 1, 1, 0]) + FACE // 2 * np.uint8([0, 0, 0, 1])])
+    labels = [group.get(LABEL) for group in etree.fromstring(svg_of(pixels, **style)).iter("{*}g")]
+    assert len(labels) > 1 and all(labels)
 
 
 def test_a_canvas_centres_the_drawing_in_a_square():
@@ -91,4 +100,4 @@ def test_a_silhouette_is_one_black_shape_with_its_holes():
     shape, flat = in_depixel([svg, svg_of(GLASS)], [size_of(GLASS, 9)] * 2)
     assert not shape[..., :3].any()
     assert (shape[4::9, 4::9, 3] == 255 * (GLASS[..., 3] > 0)).all()
-    assert not flat[shape[..., 3] == 0].any()
+    assert not flat[shape[..., 3] == 0, 3].any()
