@@ -1,7 +1,6 @@
 """All that the gallery shows of one picture."""
 
 import base64
-import json
 import zlib
 from collections.abc import Callable
 from dataclasses import replace
@@ -33,7 +32,7 @@ def send_entry(job: Job, send: Callable[[dict[str, object] | DepixelError], None
 
 
 def _entry(picture: Picture, job: Job, options: Options) -> dict[str, object]:
-    """A picture's part of the page's data. Its variants are packed until they are looked at."""
+    """A picture's part of the page's data. Each SVG is packed until it is looked at."""
     texts: Texts = {}
     # If the variant that was asked for fails, so does the picture. Any other only says why.
     drawing, asked = _variant(picture, job, options, texts)
@@ -44,12 +43,12 @@ def _entry(picture: Picture, job: Job, options: Options) -> dict[str, object]:
             chosen = replace(options, curves=curves, shading=shading)
             variant = asked if chosen == options else _variant(picture, job, chosen, texts)[1]
         variants[f"{curves} {shading}"] = {"error": str(errors[0])} if errors else variant
-    packed = json.dumps({"variants": variants, "texts": list(texts)})
     return {
         "name": job.name.name,
         "path": str(job.name),
         "source": source_data(picture, drawing, options),
-        "packed": base64.b64encode(zlib.compress(packed.encode())).decode(),
+        "variants": variants,
+        "packed": [base64.b64encode(zlib.compress(text.encode())).decode() for text in texts],
     }
 
 

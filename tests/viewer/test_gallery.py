@@ -50,12 +50,12 @@ def data_of(page):
 def variants_of(page):
     """The variants of a page's one picture, with each SVG in the place of its number."""
     (picture,) = data_of(page)["pictures"]
-    packed = json.loads(zlib.decompress(base64.b64decode(picture["packed"])))
-    for variant in packed["variants"].values():
+    texts = [zlib.decompress(base64.b64decode(packed)).decode() for packed in picture["packed"]]
+    for variant in picture["variants"].values():
         if "error" not in variant:
-            variant["svg"] = packed["texts"][variant["svg"]]
-            variant["stages"] = {name: packed["texts"][n] for name, n in variant["stages"].items()}
-    return packed["variants"]
+            variant["svg"] = texts[variant["svg"]]
+            variant["stages"] = {name: texts[n] for name, n in variant["stages"].items()}
+    return picture["variants"]
 
 
 @pytest.mark.parametrize(

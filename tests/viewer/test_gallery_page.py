@@ -41,6 +41,14 @@ class Gallery(Page):
     def drawn(self):
         return self.until("document.querySelector('#download').href")
 
+    def choose(self, name, value):
+        """Choose, and wait for what that unpacks."""
+        self.js("window.before = document.querySelector('#overlay svg')")
+        super().choose(name, value)
+        if name == "stage" and value != "none":
+            self.until("![null, before].includes(document.querySelector('#overlay svg'))")
+        return self.until("document.querySelector('#download[href], #problem:not(:empty)')")
+
     def in_grid(self):
         return self.until("document.querySelector('#viewer').hidden")
 
@@ -317,14 +325,14 @@ def test_real_sprites_open_in_every_variant(visit, real_path):
         for curves, shading in reversed(VARIANTS):
             page.get(f"#viewer [name=curves][value={curves}]", "click()")
             page.get(f"#viewer [name=shading][value={shading}]", "click()")
-            assert page.get("#problem") == ""
+            assert page.drawn().get("#problem") == ""
             assert main(shlex.split(page.get("#command"))[1:]) == 0
             offered = page.js("files[document.querySelector('#download').href].text()")
             assert offered == Path(page.get("#download", "download")).read_text()
         page.press("n").drawn()
 
 
-REAL = "tiles/brick.png", "sprites/dithered_orb.png", "animated/coin.gif"
+REAL = "tiles/brick.png", "sprites/antialiased_bow.png", "animated/coin.gif"
 
 
 @pytest.fixture(scope="module")
@@ -344,7 +352,7 @@ def test_an_error_in_drawing_shows_and_leaves_no_link(visit, tmp_path, monkeypat
     monkeypatch.setattr(Drawing, "svg", svg)
     page = visit(written(tmp_path, [saved(tmp_path / "a.png", SPRITE)])).view(1)
     for curves, why in ("paper", "<b>many"), ("plain", "without a number"), ("pixels", "formed"):
-        assert why in page.choose("curves", curves).get("#problem")
+        page.choose("curves", curves).until_text("#problem", why)
         assert page.get("#download", "href") == page.get("#command") == ""
         assert page.get("#result", "childElementCount") == 0
         assert page.choose("curves", "fit").drawn().get("#problem") == ""
@@ -412,7 +420,7 @@ def test_the_keyboard_reaches_everything(page):
     x = page.point("#source")[0]
     assert page.press("ArrowRight").point("#source")[0] < x
     page.press("Tab", "End", "Tab", "ArrowRight", "h", "+", "+")
-    assert page.get("#wipe", "value") == "100" and "--curves paper" in page.get("#command")
+    assert page.until_text("#command", "--curves paper").get("#wipe", "value") == "100"
     assert (page.get("#angle-text"), page.get("#zoom-text")) == ("180°", "2.0×")
     focused = "document.activeElement.name || document.activeElement.id"
     order = "shading stage copy download zoom whole angle half-turn backdrop"

@@ -12,9 +12,9 @@ import { counted, element, explain, facts } from "./words.js";
 import { change } from "./work.js";
 
 const TOOLS = {
-  diagonals: "Where four pixels meet, a stroke shows which two are joined. Click to flip it, or Shift-click to join neither.",
+  diagonals: "A stroke shows which two of four pixels are joined. Click to flip it; Shift-click joins neither.",
   corners: "A diamond is a sharp corner, and a ring a round one. Click to change one into the other.",
-  colours: "Colours blend across a dashed edge, and not across a solid one. Click an edge to change its pair everywhere.",
+  colours: "Colours blend across a dashed edge. Click an edge to change that for its pair of colours.",
 };
 
 const KEPT = {

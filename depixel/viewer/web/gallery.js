@@ -3,11 +3,12 @@
 import { addressOf, BACKDROP, between, keepAddress, oneOf, readAddress, SHADING, VIEW } from "./address.js";
 import { command, setters } from "./controls.js";
 import { turnTo, WHOLE } from "./easel.js";
-import { cards, unpack, variantOf } from "./grid.js";
-import { showResult } from "./result.js";
-import "./stages.js";
+import { cards } from "./grid.js";
+import { showResult, withdrawLink } from "./result.js";
+import { showStages } from "./stages.js";
 import { $, data, set, state, watch } from "./state.js";
 import "./symmetry.js";
+import { unpackVariant } from "./variants.js";
 import { explain, facts } from "./words.js";
 
 const CURVES = {
@@ -30,32 +31,38 @@ const position = () => paths.indexOf(state.picture);
 
 let opened; // the card of the picture that was last in the viewer
 
-watch(["picture"], async () => {
+watch(["picture"], () => {
   const [index, entering] = [position(), $("viewer").hidden];
-  $("viewer").hidden = index < 0;
-  $("overview").inert = index >= 0;
-  document.title = `${index < 0 ? "" : `${data.pictures[index].name} · `}depixel gallery`;
-  set({ unpacked: null, playing: false, frame: 0 });
-  if (index < 0) return opened?.focus();
-  const { name, path, source } = data.pictures[index];
+  const picture = data.pictures[index];
+  $("viewer").hidden = !picture;
+  $("overview").inert = Boolean(picture);
+  document.title = `${picture ? `${picture.name} · ` : ""}depixel gallery`;
+  set({ playing: false, frame: 0 });
+  if (!picture) return opened?.focus();
   opened = cards[index];
-  Object.assign($("name"), { textContent: name, title: path });
-  $("facts").textContent = facts(source);
+  Object.assign($("name"), { textContent: picture.name, title: picture.path });
+  $("facts").textContent = facts(picture.source);
   $("place").textContent = `${index + 1} of ${cards.length}`;
   $("missing").textContent = "";
   if (entering) $("view").focus({ focusVisible: false });
-  $("overlay").replaceChildren();
-  showResult(source);
-  const unpacked = await unpack(data.pictures[index]);
+  showResult(picture.source);
   const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-  if (index !== position()) return;
-  set({ unpacked, playing: source.frames.length > 1 && state.stage === "none" && !calm });
+  set({ playing: picture.source.frames.length > 1 && state.stage === "none" && !calm });
 });
 
-watch(["unpacked", "curves", "shading"], () => {
+let asked = 0; // unpacking takes a moment, and only the latest choice counts
+
+watch(["picture", "curves", "shading"], async () => {
+  const [picture, mine] = [data.pictures[position()], ++asked];
   explain("curves", CURVES[state.curves]);
-  if (state.unpacked) showResult(data.pictures[position()].source, variantOf(state.unpacked));
+  if (!picture) return;
+  withdrawLink();
+  showStages(picture);
+  const variant = await unpackVariant(picture);
+  if (mine === asked) showResult(picture.source, variant);
 });
+
+watch(["stage"], () => state.picture && showStages(data.pictures[position()]));
 
 watch(["angle", "shown"], () => ($("angle-text").textContent = `${Math.round(state.angle)}°`));
 

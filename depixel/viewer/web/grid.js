@@ -1,20 +1,9 @@
-// The gallery's cards, and the packed drawings behind them.
+// The gallery's cards.
 
 import { sourceDrawing, still, svgFile } from "./drawing.js";
 import { $, data, state, watch } from "./state.js";
+import { unpackVariant, variantOf } from "./variants.js";
 import { counted, facts, fillList } from "./words.js";
-
-export async function unpack(picture) {
-  const bytes = Uint8Array.from(atob(picture.packed), (letter) => letter.charCodeAt(0));
-  const stream = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
-  return new Response(stream).json();
-}
-
-// The chosen curves and shading of an unpacked picture.
-export function variantOf({ variants, texts }) {
-  const variant = variants[`${state.curves} ${state.shading}`];
-  return { ...variant, svg: texts[variant.svg] };
-}
 
 export const cards = data.pictures.map((picture) => {
   const item = $("card").content.firstElementChild.cloneNode(true);
@@ -35,8 +24,9 @@ const nearing = new IntersectionObserver(
 async function fillCard({ target: card }) {
   nearing.unobserve(card);
   const picture = data.pictures[cards.indexOf(card)];
-  const failed = (error) => ({ error: error.message });
-  const { svg, error } = await unpack(picture).then(variantOf).catch(failed);
+  const wanted = variantOf(picture);
+  const { svg, error } = await unpackVariant(picture);
+  if (wanted !== variantOf(picture)) return nearing.observe(card);
   card.querySelector(".why").textContent = error ?? "";
   const source = sourceDrawing(picture.source);
   fillImage(card.querySelector(".source"), still(source, 100 * source.shape, 100));

@@ -25,10 +25,10 @@ function markOf(place, size) {
     return [spans.map(span).join(""), value ? "dashed" : ""];
   }
   const [x, y] = pointOf(place);
-  const r = size * (value === "none" || value === false ? 0.4 : 1);
+  const r = size * (value === "none" || value === false ? 0.45 : 1);
   if (value === "falling") return [`M${x - r} ${y - r}L${x + r} ${y + r}`, ""];
   if (value === "rising") return [`M${x - r} ${y + r}L${x + r} ${y - r}`, ""];
-  if (value === true) return [`M${x - r} ${y}L${x} ${y - r}L${x + r} ${y}L${x} ${y + r}Z`, "solid"];
+  if (value === true) return [`M${x - r} ${y}L${x} ${y - r}L${x + r} ${y}L${x} ${y + r}Z`, ""];
   return [ring(x, y, r), ""];
 }
 
@@ -49,7 +49,7 @@ watch(["shown"], () => framed(sheet, state.shown.source.view));
 
 watch(["places"], () => {
   const plain = (place) => place.value === "none" || place.value === false;
-  const mark = (place) => [plain(place) ? "minor" : "place", ...markOf(place, 0.2)];
+  const mark = (place) => [plain(place) ? "minor" : "place", ...markOf(place, 0.19)];
   drawMarks(placeLayer, (state.places ?? []).map(mark));
 });
 
@@ -60,7 +60,7 @@ watch(["places", "hints", "frame", "source"], () => {
   const marks = [...inFrame(state.hints, state.frame)].map(([name, hint]) => {
     const stale = judged && hint.kind === state.tool && !places.has(name);
     const spans = places.get(name)?.spans ?? [];
-    return [stale ? "stale" : "hint", ...markOf({ ...hint, spans }, 0.26)];
+    return [stale ? "stale" : "hint", ...markOf({ ...hint, spans }, 0.28)];
   });
   drawMarks(hintLayer, marks);
 });

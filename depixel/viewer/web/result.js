@@ -12,6 +12,8 @@ const SHADINGS = {
 };
 const UNBLENDED = "Nothing to blend: no neighbouring colours in this result are shades of one material.";
 
+let drawnSource = {};
+
 // `variant` is { svg, command, output, notes }, or { error }. Without one, only the source shows.
 export function showResult(source, variant = {}) {
   withdraw();
@@ -28,7 +30,11 @@ export function showResult(source, variant = {}) {
   explain("shading", blends ? SHADINGS[state.shading] : UNBLENDED);
   fillList($("notes"), variant.notes ?? []);
   const frame = state.frame < source.frames.length ? state.frame : 0;
-  const shown = { source: sourceDrawing(source), result, durations: source.durations };
+  // A source that was drawn anew would flicker while its frames are decoded.
+  if (JSON.stringify(source) !== drawnSource.text) {
+    drawnSource = { text: JSON.stringify(source), drawing: sourceDrawing(source) };
+  }
+  const shown = { source: drawnSource.drawing, result, durations: source.durations };
   set({ shown, frame, playing: state.playing && source.frames.length > 1 });
 }
 
@@ -42,11 +48,15 @@ function offer(variant, nodes) {
   Object.assign($("download"), { download: variant.output, href: URL.createObjectURL(file) });
 }
 
-// Take back all that belongs to the result on screen.
-function withdraw() {
+export function withdrawLink() {
   const address = $("download").href;
   setTimeout(() => URL.revokeObjectURL(address), 10_000); // a download may have just begun
   $("download").removeAttribute("href");
+}
+
+// Take back all that belongs to the result on screen.
+function withdraw() {
+  withdrawLink();
   for (const id of ["command", "weight", "problem"]) $(id).textContent = "";
   Object.assign($("copy"), { disabled: true, textContent: "Copy" });
 }

@@ -16,15 +16,14 @@ const unsaved = () => !sameHints(state.hints, state.file.hints ?? {});
 // Whether the command would now read just the hints on screen.
 const onFile = () => !(unsaved() || state.rival || state.file.error || state.file.missing);
 
-let saves = 0; // begun and ended, so that it is odd during a save
+// Looking and saving take turns, so that the page never mistakes its own save for a rival.
+let turn = Promise.resolve();
+const inTurn = (task) => (turn = turn.then(task));
 
 async function follow() {
-  const before = saves;
   const { source, file, ended = false } = await ask("files");
-  if (ended !== state.ended) set({ ended, sourceStamp: source ?? state.sourceStamp });
-  if (!file || saves !== before || saves % 2) return;
-  set({ sourceStamp: source });
-  if (file.stamp === (state.rival ?? state.file).stamp) return;
+  set({ ended, sourceStamp: source ?? state.sourceStamp });
+  if (!file || file.stamp === (state.rival ?? state.file).stamp) return;
   // A file that has gone takes no hints with it.
   if (!file.stamp || (file.hints && sameHints(file.hints, state.hints))) set({ file, rival: null });
   else if (file.error || unsaved()) set({ rival: file });
@@ -37,10 +36,8 @@ function takeFile(file) {
 }
 
 async function save() {
-  if (onFile() || saves % 2) return;
-  saves++;
+  if (onFile()) return;
   const { file, error = "" } = await ask("save", { hints: state.hints, stamp: state.file.stamp });
-  saves++;
   set({ file: file ?? state.file, refusal: error });
 }
 
@@ -71,8 +68,8 @@ $("download").addEventListener("click", async (event) => {
   if (!event.isTrusted && onFile() && !drawn()) return;
   event.preventDefault();
   if (!$("download").href) return;
-  await follow();
-  await save();
+  await inTurn(follow);
+  await inTurn(save);
   await drawn();
   if (onFile()) $("download").click();
 });
@@ -81,13 +78,13 @@ window.onbeforeunload = (event) => {
   if (unsaved()) event.preventDefault();
 };
 
-command("save", save, "ctrl+s");
+command("save", () => inTurn(save), "ctrl+s");
 command("take-file", () => takeFile(state.rival));
 command("keep-mine", () => set({ file: state.rival, rival: null, refusal: "" }));
 $("save").title = `Write ${data.hintsName} (Ctrl+S)`;
 $("rescue").download = data.hintsName;
 
 export async function keepFollowing() {
-  await follow();
+  await inTurn(follow);
   setTimeout(keepFollowing, POLL);
 }

@@ -2,8 +2,8 @@
 
 import { setters } from "./controls.js";
 import { framed, parse } from "./drawing.js";
-import { variantOf } from "./grid.js";
 import { $, set, state, watch } from "./state.js";
+import { unpack, variantOf } from "./variants.js";
 import { element, explain } from "./words.js";
 
 const STAGES = {
@@ -16,20 +16,27 @@ const STAGES = {
 };
 const NO_STAGES = "This picture is too large to carry its stages. --debug FOLDER draws them.";
 
-watch(["shown", "stage"], () => {
-  if (!state.unpacked || !state.shown) return;
-  const { stages = {}, error } = variantOf(state.unpacked);
-  offerStages(["none", ...Object.keys(stages)]);
-  const text = Object.hasOwn(stages, state.stage) && state.unpacked.texts[stages[state.stage]];
-  $("overlay").replaceChildren(text ? framed(parse(text), state.shown.source.view) : "");
-  explain("stage", stages.curves ? STAGES[text ? state.stage : "none"] : error ? "" : NO_STAGES);
-  if (!text) set({ stage: "none" });
-});
+let staged; // { picture }: the latest request for an overlay
+
+export async function showStages(picture) {
+  const { stages = {}, error } = variantOf(picture);
+  const names = ["none", ...Object.keys(stages)];
+  offerStages(names);
+  if (!names.includes(state.stage)) return set({ stage: "none" });
+  explain("stage", stages.curves ? STAGES[state.stage] : error ? "" : NO_STAGES);
+  if (state.stage === "none" || staged?.picture !== picture) $("overlay").replaceChildren();
+  const mine = (staged = { picture });
+  if (state.stage === "none") return;
+  const text = await unpack(picture, stages[state.stage]);
+  if (mine === staged) $("overlay").replaceChildren(framed(parse(text), picture.source.view));
+}
 
 function offerStages(names) {
   const offered = [...$("stages").querySelectorAll("input")].map((input) => input.value);
   if (offered.join() === names.join()) return; // new inputs would lose the focus
-  const radio = (value) => element("input", { type: "radio", name: "stage", value });
+  const radio = (value) => {
+    return element("input", { type: "radio", name: "stage", value, checked: value === state.stage });
+  };
   $("stages").replaceChildren(...names.map((name) => element("label", {}, radio(name), name)));
 }
 

@@ -11,6 +11,7 @@ export const watch = (keys, draw) => watchers.push({ keys, draw });
 
 export function set(changes) {
   const changed = Object.keys(changes).filter((key) => changes[key] !== state[key]);
+  if (!changed.length) return;
   Object.assign(state, changes);
   for (const { keys, draw } of watchers) {
     if (keys.some((key) => changed.includes(key))) draw();

@@ -23,7 +23,7 @@ export function change(work, slider = null) {
   dragged = slider;
 }
 
-document.addEventListener("change", () => (dragged = null));
+for (const start of ["pointerdown", "keydown"]) addEventListener(start, () => (dragged = null), true);
 for (const name of SETTINGS) setters[name] = (value) => change({ [name]: value }, name);
 
 command("undo", () => done.length && step(done.pop(), undone), "ctrl+z");
