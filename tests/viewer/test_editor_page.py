@@ -94,16 +94,16 @@ def test_a_drag_changes_nothing_and_a_click_finds_its_place_when_zoomed(edit):
     assert page.tap(3, 3).save() == FLIPPED
 
 
-def test_a_click_makes_a_corner_sharp_and_colours_stop_blending(edit):
-    page = edit(save("cross.png", "...... ..##.. ..##.. ...... ,,,,,, ,,,,,,"))
+def test_a_click_makes_a_corner_sharp_and_two_colours_blend(edit):
+    page = edit(save("cross.png", "...... ..##.. ..##.. ...... rrrrrr rrrrrr"))
     assert page.press("2").settled().colour(2.1, 1.1) == PALETTE["."]
     assert page.tap(2, 1).colour(2.1, 1.1) == PALETTE["#"]
-    assert PALETTE[","] < page.press("3").settled().colour(3, 3.9) < PALETTE["."]
-    assert page.tap(3, 4.2).colour(3, 3.9) == PALETTE["."]
+    assert page.press("3").settled().colour(3, 3.9) == PALETTE["."]
+    assert PALETTE["r"] < page.tap(3, 4.2).colour(3, 3.9) < PALETTE["."]
     assert page.save() == {
         "version": 1,
         "corners": [{"at": [2, 1], "sharp": True}],
-        "colours": [{"pair": ["#ebebeb", "#ffffff"], "blend": False}],
+        "colours": [{"pair": ["#dc1e1e", "#ffffff"], "blend": True}],
     }
     assert page.click("#hints [aria-label]").settled().colour(2.1, 1.1) == PALETTE["."]
 

@@ -152,11 +152,11 @@ def test_file_names_stay_text(page):
 
 
 def test_cards_unpack_as_they_are_neared(visit, tmp_path):
-    sources = [saved(tmp_path / f"{number}.png", draw("r")) for number in range(20)]
-    page = visit(written(tmp_path, sources), PHONE)
+    sources = [saved(tmp_path / f"{number}.png", draw("r")) for number in range(10)]
+    page = visit(written(tmp_path, sources), (320, 400))
     page.until("document.querySelector('.card .result').naturalWidth")
     assert page.get("#grid li:last-child .result", "src") == ""
-    assert page.view(20).get("#place") == "20 of 20"
+    assert page.view(10).get("#place") == "10 of 10"
     page.press("Escape").until("document.querySelector('#grid li:last-child .result').naturalWidth")
 
 

@@ -22,7 +22,7 @@ let frameTimer;
 
 watch(["shown"], () => {
   const { source, result, durations } = state.shown;
-  if (!source.svg.isConnected) $("source").replaceChildren(source.svg);
+  if (!$("source").contains(source.svg)) $("source").replaceChildren(source.svg);
   $("result").replaceChildren(result?.svg ?? "");
   $("zoom").max = mostZoom();
   $("animation").hidden = source.frames.length < 2;
