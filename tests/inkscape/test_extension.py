@@ -11,12 +11,13 @@ import numpy as np
 import pytest
 from lxml import etree
 
+import depixel
 from depixel.inkscape import dialog, install
 from depixel.options import Options
 from support.commands import files
 from support.image_files import animated, enlarged, saved, sprite
 from support.renderers import PATIENCE, decoded, difference, in_resvg, program
-from support.samples import FACE, FLAG, ramps
+from support.samples import FACE, FLAG, GLASS, ramps
 
 SIZE = 240, 240
 EXACT = "--curves=pixels"
@@ -152,6 +153,27 @@ def test_the_drawing_lies_where_the_image_was(applied, attributes):
     before, after = in_resvg([document(body), changed], [SIZE] * 2)
     assert before[..., 3].sum() > 500 * 255
     assert difference(before, after).max() <= 2
+
+
+@pytest.mark.parametrize(
+    "flag",
+    [
+        "--shading=smooth",
+        "--shading=paper",
+        "--layout=cutout",
+        "--layout=lines",
+        "--silhouette=true",
+    ],
+)
+def test_the_drawing_is_the_command_s_whatever_paint_its_group_has(applied, flag):
+    name, value = flag[2:].split("=")
+    paint = 'fill="lime" fill-rule="evenodd" stroke="red" stroke-width="3" stroke-dasharray="1"'
+    for pixels in np.pad(GLASS, ((2, 2), (0, 0), (0, 0))), ramps():
+        Path("a.png").write_bytes(saved(pixels, "PNG"))
+        depixel.convert("a.png", "a.svg", **{name: value})
+        body = f"<g {paint}>" + image("a.png", 'width="240" height="240"') + "</g>"
+        drawn = in_resvg([Path("a.svg").read_text(), applied(body, "--id=a", flag)[0]], [SIZE] * 2)
+        assert difference(*drawn).max() <= 2
 
 
 def test_a_cropped_enlargement_keeps_its_place_and_its_edge(applied):
