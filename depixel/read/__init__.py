@@ -6,8 +6,9 @@ from depixel.errors import InputError
 from depixel.kinds import Pixels
 from depixel.options import Options
 from depixel.read import decode, grid, limits, palette
+from depixel.read.backdrop import without_chequer
 from depixel.read.decode import Source
-from depixel.read.keys import cleared
+from depixel.read.keys import cleared, keyed_palette
 from depixel.scene import Page
 
 __all__ = ["Picture", "Source", "read"]
@@ -24,8 +25,6 @@ class Picture:
     loops: int
     """How often an animation plays, 0 being for ever."""
     page: Page
-    pitch: float
-    """File pixels to an art pixel."""
     palette: Pixels | None
     """The colours of an indexed source, in its own order."""
     notes: tuple[str, ...]
@@ -38,20 +37,20 @@ def read(source: Source | InputError, options: Options) -> Picture:
     if isinstance(source, InputError):
         raise source
     decoded = decode.decode(source, limited=not options.no_limits)
-    art = grid.recover(decoded.frames, options.grid)  # type: ignore[arg-type]
-    frames, notes, warnings = cleared(art.frames, options, art.noise)
+    # A screenshot's chequer is off the art's grid, so it goes first.
+    unchequered, chequer_notes = without_chequer(decoded.frames, options)
+    art = grid.recover(unchequered, options)
+    frames, notes, warnings = cleared(art.frames, options, art.noise, not chequer_notes)
     if options.colors is not None:
         frames = palette.reduced(frames, options.colors)
     if not options.no_limits:
         limits.check_edges(frames)
-    height, width = decoded.frames.shape[1:3]
     return Picture(
         frames=tuple(frames),
         durations=decoded.durations,
         loops=decoded.loops,
-        page=Page(art.grid.view, (width, height)),
-        pitch=art.grid.pitch,
-        palette=decoded.palette,
-        notes=(*art.notes, *notes),
+        page=art.page,
+        palette=keyed_palette(decoded.palette, art.frames, options),
+        notes=(*chequer_notes, *art.notes, *notes),
         warnings=(*decoded.warnings, *warnings, *limits.doubts(frames)),
     )

@@ -33,7 +33,7 @@ def test_a_sharp_enlargement_gives_exactly_its_art(factor):
         picture = load(large)
         assert np.array_equal(picture.frames, [art])
         assert picture.page == Page((0, 0, *art.shape[1::-1]), large.shape[1::-1])
-        assert picture.pitch == pytest.approx(factor, abs=0.03)
+        assert picture.page.pitch == pytest.approx((factor, factor), abs=0.03)
 
 
 @pytest.mark.parametrize("factor", [1.7, 2.5, 5.4])
@@ -114,13 +114,16 @@ def test_a_suspected_grid_changes_nothing_and_suggests_the_flag():
     chequer = enlarged(np.tile(draw("#. .#"), (4, 4, 1)), 5)
     picture = load(chequer)
     assert np.array_equal(picture.frames, [chequer])
-    assert (picture.pitch, picture.notes) == (1, ("this may be enlarged 5×; if so, pass --grid 5",))
+    assert (picture.page.pitch[0], picture.notes) == (
+        1,
+        ("this may be enlarged 5×; if so, pass --grid 5",),
+    )
 
 
 def test_one_native_frame_keeps_the_grid_off_all_frames():
     large = enlarged(INVADER, 2)
-    assert load(animated([large, large[::-1]], "PNG")).pitch == 2
-    assert load(animated([large, np.roll(large, 1, axis=(0, 1))], "PNG")).pitch == 1
+    assert load(animated([large, large[::-1]], "PNG")).page.pitch[0] == 2
+    assert load(animated([large, np.roll(large, 1, axis=(0, 1))], "PNG")).page.pitch[0] == 1
 
 
 def test_a_blank_frame_takes_the_grid_of_the_others():
@@ -175,7 +178,7 @@ def test_any_stated_grid_covers_any_picture(seed):
 )
 @pytest.mark.parametrize("side", [2, 4, 8])
 def test_flat_pictures_boxes_crosses_and_stripes_are_left_alone(text, side):
-    assert load(enlarged(draw(text), side)).pitch == 1
+    assert load(enlarged(draw(text), side)).page.pitch[0] == 1
 
 
 def native_shape(seed):
@@ -194,14 +197,14 @@ def native_shape(seed):
 def test_generated_native_art_is_left_alone():
     pictures = [*map(native_shape, range(300)), *map(sprite, range(50))]
     pictures += [random_picture(seed, largest=40) for seed in range(200)]
-    assert {(picture.pitch, picture.notes) for picture in map(load, pictures)} == {(1, ())}
+    assert {(picture.page.pitch[0], picture.notes) for picture in map(load, pictures)} == {(1, ())}
 
 
 def test_native_art_that_was_compressed_or_blurred_is_left_alone():
     arts = [Image.fromarray(sprite(seed, clear=False)) for seed in range(6)]
     sources = [saved(art, "JPEG", "RGB", quality=quality) for art in arts for quality in (20, 80)]
     sources += [art.filter(ImageFilter.GaussianBlur(1.5)) for art in arts]
-    assert {load(source).pitch for source in sources} == {1}
+    assert {load(source).page.pitch[0] for source in sources} == {1}
 
 
 @needs_data
@@ -209,7 +212,7 @@ def test_no_native_sample_file_is_taken_for_an_enlargement():
     folders = ("sprites", "tiles", "sheets", "scenes", "animated", "colourkey")
     paths = [*DATA.glob("paper/*"), *DATA.glob("real/derived/scene_*")]
     paths += [path for folder in folders for path in DATA.glob(f"real/{folder}/*")]
-    assert {(picture.pitch, picture.notes) for picture in map(load, paths)} == {(1, ())}
+    assert {(picture.page.pitch[0], picture.notes) for picture in map(load, paths)} == {(1, ())}
 
 
 @needs_data
@@ -224,5 +227,5 @@ def test_no_native_sample_file_is_taken_for_an_enlargement():
 )
 def test_real_inexact_enlargements_are_found_or_suspected(name, pitch, said):
     picture = load(DATA / "real" / name)
-    assert picture.pitch == pitch
+    assert picture.page.pitch[0] == pitch
     assert said in picture.notes[0]

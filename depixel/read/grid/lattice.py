@@ -1,4 +1,4 @@
-"""Where the art's pixels lie in a file, and how to find a regular spacing in a profile."""
+"""Where the art's pixels lie in a file."""
 
 import math
 from dataclasses import dataclass
@@ -10,83 +10,67 @@ from depixel.kinds import Array, Floats, Indices
 SLACK = 0.5 + 1e-3
 """Rounding to whole file pixels moves an edge by up to half a pixel."""
 
-_OVERSAMPLING = 16
-"""A spectrum's steps are so fine that the nearest drifts by 1/32 period over the whole length."""
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Axis:
-    """The art's pixels along one side of `length` file pixels: lines at offset + k · pitch."""
+    """The art's pixels along one side of `length` file pixels."""
 
     length: int
+    lines: Floats
+    """Where each art pixel starts, and the last one ends."""
     pitch: float
-    offset: float = 0.0
+    """An art pixel's mean size."""
     slack: float = SLACK
     """How far from a line an end of the file may be, and still count as on it."""
+    spread: float = 0.0
+    """The standard deviation of the art pixels' sizes; 0 on a regular grid."""
 
     @classmethod
-    def filled(cls, length: int, pitch: float) -> "Axis":
-        """The nearest axis that has a whole number of art pixels, as a plain resize has."""
-        return cls(length, length / max(round(length / pitch), 1))
+    def regular(cls, length: int, pitch: float, offset: float = 0, slack: float = SLACK) -> "Axis":
+        """Lines at offset + k · pitch. A sliver within the slack is not a pixel."""
+        start = offset + math.floor((slack - offset) / pitch) * pitch
+        count = max(math.ceil((length - slack - start) / pitch), 1)
+        return cls(length, start + np.arange(count + 1.0) * pitch, pitch, slack)
 
-    @property
-    def start(self) -> float:
-        """Where the first art pixel starts. A sliver within the slack is not a pixel."""
-        return self.offset + math.floor((self.slack - self.offset) / self.pitch) * self.pitch
+    @classmethod
+    def through(cls, length: int, cuts: Indices, pitch: float) -> "Axis":
+        """Lines on the cuts and both ends, and evenly between those that are far apart."""
+        steps = np.rint(np.diff(cuts) / pitch).clip(1)
+        pitch = float(np.ptp(cuts) / steps.sum())
+        spread = np.sqrt(np.mean((np.diff(cuts) - steps * pitch) ** 2 / steps))
+        known = np.r_[0, cuts[(cuts > pitch / 2) & (cuts < length - pitch / 2)], length]
+        numbers = np.r_[0, np.rint(np.diff(known) / pitch).clip(1).cumsum()]
+        lines = np.interp(np.arange(numbers[-1] + 1), numbers, known)
+        return cls(length, lines, pitch, spread=max(float(spread), SLACK))
 
     @property
     def count(self) -> int:
-        return max(math.ceil((self.length - self.slack - self.start) / self.pitch), 1)
+        return len(self.lines) - 1
+
+    def matches(self, other: "Axis") -> bool:
+        """Whether the two pitches differ only by drift, or by the rounding of the file's size."""
+        drift = 0.1 * self.pitch if self.spread or other.spread else 0
+        return abs(self.pitch - other.pitch) <= max(drift, 1 / self.count + 1 / other.count)
+
+    def at(self, share: Array | float) -> Floats:
+        """The place that is this share of the way through each art pixel."""
+        places: Floats = self.lines[:-1] + share * np.diff(self.lines)
+        return places
+
+    def pixels(self, share: Array | float = 0.5) -> Indices:
+        """The file pixel at that place, or the nearest that there is."""
+        return self.at(share).clip(0, self.length - 1).astype(np.intp)
 
     @property
-    def centres(self) -> Floats:
-        return self.start + (np.arange(self.count) + 0.5) * self.pitch
-
-    @property
-    def middles(self) -> Indices:
-        """The file pixel at the centre of each art pixel, or the nearest that there is."""
-        middles: Indices = self.centres.clip(0, self.length - 1).astype(np.intp)
-        return middles
+    def places(self) -> Floats:
+        """Where each file pixel's centre is, in art pixels."""
+        places: Floats = np.interp(np.arange(self.length) + 0.5, self.lines, range(self.count + 1))
+        return places
 
     @property
     def shown(self) -> tuple[float, float]:
         """Where the file starts and how far it reaches, in art pixels."""
-        before, after = -self.start, self.start + self.count * self.pitch - self.length
+        before, after = -float(self.lines[0]), float(self.lines[-1]) - self.length
         first = before / self.pitch if before > self.slack else 0
         last = self.count - (after / self.pitch if after > self.slack else 0)
         return first, last - first
-
-
-@dataclass(frozen=True)
-class Grid:
-    x: Axis
-    y: Axis
-
-    @property
-    def pitch(self) -> float:
-        """The two pitches differ only by the rounding of the file's size; this is the truer."""
-        return max(self.x, self.y, key=lambda axis: axis.length).pitch
-
-    @property
-    def view(self) -> tuple[float, float, float, float]:
-        (x, width), (y, height) = self.x.shown, self.y.shown
-        return x, y, width, height
-
-
-def spectra(profiles: list[Array]) -> tuple[Floats, Floats]:
-    """Frequencies from 0 up to one period a pixel, and each profile's amplitudes at them."""
-    size = _OVERSAMPLING << (max(map(len, profiles)) - 1).bit_length()
-    return np.arange(size) / size, np.abs([np.fft.fft(profile, size) for profile in profiles])
-
-
-def peaks(strength: Floats) -> Indices:
-    """The local maxima above zero, highest first."""
-    inner = strength[1:-1]
-    found = 1 + np.flatnonzero((inner > strength[:-2]) & (inner >= strength[2:]) & (inner > 0))
-    return found[np.argsort(-strength[found], kind="stable")]
-
-
-def phase(positions: Array, weights: Floats | float, pitch: float) -> float:
-    """The offset of the lines, `pitch` apart, round which the weighted positions gather."""
-    turn = np.sum(weights * np.exp(2j * np.pi / pitch * positions))
-    return float(np.angle(turn)) / (2 * np.pi) * pitch

@@ -1,0 +1,52 @@
+"""What a copy may have picked up that would hide its grid: noise in its alpha, and scanlines."""
+
+import numpy as np
+
+from depixel.kinds import Pixels
+from depixel.read.colours import without_hidden
+
+_NEAR = 8
+"""Levels of alpha from clear, or from opaque, that nobody can see."""
+
+_DIM = 0.92
+"""A scanline has less than this share of the light of the brightest row."""
+
+_RESIDUE = 0.02
+"""The share of a picture's contrast that scanlines may leave unexplained: a JPEG's noise."""
+
+
+def without_alpha_noise(frames: Pixels) -> Pixels:
+    """The same array, unless nearly all partial alpha is scattered just off 0 and 255."""
+    alpha = frames[..., 3]
+    partial = np.bincount(alpha[(alpha != 0) & (alpha != 255)], minlength=256)
+    near = np.r_[partial[: _NEAR + 1], partial[255 - _NEAR :]]
+    # One or two levels are a choice, and a faint overlay has nothing opaque.
+    if (
+        np.count_nonzero(near) < 3
+        or near.sum() < max(0.95 * partial.sum(), alpha.size / 10)
+        or alpha.max() < 255 - _NEAR
+    ):
+        return frames
+    frames = frames.copy()
+    frames[..., 3] = np.where(alpha <= _NEAR, 0, np.where(alpha >= 255 - _NEAR, 255, alpha))
+    return without_hidden(frames)
+
+
+def without_scanlines(frames: Pixels) -> Pixels:
+    """The same array, unless it is groups of rows that are each a dimmed copy of the brightest."""
+    height, width = frames.shape[1:3]
+    light = frames[len(frames) // 2, :, :: width // 64 + 1, :3].reshape(height, -1).astype(float)
+    rows = light.sum(axis=1)
+    for period in range(2, min(8, height // 8) + 1):
+        means = rows[: height - height % period].reshape(-1, period).sum(axis=0)
+        if means.min() >= _DIM * means.max():
+            continue
+        phases, residues, sources = np.arange(height) % period, [], []
+        for before in range(period):
+            source = np.arange(height) - (phases - means.argmax() + before) % period + before
+            sources.append(np.where((source < 0) | (source >= height), np.arange(height), source))
+            gains = (means[phases] / means[phases[sources[-1]]].clip(1))[:, None]
+            residues.append(np.square(light - gains * light[sources[-1]]).sum())
+        if min(residues) <= _RESIDUE * max(residues):
+            return frames[:, sources[int(np.argmin(residues))]]
+    return frames
