@@ -25,6 +25,8 @@ def hinted(
 ) -> tuple[list[Cell], list[str]]:
     """The cells with the hints in their bitmaps, and a warning for each that does not apply."""
     placed = {"diagonals": hints.diagonals, "corners": hints.corners}
+    # Where a hint applies is the same for every method.
+    quickest = replace(options, curves="plain")
     applied: set[tuple[str, Place]] = set()
     # A sheet's repeated cells and an animation's held poses are still traced once.
     known: dict[object, tuple[Bitmap, Any]] = {}
@@ -41,7 +43,7 @@ def hinted(
                 diagonals=_marked(bitmap, bitmap.diagonals, own["diagonals"]),
                 corners=_marked(bitmap, bitmap.corners, own["corners"]),
             )
-            known[key] = changed, choices(changed, options)
+            known[key] = changed, choices(changed, quickest)
         bitmap, possible = known[key]
         for kind, entries in own.items():
             applied.update(
@@ -55,8 +57,7 @@ def hinted(
         f"{_MISSING[kind]} at ({x}, {y})" + f" in frame {frame}" * (frame is not None)
         for kind, entries in placed.items()
         for x, y, frame in entries
-        # Exact squares have nothing to correct.
-        if (kind, (x, y, frame)) not in applied and options.curves != "pixels"
+        if (kind, (x, y, frame)) not in applied
     ]
     stale += [
         f"the picture has no {colour_name(colour)}"

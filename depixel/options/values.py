@@ -193,4 +193,8 @@ folder, file = _path("a folder"), _path("a file")
 
 def hints(value: object) -> object:
     """From Python, the file's JSON value itself will do."""
-    return value if isinstance(value, Mapping) else word_or("auto", word_or("none", file))(value)
+    if isinstance(value, Mapping):
+        return value
+    return (
+        _word(value) if isinstance(value, str) and _word(value) in ("auto", "none") else file(value)
+    )
