@@ -92,24 +92,27 @@ def _tucked(
     turned = starts[ring] + (place + shown[ring]) % np.diff(starts)[ring]
     sides, hidden = sides[turned], hidden[turned]
     at = np.flatnonzero(~hidden)
-    points, controls = mesh.heads(sides[at]), mesh.along(sides[at])[:, 1:3]
+    spans = mesh.along(sides[at])[:, 1:]
     if len(under := np.flatnonzero(hidden)):
         begins = np.flatnonzero(~np.roll(hidden, 1)[under] | (place[under] == 0))
-        ends = np.append(begins[1:], len(under))
-        path, firsts = flattened(mesh.along(sides[under]))
-        path = np.insert(path, firsts[ends], mesh.heads(sides[under[ends - 1]]))
-        stretches, rings = starts_of(firsts[ends] - firsts[begins] + 1), ring[under[begins]]
-        vertices, nodes, bends = underlaps(
+        path, stretches = _paths(mesh.along(sides[under]), np.append(begins, len(under)))
+        rings = ring[under[begins]]
+        beside, ends, bends = underlaps(
             path, stretches, shapes[rings], shown[rings] == 0, obstacles
         )
-        at = np.append(at, under[begins][owners(stretches)[vertices]])
-        points, controls = (
-            np.append(points, nodes),
-            np.vstack([controls, bends[:, None].repeat(2, 1)]),
-        )
+        # A stretch's arcs take the place of its first side.
+        at = np.append(at, under[begins][owners(stretches)[beside]])
+        spans = np.vstack([spans, np.column_stack([bends, bends, ends])])
     order = np.argsort(at, kind="stable")
     starts = np.searchsorted(at[order], starts)
-    return tidied(Outlines(points[order], controls[order], starts, shapes))
+    return tidied(Outlines(spans[order, 2], spans[order, :2], starts, shapes))
+
+
+def _paths(spans: Points, starts: Indices) -> tuple[Points, Indices]:
+    """Chains of spans as polylines that have both their ends, and the polylines' starts."""
+    points, firsts = flattened(spans)
+    ends = spans[starts[1:] - 1, 3]
+    return np.insert(points, firsts[starts[1:]], ends), firsts[starts] + np.arange(len(starts))
 
 
 def tidied(rings: Outlines) -> Outlines:
