@@ -68,8 +68,8 @@ def test_a_hole_stays_if_anything_deep_inside_can_be_seen_through(core):
 
 def test_an_underlap_does_not_pass_over_a_clear_island():
     pixels = draw("""
-        ############ #..........# #..........# #...._.....# #..........#
-        #..........# #..........# #####..##### ____________
+        ____________ _##########_ _#........#_ _#.._.....#_ _#........#_
+        _#........#_ _#........#_ _####..####_ ____________
     """)
     assert misdrawn(svg_of(pixels), svg_of(pixels, layout="cutout"), pixels) == 0
 
@@ -87,6 +87,14 @@ def test_nothing_hidden_shows_however_smooth_the_curves(seed):
     pixels[0, 0] = PALETTE["r"]
     stacked, cutout = (written(pixels, layout, **options) for layout in ("stacked", "cutout"))
     assert misdrawn(stacked, cutout, pixels) < 0.01
+
+
+@needs_data
+@pytest.mark.parametrize("smoothness", [0, 0.5, 1])
+def test_yoshi_lies_on_a_solid_shape_although_his_eye_breaks_his_outline(smoothness):
+    pixels = np.array(Image.open(DATA / "paper" / "smw_yoshi_input.png").convert("RGBA"))
+    _, (_, base), *_ = paths(written(pixels, smoothness=smoothness))
+    assert covered(base, pixels)[(pixels != pixels[0, 0]).any(axis=-1)].mean() > 0.98
 
 
 @needs_data
