@@ -5,6 +5,7 @@ Host keeps out a site that points its own name at 127.0.0.1.
 """
 
 import json
+import os
 import secrets
 from contextlib import suppress
 from http import HTTPStatus
@@ -25,6 +26,8 @@ class Server(ThreadingTCPServer):
     """It listens once it is made. Port 0 takes any free one."""
 
     daemon_threads = True  # so that neither a long trace nor an idle browser delays the end
+    # A port stays blocked for a minute after use. On Windows this flag would let others share it.
+    allow_reuse_address = os.name != "nt"
 
     def __init__(self, editor: Editor, port: int = 0) -> None:
         self.editor, self.token = editor, secrets.token_urlsafe(24)

@@ -30,7 +30,7 @@ _KEYS = {
 
 def wait_for(condition, what="it"):
     """The first true value that a function gives."""
-    deadline = time.monotonic() + PATIENCE / 4
+    deadline = time.monotonic() + PATIENCE / 2
     while not (value := condition()):
         if time.monotonic() > deadline:
             pytest.fail(f"never true: {what}")

@@ -1,6 +1,7 @@
 """The gallery in Chromium and in Firefox."""
 
 import shlex
+from functools import cache
 from itertools import product
 from pathlib import Path
 
@@ -29,6 +30,7 @@ SPRITE = draw("""
     _#.,,,#_
     __####__
 """)
+REAL = "tiles/brick.png", "sprites/antialiased_bow.png", "animated/coin.gif"
 VARIANTS = list(product(["fit", "paper", "plain", "pixels"], ["flat", "smooth", "paper"]))
 
 
@@ -63,8 +65,7 @@ class Gallery(Page):
     def gives_what_its_command_gives(self):
         """Whether the link holds the bytes that the command writes, under the same name."""
         command, name = self.get("#command"), self.get("#download", "download")
-        assert main(shlex.split(command)[1:]) == 0
-        return self.download() == (name, Path(name).read_bytes())
+        return self.download() == (name, output_of(command, name))
 
 
 def at(picture, x, y):
@@ -308,6 +309,17 @@ def test_each_variant_is_explained_and_downloads_what_its_command_gives(page):
     assert "Nothing to blend" in page.get("#controls")
 
 
+@pytest.fixture(scope="module")
+def real_path(tmp_path_factory):
+    return written(tmp_path_factory.mktemp("real"), [DATA / "real" / name for name in REAL])
+
+
+@cache
+def output_of(command, name):
+    assert main(shlex.split(command)[1:]) == 0
+    return Path(name).read_bytes()
+
+
 @needs_data
 def test_real_sprites_open_in_every_variant(visit, real_path):
     page = visit(real_path).view(1)
@@ -326,18 +338,11 @@ def test_real_sprites_open_in_every_variant(visit, real_path):
             page.get(f"#viewer [name=curves][value={curves}]", "click()")
             page.get(f"#viewer [name=shading][value={shading}]", "click()")
             assert page.drawn().get("#problem") == ""
-            assert main(shlex.split(page.get("#command"))[1:]) == 0
             offered = page.js("files[document.querySelector('#download').href].text()")
-            assert offered == Path(page.get("#download", "download")).read_text()
+            assert offered.encode() == output_of(
+                page.get("#command"), page.get("#download", "download")
+            )
         page.press("n").drawn()
-
-
-REAL = "tiles/brick.png", "sprites/antialiased_bow.png", "animated/coin.gif"
-
-
-@pytest.fixture(scope="module")
-def real_path(tmp_path_factory):
-    return written(tmp_path_factory.mktemp("real"), [DATA / "real" / name for name in REAL])
 
 
 def test_an_error_in_drawing_shows_and_leaves_no_link(visit, tmp_path, monkeypatch):
