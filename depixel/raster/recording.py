@@ -64,6 +64,16 @@ class _Flattening(Surface):
         self._ready: dict[tuple[str, float], Array] = {}
         super().__init__(svg, target, size)
 
+    def draw(self, node: Any) -> None:
+        """Cairo keeps a clip that has only level and upright sides as boxes, and version 1.16
+        crashes on a tile that lies between them. A diagonal of no area makes it keep a path."""
+        super().draw(node)
+        context = self.context
+        if not self.stroke_and_fill and not node.children and context.has_current_point():
+            context.rel_move_to(0, 0)
+            context.rel_line_to(*context.device_to_user_distance(1, 1))
+            context.close_path()
+
     def append_path(self, node: Any) -> None:
         """Adds the polygons in one call; cairocffi would make one for each vertex."""
         xx, yx, xy, yy, _, _ = self.context.get_matrix().as_tuple()

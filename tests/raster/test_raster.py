@@ -19,6 +19,7 @@ from depixel.raster.document import natural_size
 from depixel.raster.draw import rasterize
 from depixel.raster.known import doubts
 from depixel.svg.write import write_svg
+from support.commands import in_process
 from support.renderers import difference
 from support.samples import FACE, svg_of
 from support.sprites import random_picture
@@ -134,6 +135,18 @@ print(Recording(prepared(svg, size), size).samples(25000, 27000, 8, 8).min() >> 
     picture = Path(__file__).parents[2] / "input" / "television_input.png"
     result = subprocess.run([sys.executable, "-c", code, picture], capture_output=True, timeout=120)
     assert (result.returncode, result.stdout.strip()) == (0, b"255")
+
+
+@pytest.mark.parametrize(
+    "clip",
+    ['<path d="M0 0H8V1H1V8H0Z"/>', '<rect width="8" height="1"/><rect width="1" height="8"/>'],
+)
+def test_a_tile_may_lie_in_the_hollow_of_a_clip(run, clip):
+    """Cairo crashed on this too."""
+    body = f'<clipPath id="c">{clip}</clipPath><g clip-path="url(#c)">{SQUARE}</g>'
+    Path("a.svg").write_text(svg(body))
+    assert in_process("render", "a.svg", "-o", "a.png", "--width", "512").returncode == 0
+    assert np.asarray(Image.open("a.png"))[..., 3].sum() == 255 * 15 * 64**2
 
 
 def test_the_image_can_be_changed():
