@@ -12,6 +12,7 @@ const STAGES = {
   resolved: "No edges cross now. Red diagonals won their votes.",
   cells: "Each pixel is reshaped to touch the neighbours that it is joined to.",
   splines: "Black splines are visible edges, green ones soft. Red points form corner patterns.",
+  fit: "Blue follows fitted lines and arcs, black a run of pixels, green anti-aliasing. Red dots are corners; orange ones were weighed and left round.",
   curves: "The finished curves of the chosen method, with their nodes.",
 };
 const NO_STAGES = "This picture is too large to carry its stages. --debug FOLDER draws them.";
