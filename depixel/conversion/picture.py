@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from depixel.conversion.drawings import Drawing, drawings
-from depixel.conversion.encode import file_of, notes_on
+from depixel.conversion.encode import converted, file_of, notes_on
 from depixel.conversion.jobs import Event, File, Job, Output, Remark, attempt
 from depixel.options import Options
 from depixel.options.formats import FORMATS
@@ -73,7 +73,6 @@ def _printing(page: Page, options: Options, name: str) -> str:
 
 
 def _show_stages(parts: list[Drawing], job: Job, send: Send) -> None:
-    from depixel.raster.files import raster_file, svg_size
     from depixel.views.stages import stage_svgs
 
     cells = [(cell, part) for part in parts if not part.frames[0] for cell in part.cells]
@@ -88,8 +87,5 @@ def _show_stages(parts: list[Drawing], job: Job, send: Send) -> None:
         for stage, svg in stage_svgs(cell.frames[0], job.options, view).items():
             for output in (output for output in job.outputs if output.stages):
                 with attempt(send):
-                    data = svg.encode()
-                    if output.format != "svg":
-                        size = svg_size(svg, no_limits=job.options.no_limits)
-                        data = raster_file([svg], size, output.format)
+                    data = converted(svg, output.format, job.options)
                     send(File(output.labelled(f"{cell.label}_{stage}"), data))

@@ -115,7 +115,7 @@ def test_too_many_edges_are_refused_unless_a_way_out_is_taken():
 
 def test_edges_are_counted_in_the_art_and_not_in_its_enlargement(monkeypatch):
     monkeypatch.setattr(limits, "MAX_EDGES", 1000)
-    assert load(enlarged(sprite(0), 8)).pitch == 8
+    assert load(enlarged(sprite(0), 8)).page.pitch == (8, 8)
     with pytest.raises(LimitError):
         load(enlarged(sprite(0), 8), grid=1)
 
