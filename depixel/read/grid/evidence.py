@@ -68,7 +68,9 @@ def _weigh_inexact(sides: tuple[Side, Side], x: Fit, y: Fit) -> Verdict:
     if drawn < needed:
         return "no"
     faint = _CLEAR_CORNER * any(side.is_grainy for side in sides)
-    lost = 0 if smooth else _count_hidden(_corners(sides[0].frames, faint), x.axis, y.axis)
+    # Tiles and captions lie on regular grids; on one that drifts, what strays is the grain.
+    excused = smooth or (x.axis.spread and y.axis.spread and faint)
+    lost = 0 if excused else _count_hidden(_corners(sides[0].frames, faint), x.axis, y.axis)
     kept = np.count_nonzero(_corners(art, faint))
     if misfit < _SURE and lost <= min(kept / 2, _LOST_PER_STAIR * (drawn - needed)):
         return "sure"
@@ -104,8 +106,9 @@ def _measure(art: Pixels, faint: int) -> tuple[int, int, int]:
 
 
 def _tones(frames: Pixels) -> Indices:
-    """The sum of the channels."""
-    tones: Indices = np.einsum("...k->...", frames, dtype=np.int16)
+    """The sum of the premultiplied channels."""
+    light = np.einsum("...k->...", frames[..., :3], dtype=np.int32)
+    tones: Indices = ((light + 255) * frames[..., 3] // 255).astype(np.int16)
     return tones
 
 
