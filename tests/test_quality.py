@@ -1,13 +1,16 @@
 """A small, seeded part of the quality benchmark, and checks that its figures mean what they say."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pytest
 from PIL import ImageDraw
 
+from benchmarks.quality.drawings import clean, drawing, ramp, rendered
 from benchmarks.quality.figures import line_figures, measure, shape_figures
 from benchmarks.quality.shapes import Line, Shape, material
+from benchmarks.quality.tones import image_of, measure_style, tone_figures, with_tones
 from benchmarks.quality.tools import SCALE, with_depixel
 from benchmarks.quality.truth import filled, measure_truth
 
@@ -85,3 +88,19 @@ def test_a_line_wavers_if_its_sides_wave_together_and_swells_if_opposed(sign, wa
     figures = line_figures(LEVEL_LINE, filled(np.concatenate(sides), CANVAS))
     assert figures["line waver"] == pytest.approx(waver / np.sqrt(2), abs=0.01)
     assert figures["line swell"] == pytest.approx(swell / np.sqrt(2), abs=0.01)
+
+
+def test_a_rendered_sprite_comes_nearer_its_drawing_than_a_clean_one():
+    drawings = [drawing(rng) for rng in np.random.default_rng(1).spawn(3)]
+    auto, keep = (partial(with_tones, "flat", antialias) for antialias in ("auto", "keep"))
+    undone, kept = (measure_style(tool, rendered, drawings) for tool in (auto, keep))
+    assert undone["error"] < 0.7 * measure_style(auto, clean, drawings)["error"]
+    assert undone["clutter"] < kept["clutter"] / 5
+
+
+def test_a_true_gradient_has_no_clutter_and_its_bands_have():
+    art = drawing(np.random.default_rng(1))
+    truth, banded = ramp(art)[1], ramp(replace(art, light=np.rint(art.light * 4) / 4))[1]
+    exact = tone_figures(truth, image_of(truth))
+    assert exact == pytest.approx({"error": 0, "clutter": 0}, abs=0.15)
+    assert tone_figures(truth, image_of(banded))["clutter"] > 0.5

@@ -1,4 +1,4 @@
-"""Prints, in Markdown, how near depixel and its peers come to shapes and drawings that are known."""
+"""Prints, in Markdown, how near depixel and its peers come to known shapes and drawings."""
 
 import argparse
 from collections.abc import Iterator, Sequence

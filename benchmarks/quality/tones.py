@@ -34,7 +34,7 @@ def tone_tools() -> list[Tool]:
 
 
 def with_tones(shading: Shading, antialias: Undoing, source: Image.Image) -> Image.Image:
-    scene = depixel.vectorize(source, shading=shading, antialias=antialias)
+    scene = depixel.vectorize(source, antialias=antialias)
     return drawn(depixel.to_svg(scene, shading=shading), source.size)
 
 

@@ -1,7 +1,7 @@
 """The pixels of all frames and cells in one list, each with its neighbours."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -39,11 +39,9 @@ class Canvas:
         listed = np.concatenate([*(packed(b.pixels).ravel() for b in bitmaps), np.zeros(1, "<u4")])
         codes, colours = np.unique(listed, return_inverse=True)
         palette = unpacked(codes)
-        values = palette.astype(float)
-        values[:, :3] *= values[:, 3:] / 255
         shapes = [bitmap.pixels.shape[:2] for bitmap in bitmaps]
         around = np.full((len(listed), 9), len(listed) - 1, np.int32)
-        canvas = cls(palette, values, colours.astype(np.int32), around, shapes)
+        canvas = cls(palette, _premultiplied(palette), colours.astype(np.int32), around, shapes)
         numbers = canvas.split(np.arange(len(listed), dtype=np.int32))
         for bitmap, own, windows in zip(bitmaps, numbers, canvas.split(around), strict=True):
             if bitmap.border == "clear":
@@ -53,6 +51,16 @@ class Canvas:
             for place, (y, x) in enumerate(np.ndindex(3, 3)):
                 windows[..., place] = padded[y : y + own.shape[0], x : x + own.shape[1]]
         return canvas
+
+    def with_colours(self, values: Floats) -> tuple[Self, Indices]:
+        """With these premultiplied colours in the palette, and their places there."""
+        alpha = values[:, 3:].clip(1, 255)
+        straight = np.hstack([values[:, :3] * 255 / alpha, alpha]).clip(0, 255)
+        known, codes = packed(self.palette), packed(np.rint(straight).astype(np.uint8))
+        listed = np.append(known, np.setdiff1d(codes, known))
+        order, palette = np.argsort(listed), unpacked(listed)
+        places = order[np.searchsorted(listed, codes, sorter=order)]
+        return replace(self, palette=palette, values=_premultiplied(palette)), places
 
     def split(self, listed: Array) -> list[Array]:
         """Views of a list with an entry for each pixel, shaped as the bitmaps are."""
@@ -74,3 +82,9 @@ class Canvas:
         marked = np.zeros(len(self.colours), bool)
         marked[self.around[pixels]] = True
         return np.flatnonzero(marked)
+
+
+def _premultiplied(palette: Pixels) -> Floats:
+    values = palette.astype(float)
+    values[:, :3] *= values[:, 3:] / 255
+    return values

@@ -17,7 +17,7 @@ def measured_edges(canvas: Canvas, labels: Indices, mixtures: Mixtures) -> tuple
     offsets, soft = _crossings(canvas, labels, mixtures)
     # Two pure pixels put an anti-aliased edge exactly between them, but say nothing of a hard one.
     near, ahead = np.broadcast_arrays(labels[:, None], labels[canvas.around[:, [RIGHT, DOWN]]])
-    crack = near != ahead
+    crack = _cracks(canvas, labels)
     low, high = np.sort([near[crack], ahead[crack]], axis=0).astype(np.int64)
     pair = np.unique(low << 32 | high, return_inverse=True)[1]
     soft[crack] |= (np.bincount(pair, soft[crack]) >= _SOFT_SHARE * np.bincount(pair))[pair]
@@ -36,7 +36,7 @@ def _crossings(canvas: Canvas, labels: Indices, mixtures: Mixtures) -> tuple[Flo
     Measuring what each ink spills over the crack holds even where a pixel has a third ink.
     """
     ahead = canvas.around[:, [RIGHT, DOWN]]
-    near, axis = crack = np.nonzero(labels[:, None] != labels[ahead])
+    near, axis = crack = np.nonzero(_cracks(canvas, labels))
     far = ahead[crack]
     forth = _spill(canvas, labels, mixtures, near, np.array([RIGHT, DOWN])[axis])
     back = _spill(canvas, labels, mixtures, far, np.array([LEFT, UP])[axis])
@@ -44,6 +44,13 @@ def _crossings(canvas: Canvas, labels: Indices, mixtures: Mixtures) -> tuple[Flo
     offsets[crack] = np.clip(forth - back, -0.5, 0.5)
     soft[crack] = np.minimum(*(mixtures.share(at, labels[at]) for at in (near, far))) < 0.99 * WHOLE
     return offsets, soft
+
+
+def _cracks(canvas: Canvas, labels: Indices) -> Mask:
+    """A Bitmap has no place for cracks on its left and top borders, so all four go without."""
+    ahead = canvas.around[:, [RIGHT, DOWN]]
+    cracks: Mask = (labels[:, None] != labels[ahead]) & (ahead != len(labels) - 1)
+    return cracks
 
 
 def _spill(

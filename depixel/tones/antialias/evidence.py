@@ -1,4 +1,4 @@
-"""Whether a picture has a renderer's anti-aliasing, and which translucency is not that."""
+"""Whether a picture has a renderer's anti-aliasing."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,17 +7,13 @@ import numpy as np
 
 from depixel.arrays import packed
 from depixel.bitmap import Bitmap
-from depixel.kinds import Mask
 from depixel.tones.antialias.canvas import CLEAR, DOWN, LEFT, RIGHT, UP, Canvas
-from depixel.tones.antialias.mixtures import WHOLE
 from depixel.tones.antialias.rendered import Unmixing
 
 # A renderer leaves at least this many colours that fill no 2×2 block, and this many for each ink.
 _LEAST_COLOURS, _COLOURS_PER_INK = 10, 3
 # Bare steps that are put down to square corners: this many, and one for so many soft pixels.
 _CORNERS, _PIXELS_PER_CORNER = 4, 10
-# From this alpha up, a pixel is part of a body and not of a shadow.
-_BODY = 230
 # The least colours per ink and flatness: for `auto`, for `undo`, and for `undo` on a picture that
 # has bare steps too.
 _SURE, _ASKED, _ASKED_IF_HARD = (4, 0.4), (2.5, -2), (3.5, 0.6)
@@ -29,10 +25,11 @@ def unmixed_if_rendered(bitmaps: Sequence[Bitmap], asked: bool) -> Unmixing | No
     if not first.many_colours or (first.staircases and not asked):
         return None
     canvas = Canvas.of(bitmaps)
-    is_hard = first.staircases or has_hard_silhouette(canvas)
+    hard_silhouette = has_hard_silhouette(canvas)
+    is_hard = first.staircases or hard_silhouette
     if is_hard and not asked:
         return None
-    unmixing = Unmixing(canvas, shadows(canvas))
+    unmixing = Unmixing(canvas, hard_silhouette)
     unmixing.solve()
     colours, flat = _ASKED_IF_HARD if is_hard else _ASKED if asked else _SURE
     return unmixing if colours_per_ink(unmixing) >= colours and flatness(unmixing) >= flat else None
@@ -66,20 +63,6 @@ def signs(bitmaps: Sequence[Bitmap]) -> Signs:
     return Signs(True, _too_many(bare.sum(), (~np.isin(listed, solid)).sum()))
 
 
-def shadows(canvas: Canvas) -> Mask:
-    """Translucent pixels that do not smooth an edge: shadows, glows and smoke."""
-    alpha = canvas.palette[canvas.colours, 3]
-    translucent: Mask = (alpha > 0) & (alpha < 255)
-    window = alpha[canvas.around.T]
-    if has_hard_silhouette(canvas):
-        return translucent
-    apart = translucent & (window.max(axis=0) < _BODY)
-    found: Mask = apart & (window.min(axis=0) > 0)
-    for _ in range(3):
-        found = apart & found[canvas.around.T].any(axis=0)
-    return found
-
-
 def has_hard_silhouette(canvas: Canvas) -> bool:
     alpha = canvas.palette[canvas.colours, 3]
     clear = (alpha == 0)[canvas.around.T]
@@ -96,12 +79,14 @@ def colours_per_ink(unmixing: Unmixing) -> float:
 
 
 def flatness(unmixing: Unmixing) -> float:
-    """The share of the figure that is one ink, less twice the share that no mixture explains.
+    """The share of the figure that has one paint, less twice the share that no mixture explains.
 
     Texture and shading can be unmixed too, after a fashion, but few of their pixels are pure.
     """
     figure = (unmixing.labels != CLEAR) & (unmixing.flat | ~unmixing.fixed)
-    pure = unmixing.mixtures.shares[figure].max(axis=1) > 0.9 * WHOLE
+    inks, shares = unmixing.mixtures.inks[figure], unmixing.mixtures.shares[figure]
+    painted = shares * (inks != CLEAR)
+    pure = painted.max(axis=1) > 0.9 * painted.sum(axis=1)
     return float(
         (pure.sum() - 2 * ((unmixing.errors > 4) | unmixing.misfits)[figure].sum())
         / max(len(pure), 1)

@@ -27,8 +27,9 @@ _LUMA = np.array([0.3, 0.59, 0.11])
 _HUE = 0.5
 # What an opaque pixel on a clear background was meant to blend with.
 _PAGE = (170, 170, 170, 255)
-# A halfway colour has at least this share of each end, and is off the line by this share of it.
-_LEAST_SHARE, _OFF_LINE = 0.1, 0.22
+# A halfway colour has at least this share of each end, and is off the line between them by at
+# most this share of its length, and this distance.
+_LEAST_SHARE, _OFF_LINE, _FAR = 0.1, 0.22, 45
 # A bead's longest run, and the least distance between its ends.
 _RUN, _CONTRAST = 3, 60
 # An outline is darker than this, and its beads are this near the line to the backdrop.
@@ -87,7 +88,9 @@ def _between(canvas: Canvas, pixels: Indices) -> _Between:
     contrast = np.linalg.norm(way, axis=1) + 1e-9
     share = (way * goal).sum(axis=1) / contrast**2
     off_line = np.linalg.norm(goal - share[:, None] * way, axis=1)
-    fits = (np.abs(share - 0.5) < 0.5 - _LEAST_SHARE) & (off_line <= _OFF_LINE * contrast)
+    fits = (np.abs(share - 0.5) < 0.5 - _LEAST_SHARE) & (
+        off_line <= np.minimum(_OFF_LINE * contrast, _FAR)
+    )
     return _Between(pixel, first, second, share, contrast, off_line)[fits]
 
 

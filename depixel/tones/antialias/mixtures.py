@@ -15,7 +15,7 @@ WHOLE = 1024
 """A whole pixel. Shares are whole numbers, so that their sums are the same in any order."""
 
 # A line is at least this wide, and covers less than this much of a 3×3 window.
-_THINNEST_LINE, _LINE_AREA = 0.6, 3.2
+_THINNEST_LINE, _LINE_AREA = 0.5, 3.6
 
 
 @dataclass(frozen=True, eq=False)

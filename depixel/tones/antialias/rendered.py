@@ -9,13 +9,11 @@ import numpy as np
 
 from depixel.arrays import chunks, components
 from depixel.kinds import Floats, Indices, Mask
-from depixel.tones.antialias.canvas import BLOCKS, CENTRE, CLEAR, CORNERS, SIDES, Canvas
+from depixel.tones.antialias.areas import flat_inks, flat_pixels, shadows
+from depixel.tones.antialias.canvas import CENTRE, CORNERS, SIDES, Canvas
+from depixel.tones.antialias.inks import line_inks, unthinned
 from depixel.tones.antialias.mixtures import NONE, WHOLE, Mixtures, best_mixtures, main_inks
 
-# A 2×2 block is flat if no channel varies by more than this, and flat colours this near are one.
-_FLAT, _SAME_INK = 3, 5
-# A 3×3 window that varies by more than this, but evenly, is a gradient.
-_SLOPE = 12
 # The error that a mixture may have. It grows each round, so exact explanations come first.
 _TOLERANCE, _LOOSENING, _ROUNDS = 4.5, 1.25, 8
 # A pixel that still has this error in the end keeps its own colour.
@@ -28,22 +26,24 @@ _PRICES = np.array([0.2, 0.8, 0.8, 1.6, 2, np.inf])
 _AT_CORNER, _TAIL = 0.5, 0.25
 # Around an edge an ink's share does not stay between these.
 _LEVEL = 0.2, 0.85
+# The most error with which a new ink is taken for a thinned form of another.
+_THINNED_ERROR = 4
+# From this alpha up, a new ink is an opaque one that fills no pixel.
+_NEARLY_OPAQUE = 130
 # A colour that recurs is more likely pure; this is the power of its count.
 _RECURRENCE = 0.4
-# An ink is a thinned form of a commoner one if it has at least this share of it, with this error.
-_THINNED, _THINNED_ERROR, _COMMON_INKS = 0.45, 2, 48
 
 
 class Unmixing:
     """The work in progress. `labels` has the ink that each pixel becomes, or NONE as yet."""
 
-    def __init__(self, canvas: Canvas, kept: Mask) -> None:
-        """`kept` pixels stay as they are."""
+    def __init__(self, canvas: Canvas, hard_silhouette: bool) -> None:
         self.canvas = canvas
-        self.flat = _flat_pixels(canvas)
+        self.flat = flat_pixels(canvas)
+        kept = shadows(canvas, self.flat, hard_silhouette)
         self.fixed = self.flat | kept
         self.labels = np.where(kept, canvas.colours, NONE)
-        self.labels[self.flat] = _flat_inks(canvas, self.flat)
+        self.labels[self.flat] = flat_inks(canvas, self.flat)
         self.mixtures = Mixtures.pure(self.labels)
         self.errors = np.zeros(len(kept))
         self.misfits, self.purified = np.zeros((2, len(kept)), bool)
@@ -132,7 +132,7 @@ class Unmixing:
     def _offers(self, unexplained: Indices, recurrence: Floats) -> Indices:
         """A new ink for each patch of unexplained pixels, offered to them and their neighbours.
 
-        No mixture is further from the known inks than the missing ink itself is.
+        The pixel that is furthest from the known inks has most of the missing one.
         """
         around, colours = self.canvas.around[unexplained], self.canvas.colours[unexplained]
         member, place = np.nonzero(self.labels[around] == NONE)
@@ -140,8 +140,15 @@ class Unmixing:
         errors = np.nan_to_num(self.errors[unexplained], posinf=0)
         order = np.lexsort((colours, (errors + 1) * recurrence[colours], patch))
         worst = order[np.diff(patch[order], append=-1) != 0]
+        sides = self._choices(unexplained[worst], None)[0][:, :2]
+        inks, values = colours[worst], self.canvas.values
+        purer = line_inks(values[inks], values[sides], values[colours], patch)
+        purer = np.where((sides != NONE).all(axis=1, keepdims=True), purer, values[inks])
+        differs = (np.abs(purer - values[inks]).max(axis=1) > 3) | (values[inks, 3] < 255)
+        purer *= np.where(purer[:, 3:] >= _NEARLY_OPAQUE, 255 / purer[:, 3:].clip(1), 1)
+        self.canvas, inks[differs] = self.canvas.with_colours(purer[differs])
         offers = np.full(len(self.labels), NONE)
-        np.maximum.at(offers, around, colours[worst][patch, None])
+        np.maximum.at(offers, around, inks[patch, None])
         return offers
 
     def _purify(self) -> Indices:
@@ -160,46 +167,8 @@ class Unmixing:
         own, beside = labels[pixels, None].astype(np.int64), labels[self.canvas.around[pixels]]
         ink, thinner = np.divmod(np.unique((own * count + beside)[beside != NONE]), count)
         uses = np.bincount(labels[labels != NONE], minlength=count)
-        common = np.argsort(-uses, kind="stable")[: min(_COMMON_INKS, np.count_nonzero(uses))]
-
-        goal, way = (values[ink] - values[thinner])[:, None], values[common] - values[thinner, None]
-        share = (goal * way).sum(axis=2) / ((way * way).sum(axis=2) + 1e-9)
-        share = share.clip(np.where(thinner == CLEAR, 0.1, _THINNED)[:, None], 1)
-        # Adding the share prefers the strongest of several inks that would do.
-        errors = np.linalg.norm(share[..., None] * way - goal, axis=2) + share - 1
-        errors[(share > 0.97) & (uses[common] <= uses[ink, None])] = np.inf
-        errors[ink[:, None] == common] = np.inf
-        least = errors.min(axis=1)
-        order = np.lexsort((least, ink))
-        best = order[np.diff(ink[order], prepend=-1) != 0]
-        best = best[least[best] < _THINNED_ERROR * self.tolerance / _TOLERANCE]
-        purer = np.arange(count)
-        purer[ink[best]] = common[errors[best].argmin(axis=1)]
+        purer = unthinned(values, uses, ink, thinner, min(self.tolerance / 2, _THINNED_ERROR))
         changed: Indices = pixels[purer[labels[pixels]] != labels[pixels]]
         labels[changed] = purer[labels[changed]]
         self.purified[changed] = True
         return changed
-
-
-def _flat_pixels(canvas: Canvas) -> Mask:
-    """The pixels that no edge passes through: clear, in a flat block, or in an even gradient."""
-    blocks = canvas.around[:, BLOCKS[3]]
-    spread = np.ptp(canvas.values.astype(np.float32)[canvas.colours[blocks.T]], axis=0)
-    flat: Mask = canvas.colours == CLEAR
-    flat[blocks[(spread <= _FLAT).all(axis=1)]] = True
-    window = canvas.values.astype(np.float32)[canvas.colours[canvas.around.T]]
-    bend = np.abs(window[:4] + window[:4:-1] - 2 * window[CENTRE]).max(axis=(0, 2))
-    flat[canvas.around[(bend <= _FLAT) & (np.ptp(window, axis=0).max(axis=1) > _SLOPE)]] = True
-    return flat
-
-
-def _flat_inks(canvas: Canvas, flat: Mask) -> Indices:
-    """For each flat pixel, the commonest colour that is all but its own."""
-    counts = np.bincount(canvas.colours[flat])
-    inks, rest = np.arange(len(counts)), np.flatnonzero(counts)
-    rest = rest[np.lexsort((-counts[rest], rest != CLEAR))]
-    while len(rest):
-        same = np.linalg.norm(canvas.values[rest] - canvas.values[rest[0]], axis=1) <= _SAME_INK
-        inks[rest[same]] = rest[0]
-        rest = rest[~same]
-    return inks[canvas.colours[flat]]

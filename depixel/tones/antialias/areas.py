@@ -1,0 +1,57 @@
+"""The pixels of a rendered picture that are no mixtures: flat areas, gradients and shadows."""
+
+import numpy as np
+
+from depixel.kinds import Indices, Mask
+from depixel.tones.antialias.canvas import BLOCKS, CENTRE, CLEAR, Canvas
+
+# A 2×2 block is flat if no channel varies by more than this, and flat colours this near are one.
+_FLAT, _SAME_INK = 2, 5
+# A 3×3 window that varies by more than this, and bends by no more than that, is a gradient.
+_SLOPE, _BEND = 6, 4
+# From this alpha up, a pixel is part of a body and not of a shadow.
+_BODY = 230
+
+
+def flat_pixels(canvas: Canvas) -> Mask:
+    """The pixels that no edge passes through: clear, in a flat block, or in an even gradient."""
+    blocks = canvas.around[:, BLOCKS[3]]
+    spread = np.ptp(canvas.values.astype(np.float32)[canvas.colours[blocks.T]], axis=0)
+    flat: Mask = canvas.colours == CLEAR
+    flat[blocks[(spread <= _FLAT).all(axis=1)]] = True
+    window = canvas.values.astype(np.float32)[canvas.colours[canvas.around.T]]
+    bend = np.abs(window[:4] + window[:4:-1] - 2 * window[CENTRE]).max(axis=(0, 2))
+    # The middle of an edge is even too, but its neighbours are not.
+    even = (bend <= _BEND) & (np.ptp(window, axis=0).max(axis=1) > _SLOPE)
+    blocks = blocks[even[blocks].all(axis=1)]
+    flat[canvas.around[blocks]] = True
+    return flat
+
+
+def flat_inks(canvas: Canvas, flat: Mask) -> Indices:
+    """For each flat pixel, the commonest colour that is all but its own."""
+    counts = np.bincount(canvas.colours[flat])
+    inks, rest = np.arange(len(counts)), np.flatnonzero(counts)
+    rest = rest[np.lexsort((-counts[rest], rest != CLEAR))]
+    while len(rest):
+        same = np.linalg.norm(canvas.values[rest] - canvas.values[rest[0]], axis=1) <= _SAME_INK
+        inks[rest[same]] = rest[0]
+        rest = rest[~same]
+    return inks[canvas.colours[flat]]
+
+
+def shadows(canvas: Canvas, flat: Mask, hard_silhouette: bool) -> Mask:
+    """Translucent pixels that smooth no edge: they fade over a wider stretch than an edge does.
+
+    If the silhouette is not anti-aliased, that goes for all of them.
+    """
+    alpha = canvas.palette[canvas.colours, 3]
+    translucent: Mask = (alpha > 0) & (alpha < 255) & ~flat
+    if hard_silhouette:
+        return translucent
+    around = canvas.around.T
+    apart = translucent & (alpha[around].max(axis=0) < _BODY)
+    found: Mask = apart & (alpha[around].min(axis=0) > 0) & (translucent[around].sum(axis=0) > 6)
+    for _ in range(3):
+        found = apart & found[around].any(axis=0)
+    return found
