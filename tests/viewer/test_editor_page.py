@@ -94,6 +94,11 @@ def test_a_drag_changes_nothing_and_a_click_finds_its_place_when_zoomed(edit):
     assert page.tap(3, 3).save() == FLIPPED
 
 
+def test_a_click_among_places_too_small_to_show_only_zooms_in(edit):
+    page = edit(save("cross.png", CROSS), padding=100)
+    assert page.tap(3, 3).hints() == [] and page.get("#zoom-text") == "4.0×"
+
+
 def test_a_click_makes_a_corner_sharp_and_two_colours_blend(edit):
     page = edit(save("cross.png", "...... ..##.. ..##.. ...... rrrrrr rrrrrr"))
     assert page.press("2").settled().colour(2.1, 1.1) == PALETTE["."]
@@ -105,7 +110,7 @@ def test_a_click_makes_a_corner_sharp_and_two_colours_blend(edit):
         "corners": [{"at": [2, 1], "sharp": True}],
         "colours": [{"pair": ["#dc1e1e", "#ffffff"], "blend": True}],
     }
-    assert page.click("#hints [aria-label]").settled().colour(2.1, 1.1) == PALETTE["."]
+    assert page.click("#hints li:last-child [aria-label]").settled().colour(2.1, 1.1) == PALETTE["."]
 
 
 def test_the_download_is_what_the_command_gives_and_a_reload_keeps_the_sliders(page):

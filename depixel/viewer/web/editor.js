@@ -63,7 +63,7 @@ function statusText() {
   }
   if (!places || !shown?.result) return "";
   if (!places.length) return `No ${tool} can be changed here.`;
-  return isDistant() ? "Zoom in to see the places that can be changed." : "";
+  return isDistant() ? "Click or zoom in to see the places that can be changed." : "";
 }
 
 watch(["aim", "places", "hints", "shown", "zoom"], () => ($("status").textContent = statusText()));
@@ -88,7 +88,7 @@ function hintItem(hint) {
 watch(["hints"], () => {
   const hints = listOf(state.hints);
   $("count").textContent = hints.length ? counted(hints.length, "hint") : "No hints yet";
-  $("hints").replaceChildren(...hints.map(hintItem));
+  $("hints").replaceChildren(...hints.reverse().map(hintItem));
 });
 
 // Start

@@ -3,7 +3,7 @@
 import { shortcuts } from "./controls.js";
 import { move } from "./easel.js";
 import { hintsOf, inFrame, listOf, nameOf, without } from "./hints.js";
-import { pixelWidth, pointOf } from "./marks.js";
+import { isDistant, pixelWidth, pointOf } from "./marks.js";
 import { $, set, state, watch } from "./state.js";
 import { change, SETTINGS } from "./work.js";
 
@@ -26,7 +26,7 @@ function distanceToSpan(x, y, [x0, y0, x1, y1, x2, y2]) {
 }
 
 function placeAt(event) {
-  if (!state.places || !state.shown) return null;
+  if (!state.places || !state.shown || isDistant()) return null;
   const box = $("overlay").getBoundingClientRect();
   const [left, top, width, height] = state.shown.source.view;
   const x = left + ((event.clientX - box.x) / box.width) * width;
@@ -106,7 +106,8 @@ export const removeHint = (hint) => change({ hints: without(state.hints, hint, h
 $("view").addEventListener("tap", ({ detail: event }) => {
   const place = placeAt(event);
   if (place) flip(place, event.shiftKey);
-  else set({ playing: false });
+  else if (state.playing) set({ playing: false });
+  else if (state.shown && isDistant()) move({ doublings: 2, about: [event.x, event.y] });
 });
 
 $("view").addEventListener("keydown", ({ key, shiftKey }) => {

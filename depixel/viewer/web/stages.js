@@ -8,6 +8,7 @@ import { element, explain } from "./words.js";
 
 const STAGES = {
   none: "Lays a step of the tracer over the picture.",
+  tones: "Green stitches join shades of one material. Red dots are pixels whose anti-aliasing or dithering was undone.",
   graph: "Blue joins similar pixels. Red diagonals cross, and are put to the vote.",
   resolved: "No edges cross now. Red diagonals won their votes.",
   cells: "Each pixel is reshaped to touch the neighbours that it is joined to.",
