@@ -20,6 +20,12 @@ BUSY_SIDE, BUSY_COLOURS, BUSY_SHARE = 128, 128, 0.7
 """A grey or indexed photograph is larger than a tile, has more colours than dithered art, and
 more of its neighbouring pixels differ than in a scene, where a fifth is already many."""
 
+BYTES_PER_EDGE, LARGE_SVG = 25, 5_000_000
+"""About what an edge adds to the SVG of a noisy picture, and the bytes that are worth a word."""
+
+GRAINY_SHARE = 0.4
+"""BUSY_SHARE for a picture whose SVG will be large, where a missed warning costs more."""
+
 
 def check_size(width: int, height: int, frames: int) -> None:
     if width * height * frames > MAX_SOURCE_SIDE**2:
@@ -49,13 +55,20 @@ def check_edges(frames: Pixels) -> None:
 
 
 def doubts(frames: Pixels) -> list[str]:
-    """A warning if the first frame does not look like pixel art."""
+    """A warning if the first frame does not look like pixel art, with the size if that is large."""
     count = count_colours(frames[0])
-    pixels = frames[0, ..., 0].size
-    busy = pixels >= BUSY_SIDE**2 and count_edges(frames[0]) > BUSY_SHARE * 2 * pixels
-    if count <= (BUSY_COLOURS if busy else MANY_COLOURS):
+    if count <= BUSY_COLOURS:
         return []
+    pixels, edges = frames[0, ..., 0].size, count_edges(frames[0])
+    share = GRAINY_SHARE if edges * BYTES_PER_EDGE >= LARGE_SVG else BUSY_SHARE
+    if count <= MANY_COLOURS and (pixels < BUSY_SIDE**2 or edges <= share * 2 * pixels):
+        return []
+    said = f"this does not look like pixel art ({count:,} colours)"
+    size = count_edges(frames) * BYTES_PER_EDGE
+    if size < LARGE_SVG:
+        return [f"{said}; --colors N reduces them, and --grid N undoes an enlargement"]
+    pitch = max(2, max(frames.shape[1:3]) // BUSY_SIDE)
     return [
-        f"this does not look like pixel art ({count:,} colours); "
-        "--colors N reduces them, and --grid N undoes an enlargement"
+        f"{said}, and its SVG may reach {size // 10**6} MB; if it is enlarged, pass the size of "
+        f"its pixels as --grid N, or try --grid {pitch} --colors 32 to make pixel art of it"
     ]
