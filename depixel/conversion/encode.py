@@ -70,8 +70,9 @@ def notes_on(drawing: Drawing, names: set[str], options: Options) -> list[str]:
     notes += renderer_notes()
     if options.edges == "hard" and options.shading != "flat":
         notes.append("--edges hard adds no colours, so the raster has no shading")
-    if options.edges == "hard" and options.dither == "undo":
-        notes.append("--edges hard adds no colours, so undone dithering takes the source's nearest")
+    blends = options.dither == "undo" or (options.dither == "auto" and options.shading == "smooth")
+    if options.edges == "hard" and blends:
+        notes.append("with --edges hard, any blended dithering takes the source's nearest colour")
     return notes
 
 
