@@ -144,7 +144,7 @@ def test_all_of_pngsuite_is_decoded_as_the_specification_says():
     wrong = [
         path.name
         for path in paths
-        if not np.array_equal(still(path), by_the_specification(path.read_bytes()))
+        if not np.array_equal(still(path, grid=1), by_the_specification(path.read_bytes()))
     ]
     assert paths
     assert wrong == []
