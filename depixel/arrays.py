@@ -85,6 +85,15 @@ def unit(vectors: Points) -> Points:
     return scaled
 
 
+def intersection(p: Points, a: Points, q: Points, b: Points) -> Points:
+    """Where the lines through p and q with headings a and b meet; between them if parallel."""
+    sine = cross(a, b)
+    parallel = np.abs(sine) < 1e-3
+    along = cross(q - p, b) / np.where(parallel, 1, sine)
+    meeting: Points = np.where(parallel, (p + q) / 2, p + a * along)
+    return meeting
+
+
 def sums(index: Indices, values: Points, count: int) -> Points:
     """The sum of the complex values that have each index."""
     return np.bincount(index, values.real, count) + 1j * np.bincount(index, values.imag, count)

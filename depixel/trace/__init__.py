@@ -12,13 +12,12 @@ from depixel.scene.cropping import crop
 from depixel.scene.split import split
 from depixel.trace.boundaries import cut_boundaries
 from depixel.trace.cells import Cells, reshape_cells
-from depixel.trace.crossings import resolve_crossings, with_hints, without_diagonals
+from depixel.trace.crossings import join_nearer, resolve_crossings, with_hints, without_diagonals
 from depixel.trace.curves import Curves, uniform_curves
 from depixel.trace.evidence import Evidence, evidence_at, swollen
 from depixel.trace.faces import Faces, faces_of
-from depixel.trace.fit import fit_curves
+from depixel.trace.fit import Decisions, fit_curves
 from depixel.trace.optimize import optimize
-from depixel.trace.patterns import in_corner_pattern
 from depixel.trace.regions import assemble
 from depixel.trace.repeats import drawn_out, shortened
 from depixel.trace.similarity import Graph, similarity_graph
@@ -37,6 +36,7 @@ class Stages:
     splines: Splines
     faces: Faces
     curves: Curves
+    decisions: Decisions | None = None
 
 
 def trace(bitmap: Bitmap, options: Options) -> Scene:
@@ -82,11 +82,16 @@ def run_stages(bitmaps: Sequence[Bitmap], options: Options) -> Stages:
     if options.curves == "pixels":
         graph = without_diagonals(similarity)
     else:
-        graph = with_hints(resolve_crossings(similarity), [b.diagonals for b in bitmaps])
+        graph = resolve_crossings(similarity)
+        graph = join_nearer(graph) if options.curves == "fit" else graph
+        graph = with_hints(graph, [b.diagonals for b in bitmaps])
     cells = reshape_cells(graph, similarity)
-    splines = extract_splines(graph, cells)
+    splines = extract_splines(graph, cells, by_contrast=options.curves == "fit")
     faces = faces_of(graph, cells, splines)
     evidence = evidence_at(bitmaps, graph, cells, splines, faces)
+    if options.curves == "fit":
+        fitted = fit_curves(cells, splines, faces, evidence, options.smoothness)
+        return Stages(similarity, graph, cells, splines, faces, *fitted)
     curves = _curves(cells, splines, faces, evidence, options)
     return Stages(similarity, graph, cells, splines, faces, curves)
 
@@ -95,9 +100,6 @@ def _curves(
     cells: Cells, splines: Splines, faces: Faces, evidence: Evidence, options: Options
 ) -> Curves:
     points = cells.points[splines.node]
-    if options.curves == "fit":
-        soft, pattern = ~cells.visible[splines.edge], in_corner_pattern(splines, points)
-        return fit_curves(cells, splines, faces, soft, pattern, evidence, options.smoothness)
     if options.curves == "pixels":
         return uniform_curves(splines, points, np.ones(len(points), bool))
     points = faces.confine(swollen(splines, points, evidence), 0)

@@ -46,6 +46,8 @@ def evidence_at(
         gate = np.minimum(right, left), (faces.exit.imag == 0).astype(np.intp)
         offset = looked_up("offsets", np.zeros(2), *gate).clip(-0.5, 0.5) * np.sign(right - left)
         weight = looked_up("weights", np.zeros(2), *gate).clip(0, 1) * is_crack
+        # A doubted offset is drawn towards the middle, which is all that the crack itself says.
+        offset *= 1 - (1 - weight) ** 2
     if any(bitmap.corners is not None for bitmap in bitmaps):
         corner = looked_up("corners", np.array(0, np.int8), cells.corner[splines.node])
     if bitmaps[0].border == "join":

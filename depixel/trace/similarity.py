@@ -7,8 +7,7 @@ import numpy as np
 
 from depixel.arrays import chunks, packed, unpacked
 from depixel.kinds import Colours, Floats, Indices, Mask, Pixels, Points
-from depixel.trace.stack import MARGIN as MARGIN
-from depixel.trace.stack import Stack
+from depixel.trace.stack import MARGIN, Stack
 
 # JPEG's YCbCr, then alpha, in millionths so that a difference at a threshold compares exactly.
 _MILLION = 1_000_000
@@ -80,14 +79,12 @@ def _gaps(a: Colours, b: Colours) -> Floats:
 
 
 def similarity_graph(
-    pictures: Sequence[Pixels] | Pixels,
+    pictures: Sequence[Pixels],
     factor: float = 1.0,
     framed: bool = True,
     similar: Callable[[Colours, Colours], Mask] | None = None,
 ) -> Graph:
     """Join each pixel to its similar neighbours. The margin is a frame, or else transparency."""
-    if isinstance(pictures, np.ndarray):
-        pictures = [pictures]
     stack = Stack.of(pictures)
     images = [packed(pixels) for pixels in pictures]
     beyond = np.array(framed * OUTSIDE_COLOUR, "<u4")

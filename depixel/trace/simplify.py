@@ -155,6 +155,8 @@ def _try_spans(samples: _Samples, first: Indices, last: Indices) -> tuple[Points
             np.maximum.reduceat(inner * best, heads),
         ]
     )
+    # A tiny span's control point can be rounded onto its end.
+    is_line |= control == samples.rounded[last]
     return np.where(is_line, start, control), fits, cuts[:, ~fits[wide]]
 
 

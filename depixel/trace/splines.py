@@ -7,7 +7,10 @@ import numpy as np
 from depixel.arrays import dot, ranges, ring_neighbours, starts_of, unit, walks
 from depixel.kinds import Indices, Mask
 from depixel.trace.cells import Cells
-from depixel.trace.similarity import Graph, are_shades, is_clear
+from depixel.trace.similarity import OUTSIDE_COLOUR, Graph, are_shades, contrast, is_clear
+
+# Against straightness: an edge a quarter stronger than another outweighs a right angle.
+_PER_CONTRAST = 5
 
 _FIRST, _SECOND = np.triu_indices(4, 1)
 
@@ -35,8 +38,8 @@ class Splines:
     """For each end, the vertex of the spline that it ends on, or -1 if none goes on there."""
 
 
-def extract_splines(graph: Graph, cells: Cells) -> Splines:
-    onward = _partners(graph, cells)[np.arange(len(cells.tail)) ^ 1]
+def extract_splines(graph: Graph, cells: Cells, by_contrast: bool = False) -> Splines:
+    onward = _partners(graph, cells, by_contrast)[np.arange(len(cells.tail)) ^ 1]
     order, walk_starts = walks(onward)
     # Each spline was found in both directions; keep the one with the lowest half-edge.
     kept = np.minimum.reduceat(order, walk_starts[:-1]) & 1 == 0
@@ -58,22 +61,26 @@ def extract_splines(graph: Graph, cells: Cells) -> Splines:
     return Splines(starts, closed, node, edge, before, after, ends, inward, host[node[ends]])
 
 
-def _partners(graph: Graph, cells: Cells) -> Indices:
+def _partners(graph: Graph, cells: Cells, by_contrast: bool) -> Indices:
     """For each half-edge, the other one at its tail that is part of the same spline, or -1."""
     partners = np.full(len(cells.tail), -1)
     cracks = (cells.leaving >= 0) & cells.is_crack[cells.leaving]
     count = cracks.sum(axis=1)
     pairs = cells.leaving[cracks & (count == 2)[:, None]].reshape(-1, 2)
-    for a, b in (pairs.T, _join(graph, cells, cells.leaving[count > 2].T)):
+    for a, b in (pairs.T, _join(graph, cells, cells.leaving[count > 2].T, by_contrast)):
         partners[a], partners[b] = b, a
     return partners
 
 
-def _join(graph: Graph, cells: Cells, leaving: Indices) -> tuple[Indices, Indices]:
+def _join(
+    graph: Graph, cells: Cells, leaving: Indices, by_contrast: bool
+) -> tuple[Indices, Indices]:
     """The pairs of half-edges that go on through junctions, given as (slot, junction).
 
     In falling rank: the picture's own outline, visible edges, two contours among shading edges,
     and straightness. A tie joins none, since no way of breaking it would mirror with the picture.
+    `by_contrast` weighs the edges' contrast against straightness, so that the pixel that stands out
+    is rounded off, not left square.
     """
     present = leaving >= 0
     right, left = (graph.colours[cells.pixel[h]] for h in (leaving, leaving ^ 1))
@@ -86,6 +93,10 @@ def _join(graph: Graph, cells: Cells, leaving: Indices) -> tuple[Indices, Indice
     heading = unit(points[cells.tail[leaving ^ 1]] - points[cells.tail[leaving]])
     # Straightness says nothing where four edges of one rank meet.
     heading[:, present.all(axis=0) & (rank == rank[0]).all(axis=0)] = 0
+    if by_contrast:
+        # The frame is a host wherever it is, though it has no contrast with a clear pixel.
+        rank = rank + 1000 * ((right == OUTSIDE_COLOUR) | (left == OUTSIDE_COLOUR))
+        rank = rank + _PER_CONTRAST * np.log(contrast(right, left) + 1)
     rank[~present] = -10_000
     score = rank[_FIRST] + rank[_SECOND] - dot(heading[_FIRST], heading[_SECOND])
     best = score > score.max(axis=0, initial=-np.inf) - 1e-6

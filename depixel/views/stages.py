@@ -12,6 +12,7 @@ from depixel.svg.flat import shape_paths
 from depixel.trace import Stages, run_stages, trace
 from depixel.trace.cells import reshape_cells
 from depixel.trace.crossings import flat_blocks
+from depixel.trace.curves import Curves, uniform_curves
 from depixel.trace.patterns import in_corner_pattern
 from depixel.trace.similarity import Graph, is_clear
 from depixel.trace.stack import WRAP_MARGIN
@@ -26,6 +27,8 @@ _EDGE, _CLEAR_EDGE, _CROSSING = Pen(_BLUE, 0.07), Pen("#9db4e6", 0.04), Pen(_RED
 _CELL = Pen(_INK, 0.045)
 _VISIBLE, _SOFT = Pen(_INK, 0.08), Pen(_GREEN, 0.05)
 _POINT, _CORNER = Pen(_BLUE, 0.19), Pen(_RED, 0.3)
+_VOTED, _CLAIMED, _KNOWN = (Pen(ink, 0.1) for ink in (_BLUE, _INK, _GREEN))
+_REJECTED = Pen("#f0a01e", 0.22)
 
 # The source is paled, so that ink shows on its darkest colours.
 _PAPER, _VEIL = (255, 255, 255, 255), (255, 255, 255, 128)
@@ -43,6 +46,8 @@ def stage_svgs(bitmap: Bitmap, options: Options, view: View | None = None) -> di
     source = _paled(bitmap.pixels, options, view)
     overlays = step_overlays(bitmap, options)
     overlays["curves"] = curve_overlay(trace(bitmap, options))
+    if "fit" in overlays:
+        overlays["fit"] = overlays.pop("fit")  # the released stages keep their numbers
     size = round(view[2] * scale), round(view[3] * scale)
     return {
         f"{number}_{name}": document(view, [*source, overlay], size) + "\n"
@@ -60,21 +65,23 @@ def _paled(pixels: Pixels, options: Options, view: View) -> list[Mark]:
 
 
 def step_overlays(bitmap: Bitmap, options: Options) -> dict[str, Mark]:
-    """The marks of steps 1 to 4, to be laid over the picture."""
+    """The marks of steps 1 to 4, and of the fit's decisions, to be laid over the picture."""
     height, width = bitmap.pixels.shape[:2]
     margin = WRAP_MARGIN if bitmap.border == "wrap" else 0
-    # The methods that move control points all start from the plain splines.
-    method = options if options.curves == "pixels" else replace(options, curves="plain")
+    method = replace(options, curves="plain") if options.curves == "paper" else options
     stages = run_stages([bitmap.padded(margin, "wrap")], method)
     sheet = _Sheet(complex(margin, margin), complex(width, height))
     crossings = stages.similarity.falling & stages.similarity.rising
     crossings &= ~flat_blocks(stages.similarity)
-    return {
+    overlays = {
         "graph": _graph(sheet, stages.similarity, crossings),
         "resolved": _graph(sheet, stages.graph, crossings),
         "cells": _cells(sheet, stages.graph),
         "splines": _splines(sheet, stages),
     }
+    if options.curves == "fit":
+        overlays["fit"] = _decisions(sheet, stages)
+    return overlays
 
 
 def curve_overlay(scene: Scene) -> Mark:
@@ -130,19 +137,43 @@ def _cells(sheet: _Sheet, graph: Graph) -> Mark:
 
 
 def _splines(sheet: _Sheet, stages: Stages) -> Mark:
-    splines, curves, free = stages.splines, stages.curves, ~stages.faces.on_frame
-    vertices = np.flatnonzero((splines.edge >= 0) & free)
-    after, knot = splines.after[vertices], curves.knot[vertices]
-    # From one vertex's middle to the next one's are two half spans, which meet at the knot.
-    leaving, arriving = ((knot + curves.control[vertex]) / 2 for vertex in (vertices, after))
-    halves = np.column_stack(
-        [curves.middle[vertices], leaving, knot, knot, arriving, curves.middle[after]]
-    )
-    visible = stages.cells.visible[splines.edge[vertices]]
-    corners = in_corner_pattern(splines, stages.cells.points[splines.node]) & free
+    splines, faces, free = stages.splines, stages.faces, ~stages.faces.on_frame
+    points = stages.cells.points[splines.node]
+    # The methods that move control points all start from the plain splines.
+    plain = uniform_curves(splines, faces.confine(points, 0), faces.on_frame)
+    curves = plain if stages.decisions else stages.curves
+    visible = stages.cells.visible[splines.edge]
+    corners = in_corner_pattern(splines, points) & free
     return layer(
-        sheet.strokes(_SOFT, halves[~visible].reshape(-1, 3)),
-        sheet.strokes(_VISIBLE, halves[visible].reshape(-1, 3)),
+        sheet.strokes(_SOFT, _stretches(stages, curves, ~visible)),
+        sheet.strokes(_VISIBLE, _stretches(stages, curves, visible)),
         sheet.dots(_POINT, curves.control[free & ~corners]),
         sheet.dots(_CORNER, curves.control[corners]),
     )
+
+
+def _decisions(sheet: _Sheet, stages: Stages) -> Mark:
+    """Each stretch of curve in the colour of what placed it, and the corners that were weighed."""
+    assert stages.decisions
+    targets, cost = stages.decisions.targets, stages.decisions.corner_cost
+    cause = np.select([targets.known > 0.5, targets.firm > 0.5], [2, 1], 0)
+    curves, free = stages.curves, ~stages.faces.on_frame
+    return layer(
+        *(
+            sheet.strokes(pen, _stretches(stages, curves, cause == number))
+            for number, pen in enumerate((_VOTED, _CLAIMED, _KNOWN))
+        ),
+        sheet.dots(_REJECTED, curves.middle[np.isfinite(cost) & (cost >= 0)]),
+        sheet.dots(_CORNER, curves.middle[(cost < 0) & free]),
+    )
+
+
+def _stretches(stages: Stages, curves: Curves, chosen: Mask) -> Points:
+    """The spans from each chosen vertex to the next, but for the frame's."""
+    splines = stages.splines
+    vertices = np.flatnonzero(chosen & (splines.edge >= 0) & ~stages.faces.on_frame)
+    after, knot = splines.after[vertices], curves.knot[vertices]
+    # From one vertex's middle to the next one's are two half spans, which meet at the knot.
+    leaving, arriving = ((knot + curves.control[vertex]) / 2 for vertex in (vertices, after))
+    halves = [curves.middle[vertices], leaving, knot, knot, arriving, curves.middle[after]]
+    return np.column_stack(halves).reshape(-1, 3)

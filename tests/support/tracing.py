@@ -29,7 +29,8 @@ def written(pixels, layout="stacked", silhouette=False, **options):
 
 def rendered(pixels, zoom=8, **options):
     size = pixels.shape[1] * zoom, pixels.shape[0] * zoom
-    return np.asarray(depixel.rasterize(written(pixels, **options), size))
+    image = np.asarray(depixel.rasterize(written(pixels, **options), size))
+    return image * (image[..., 3:] > 0)
 
 
 def symmetries(pixels):

@@ -70,6 +70,12 @@ def test_a_hint_sharpens_one_corner(curves):
     assert np.argwhere(found > 0).tolist() == [[1, 1]]
 
 
+def test_a_sharp_hint_makes_a_drop_of_a_lone_pixel():
+    spans = trace(hint(Bitmap(draw("... .#. ...")), "corners", 1, 1, 1), Options()).spans
+    assert distances(1 + 1j, spans) < 0.01
+    assert 0.1 < distances(2 + 2j, spans) < 0.25
+
+
 def test_a_hint_rounds_one_corner_of_a_box():
     box = Bitmap(draw(".#")[0][np.pad(np.ones((6, 6), int), 1)])
     spans = trace(hint(box, "corners", 1, 1, -1), Options()).spans

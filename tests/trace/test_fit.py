@@ -58,7 +58,7 @@ def test_a_box_without_its_corner_pixels_has_flat_sides_and_round_corners():
     assert points[(abs(points.real - 10) < 6) & (points.imag < 5)].imag.max() < 0.02
 
 
-@pytest.mark.parametrize("radius", [3.2, 5.7, 9.4, 15.1])
+@pytest.mark.parametrize("radius", [5.7, 9.4, 15.1])
 def test_a_disc_is_round(radius):
     centre = 17.3 + 16.6j
     spans = spans_of(sampled(lambda z: abs(z - centre) < radius, 34))

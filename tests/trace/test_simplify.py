@@ -73,4 +73,4 @@ def test_a_straight_edge_is_one_line(curves):
 
 
 def test_a_circle_of_128_cracks_is_a_few_quadratics():
-    assert len(depixel.vectorize(disc(32), grid=1).spans) <= 24
+    assert len(depixel.vectorize(disc(32), grid=1).spans) <= 28

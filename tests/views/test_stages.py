@@ -11,7 +11,7 @@ from depixel.views.marks import Pen, dots, strokes
 from support.renderers import difference, in_depixel, in_resvg
 from support.sprites import draw, random_picture
 
-NAMES = ["1_graph", "2_resolved", "3_cells", "4_splines", "5_curves"]
+NAMES = ["1_graph", "2_resolved", "3_cells", "4_splines", "5_curves", "6_fit"]
 RED, BLUE, INK, GREEN = (230, 20, 60), (20, 80, 230), (20, 22, 28), (10, 150, 80)
 SCALE = 80
 
@@ -89,6 +89,13 @@ def test_the_last_stage_shows_the_chosen_curves():
     assert is_grey(*colour_at(box, "5_curves", [(1, 1)], curves="plain"))
 
 
+def test_the_fit_s_stage_shows_corners_claims_and_votes():
+    wedge = "......... .#....... .###..... .#####... .#######. .#######. .#######. ........."
+    corner, side, slope = colour_at(wedge, "6_fit", [(1, 7), (4, 7), (4, 2.5)])
+    assert (corner, side, slope) == (RED, INK, BLUE)
+    assert "6_fit" not in stage_svgs(draw(wedge), Options(curves="plain"), "extend")
+
+
 def test_the_source_lies_the_right_way_up_beneath_the_marks():
     red, blue = colour_at("r. .b", "3_cells", [(0.4, 0.4), (1.6, 1.6)])
     assert np.argmax(red) == 0 and np.argmax(blue) == 2
@@ -105,7 +112,7 @@ def test_a_tile_has_no_frame_and_its_cells_bend_at_the_edge():
     [draw("#"), draw("__ __"), draw("# . r"), draw("r.r t#t"), *map(random_picture, range(3))],
 )
 def test_every_stage_is_a_standalone_picture_of_the_canvas(pixels, border):
-    svgs = stage_svgs(pixels, Options(curves="plain"), border)
+    svgs = stage_svgs(pixels, Options(), border)
     assert list(svgs) == NAMES
     for svg in svgs.values():
         assert etree.fromstring(svg).get("viewBox") == f"0 0 {pixels.shape[1]} {pixels.shape[0]}"

@@ -13,11 +13,7 @@ from depixel.kinds import Floats, Indices, Points
 
 LINE, CIRCLE = 0, 1
 
-MOST_T = 0.53
-"""The largest |t| of a fit that explains its window: ½, and a little for the fit's own error."""
-
-_REWEIGHTINGS = 3
-_LEAST_MISS = 0.15  # keeps a crack that one round hit exactly from dropping out of the next
+_LEAST_MISS = 0.2  # keeps a crack that the first fit hit exactly from dropping out of the second
 
 
 @dataclass(frozen=True)
@@ -47,17 +43,16 @@ def fit_arcs(middles: Points, steps: Points, starts: Indices) -> Arcs:
     terms = np.array([np.ones_like(u), u, s, v, u * u, u * s, u * v, s * s, s * v])
     # How a fit's gradient lies along a crack is linear in b and c as well.
     turned = 2 * (u * step_v - v * step_u)
-    moments, lawson = np.add.reduceat(terms, first, axis=1)[None].repeat(2, axis=0), 1.0
-    for rounds_left in range(_REWEIGHTINGS)[::-1]:
+    moments = np.add.reduceat(terms, first, axis=1)[None].repeat(2, axis=0)
+    for is_first in True, False:
         a, b, c = _solve(moments).repeat(count, axis=2)
         gap = a + b * u + c * s - v
         # How squarely the fit meets each gate; one that it meets backwards is far from crossed.
         square = np.maximum(step_u + b * step_v + c * turned, 1e-3)
         t = np.abs(gap + 0.25 * c) / square
-        if rounds_left:
+        if is_first:
             # Weighting by the misses approaches the fit whose worst miss is least.
-            lawson = lawson * (np.minimum(t, 1) + _LEAST_MISS)
-            weight = lawson / (square * square + 0.01)
+            weight = (np.minimum(t, 1) + _LEAST_MISS) / (square * square + 0.01)
             moments = np.add.reduceat(weight[:, None] * terms, first, axis=2)
     along, across = 1 - 2 * c * v, b + 2 * c * u
     slope = np.sqrt(along * along + across * across) + 1e-9

@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from depixel.arrays import batches, cross, ranges, starts_of, walks
-from depixel.kinds import Array, Indices, Mask, Points
+from depixel.arrays import batches, cross, owners, ranges, starts_of
+from depixel.kinds import Array, Floats, Indices, Mask, Points
+from depixel.trace.evidence import Evidence
 from depixel.trace.faces import Faces
 from depixel.trace.fit.arcs import Arcs, fit_arcs
 from depixel.trace.splines import Splines
@@ -30,27 +31,33 @@ class Chains:
     closed: Mask
     place: Indices
     """Where each crack is in `vertices`: in the middle copy of a loop."""
-    middles: Points
+    points: Points
     steps: Points
+    offsets: Floats
+    """For each of `vertices`: its crack's middle, moved by the evidence; its heading; that move."""
     before: Indices
     after: Indices
     """For each vertex, the neighbouring cracks in its chain; at a chain's end, its own."""
 
     @cached_property
-    def _hashes(self) -> tuple[Array, Array]:
-        """Prefix sums of a polynomial hash of the turns, and the factors that shift it back."""
-        turns = (cross(self.steps[:-1], self.steps[1:]) + 2).astype(np.uint64)
+    def _hashes(self) -> tuple[Array, Array, Array]:
+        """Prefix sums of a polynomial hash of the turns and offsets, the factors that shift it
+        back, and the hash of each offset alone."""
+        own = (self.offsets + 0.0).view(np.uint64)
+        own = (own ^ own >> np.uint64(32)) * np.uint64(_HASH)
+        own ^= own >> np.uint64(29)
+        turns = (cross(self.steps[:-1], self.steps[1:]) + 2).astype(np.uint64) + own[1:]
         powers, inverses = (
             np.full(len(self.vertices), base, np.uint64).cumprod()
             for base in (_HASH, pow(_HASH, -1, 1 << 64))
         )
-        return np.append(np.uint64(0), (turns * powers[:-1]).cumsum()), inverses
+        return np.append(np.uint64(0), (turns * powers[:-1]).cumsum()), inverses, own
 
     def kinds(self, first: Indices, widths: Indices) -> tuple[Indices, Indices]:
         """One window of each kind, and every window's kind. A fit depends only on a window's
-        turns, so each kind need be fitted only once."""
-        prefix, inverses = self._hashes
-        code = (prefix[first + widths - 1] - prefix[first]) * inverses[first]
+        turns and offsets, so each kind need be fitted only once."""
+        prefix, inverses, own = self._hashes
+        code = (prefix[first + widths - 1] - prefix[first]) * inverses[first] + own[first]
         codes, kind = np.unique(code, return_inverse=True)
         example = np.empty(len(codes), np.intp)
         example[kind] = np.arange(len(kind))
@@ -61,26 +68,29 @@ class Chains:
         for windows, _, starts in batches(starts_of(widths)):
             at = ranges(first[windows], widths[windows])
             east = self.steps[first[windows]].conj().repeat(widths[windows])
-            yield starts, fit_arcs(self.middles[at] * east, self.steps[at] * east, starts)
+            yield starts, fit_arcs(self.points[at] * east, self.steps[at] * east, starts)
 
 
-def lay_out(splines: Splines, faces: Faces, corners: Mask) -> Chains:
+def lay_out(splines: Splines, faces: Faces, corners: Mask, evidence: Evidence) -> Chains:
+    index, first = np.arange(len(corners)), splines.starts[:-1]
     is_crack = (faces.exit != 0) & ~faces.on_frame
     goes_on = is_crack & (is_crack & ~corners)[splines.after]
-    order, starts = walks(np.where(goes_on, splines.after, -1))
-    kept = is_crack[order[starts[:-1]]]
-    first, lengths = starts[:-1][kept], np.diff(starts)[kept]
-    closed = goes_on[order[first + lengths - 1]]
+    begins = is_crack & ~(goes_on[splines.before] & (splines.before != index))
+    # A loop is turned so that it starts at a corner, if it has one.
+    spline, sizes = owners(splines.starts), np.diff(splines.starts)
+    place = index - first[spline]
+    turned = np.maximum.reduceat(place * begins, first) * splines.closed
+    order = first[spline] + (place + turned[spline]) % sizes[spline]
+    heads = np.flatnonzero((begins[order] | (place == 0))[is_crack[order]])
+    order = order[is_crack[order]]
+    lengths, closed = np.diff(heads, append=len(order)), ~begins[order[heads]]
+
     copies = 1 + 2 * closed
-    vertices = order[ranges(first.repeat(copies), lengths.repeat(copies))]
+    vertices = order[ranges(heads.repeat(copies), lengths.repeat(copies))]
     starts = starts_of(lengths * copies)
-    home = ranges(starts[:-1] + lengths * closed, lengths)
-    place = np.zeros(len(corners), np.intp)
-    place[vertices[home]] = home
-    steps = faces.exit[vertices]
-    index = np.arange(len(corners))
-    before = np.where(goes_on[splines.before] & is_crack, splines.before, index)
+    place[order] = ranges(starts[:-1] + lengths * closed, lengths)
+    steps, offsets = faces.exit[vertices], evidence.offset[vertices]
+    points = faces.middles[vertices] + 1j * steps * offsets
+    before = np.where(is_crack & ~begins, splines.before, index)
     after = np.where(goes_on, splines.after, index)
-    return Chains(
-        vertices, starts, lengths, closed, place, faces.middles[vertices], steps, before, after
-    )
+    return Chains(vertices, starts, lengths, closed, place, points, steps, offsets, before, after)

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from depixel.arrays import batches, dot, unit
+from depixel.arrays import batches, dot, intersection, unit
 from depixel.kinds import Indices, Mask, Points
-from depixel.trace.evidence import Evidence
+from depixel.trace.evidence import Evidence, swollen
 from depixel.trace.faces import Faces
-from depixel.trace.fit.corners import intersection
 from depixel.trace.splines import Splines
 
 # Every control point stays this far inside its face. The guarantee rests on it: it is more than
@@ -14,14 +13,17 @@ from depixel.trace.splines import Splines
 CLEARANCE = 0.028
 # The largest turn, in radians, that pushes a control point out: enough for a round line end.
 _MOST_TURN = 2
-# Where one end of a span does all the turning, it is pushed out this much less.
-_LOPSIDED = 0.4
 # A circle through a pixel's sides has only π/4 of its area, so right angles go out this much more.
 _FULLNESS = 0.16
 
 
 def control_points(
-    splines: Splines, faces: Faces, corners: Mask, points: Points, tangents: Points
+    splines: Splines,
+    faces: Faces,
+    corners: Mask,
+    points: Points,
+    tangents: Points,
+    evidence: Evidence,
 ) -> Points:
     """Each vertex's control point, in its face. An end is put where its own curve would end."""
     before, after = splines.before, splines.after
@@ -45,14 +47,16 @@ def control_points(
     )
     in_triangle = faces.lattice[ends] + faces.side[ends] / 3
     control[ends] = np.where(faces.exit[crack] == 0, in_triangle, along)
-    return faces.confine(control, CLEARANCE)
+    control = _through_gates(splines, faces, faces.confine(control, CLEARANCE), evidence)
+    return faces.confine(swollen(splines, control, evidence), CLEARANCE)
 
 
-def through_gates(splines: Splines, faces: Faces, control: Points, evidence: Evidence) -> Points:
+def _through_gates(splines: Splines, faces: Faces, control: Points, evidence: Evidence) -> Points:
     """The control points, moved so that the knots come to where the evidence has the edge."""
     if not evidence.weight.any():
         return control
-    pull, before = evidence.weight**4, splines.before
+    pull, before = evidence.weight, splines.before
+    # Each knot moves its two control points. A step under 1 converges, in a few rounds.
     for _ in range(6):
         knots = knots_of(splines, faces, control, slice(None))
         normal = 1j * unit(control[splines.after] - control)
@@ -78,7 +82,7 @@ def _between(p: Points, at_p: Points, q: Points, at_q: Points) -> Points:
     """The control point of an arc from p to q that has about these directions there."""
     first, second = np.angle((q - p) * at_p.conj()), np.angle(at_q * (q - p).conj())
     evenness = np.maximum(4 * first * second, 0) / ((first + second) ** 2 + 1e-12)
-    turn = np.clip(first + second, -_MOST_TURN, _MOST_TURN) * (1 - _LOPSIDED * (1 - evenness))
+    turn = np.clip(first + second, -_MOST_TURN, _MOST_TURN)
     push = np.tan(turn / 2) * (1 + _FULLNESS * np.sin(turn) ** 4 * evenness)
     control: Points = (p + q) / 2 - 0.5j * (q - p) * push
     return control

@@ -4,25 +4,29 @@ import numpy as np
 
 from depixel.arrays import batches, cross, dot, unit
 from depixel.kinds import Floats, Indices, Points
-from depixel.trace.evidence import Evidence
 from depixel.trace.faces import Faces
 from depixel.trace.fit.chains import Chains
+from depixel.trace.fit.claims import Claims
+from depixel.trace.fit.controls import CLEARANCE
 from depixel.trace.fit.runs import Runs
-from depixel.trace.fit.targets import Targets
+from depixel.trace.fit.thin_lines import evening
+from depixel.trace.fit.voting import Targets
 from depixel.trace.splines import Splines
 
-_ROUNDS = 8
+# Rounds before thin lines are evened, and again after. More would wear away small features.
+_ROUNDS = 3
 _STEP = 0.45  # the share of the way that a round moves a point; from ½ on it oscillates
-# The share of the way back to its target that a round takes a point that no claim holds.
-_LEAST_HOLD = 0.08
+# The share of the way back to its target that a round takes a point that nothing holds.
+_LEAST_HOLD = 0.07
 # A bend much tighter than this curvature is a feature: it neither spreads nor is smoothed away.
-_FEATURE_CURVATURE = 0.6
-# Kept from the pixel centres: the first by default, the second where windows far wider than
-# the third agree. A long line has to pass some centres closely.
-_MARGIN, _LEAST_MARGIN, _SURE_WIDTH = 0.2, 0.03, 8
-# A one-pixel line is only 0.71 wide at 45°. Each side makes up this share of what is missing.
-_EVENING = 0.2
-# How far a curve may slant across a run at an extreme: as a circle round a 2×2 square does.
+_FEATURE_CURVATURE = 0.7
+# Kept from the pixel centres, so that every pixel shows.
+_MARGIN = 0.15
+# That margin fades where fits are wider than this: a long line has to pass some centres closely.
+_SURE_WIDTH = 7
+# Bends slighter than this are alike to a tangent, which would otherwise lean by noise.
+_SLIGHT = 0.1
+# How far a curve may slant across an extreme: as a circle round a 2×2 square does.
 _MOST_SLANT = np.arctan(0.5)
 
 
@@ -31,43 +35,59 @@ def fair(
     faces: Faces,
     runs: Runs,
     chains: Chains,
+    claims: Claims,
     targets: Targets,
-    evidence: Evidence,
     smoothness: float,
 ) -> tuple[Points, Points]:
     """For each crack, a point on its curve and the direction there."""
-    thick_side = ((runs.partner[1] >= 0) * 1.0 - (runs.partner[0] >= 0)) * ~runs.soft
-    is_extreme = (runs.sense > 0) & (runs.length > 1) & (targets.firm > 0.5)
-    points, tangents = np.empty((2, len(splines.node)), complex)
-    for _, at, _ in batches(splines.starts):
-        part, around = faces.of(at), (chains.before[at] - at.start, chains.after[at] - at.start)
-        smooth = _descend(part, targets.of(at), *around, smoothness)
-        points[at] = _even_out(smooth, part.exit, *around, thick_side[at])
-        points[at] += evidence.weight[at] * (
-            part.middles + 1j * part.exit * evidence.offset[at] - points[at]
-        )
-        slant = np.angle(_tangents(points[at], part.exit, *around) * part.exit.conj())
-        most = np.where(is_extreme[at], _MOST_SLANT, np.pi)
-        held = np.minimum(np.maximum(slant, -most), most) * (1 - targets.flat[at])
-        slant = held + evidence.weight[at] * (slant - held)
-        tangents[at] = part.exit * np.exp(1j * slant)
-    return points, tangents
+    hold = _LEAST_HOLD + (1 - _LEAST_HOLD) * np.maximum(targets.firm, targets.known) ** 2
+    margin = CLEARANCE + _MARGIN * (1 - targets.known) / (1 + (targets.support / _SURE_WIDTH) ** 5)
+    # Below the middle of the scale the whole range shrinks, down to 0.4 of it.
+    freedom = min(0.4 + 1.2 * smoothness, 1) * _within_extremes(runs, claims, targets)
+    points, normals = faces.middles + targets.shift, np.empty(len(hold), complex)
+    wanted = points.copy()
+    for is_first in True, False:
+        for _, at, _ in batches(splines.starts):
+            around = chains.before[at] - at.start, chains.after[at] - at.start
+            limits = margin[at], freedom[:, at]
+            points[at], normals[at] = _descend(
+                faces.of(at), points[at], wanted[at], hold[at], *limits, *around
+            )
+        if is_first:
+            moves = evening(faces, runs, chains, targets, points, normals)
+            points, wanted = points + moves, wanted + moves
+    slant = np.angle(_tangents(points, faces.exit, chains.before, chains.after) * faces.exit.conj())
+    held = claims.bounded & (runs.length > 1)
+    slant[held] = np.clip(slant[held], -_MOST_SLANT, _MOST_SLANT)
+    return points, faces.exit * np.exp(1j * slant * (1 - claims.flat * targets.firm))
+
+
+def _within_extremes(runs: Runs, claims: Claims, targets: Targets) -> Floats:
+    """(2, vertices): the share of its room to the left, and to the right, that a crack may use.
+
+    The cracks that ease out of a firm extreme are free to move in, but must not bulge past it.
+    """
+    claimed = np.maximum(np.bincount(runs.first, claims.width > 0), 1)
+    firm = np.maximum((np.bincount(runs.first, targets.firm) / claimed)[runs.first], claims.bounded)
+    turn = runs.turn[runs.first] * (runs.sense > 0)
+    share: Floats = 1 - firm * np.array([turn > 0, turn < 0])
+    return share
 
 
 def _descend(
-    faces: Faces, targets: Targets, before: Indices, after: Indices, smoothness: float
-) -> Points:
-    """Move each point towards the curvature of its neighbours, and back towards its target."""
-    middles, steps = faces.middles, faces.exit
-    index = np.arange(len(middles))
+    faces: Faces,
+    points: Points,
+    wanted: Points,
+    hold: Floats,
+    margin: Floats,
+    freedom: Floats,
+    before: Indices,
+    after: Indices,
+) -> tuple[Points, Points]:
+    """Move each point towards the curvature of its neighbours, and back towards where it is
+    wanted. Gives the points and their normals."""
+    middles, steps, index = faces.middles, faces.exit, np.arange(len(points))
     inner = (before != index) & (after != index)
-    hold = _LEAST_HOLD + (1 - _LEAST_HOLD) * targets.firm**2
-    margin = _LEAST_MARGIN + (_MARGIN - _LEAST_MARGIN) / (1 + (targets.support / _SURE_WIDTH) ** 5)
-    # Below the middle of the scale the whole range shrinks, down to 0.4 of it.
-    freedom = min(0.4 + 1.2 * smoothness, 1)
-    left, right = 1 + np.minimum(targets.convex, 0), 1 - np.maximum(targets.convex, 0)
-    shift = targets.shift
-    points: Points = middles + shift
     for _ in range(_ROUNDS):
         out = points[after] - points
         length = np.abs(out)
@@ -79,30 +99,18 @@ def _descend(
         said = say * curvature
         around = (said[before] + said[after] + 1e-6 * curvature) / (say[before] + say[after] + 1e-6)
         move = _STEP * say * (curvature - around) * length * behind / 2
-        now = dot(normal, shift)
-        wanted = now + move + hold * (dot(normal, targets.shift) - now - move)
-        limit = freedom * np.maximum(cross(steps, normal) / 2 - margin, 0)
-        points += normal * (np.minimum(np.maximum(wanted, -limit * left), limit * right) - now)
-        shift = faces.on_canvas(points) - middles
-    return points
-
-
-def _even_out(
-    points: Points, steps: Points, before: Indices, after: Indices, side: Floats
-) -> Points:
-    """Widen thin lines where they slant. `side` is 1 where one lies to a crack's left, -1 right."""
-    for _ in range(3):
-        side = (side[before] + side + side[after]) / 3
-    tangents = _tangents(points, steps, before, after)
-    missing = 1 - np.maximum(np.abs(tangents.real), np.abs(tangents.imag))
-    widened: Points = points + 1j * tangents * (_EVENING * np.clip(1.5 * side, -1, 1) * missing)
-    return widened
+        move += hold * (dot(normal, wanted - points) - move)
+        left, right = freedom * np.maximum(cross(steps, normal) / 2 - margin, 0)
+        now = dot(normal, points - middles)
+        move = np.minimum(np.maximum(move, -left - now), right - now)
+        points = faces.on_canvas(points + normal * move)
+    return points, normal
 
 
 def _tangents(points: Points, steps: Points, before: Indices, after: Indices) -> Points:
     """Akima's rule: lean to the straighter side, so that a line stays straight up to a bend."""
     out, into = points[after] - points, points - points[before]
     a, b = unit(into), unit(out)
-    bend = np.abs(a - b) * (a != 0) * (b != 0) + 0.02
+    bend = np.abs(a - b) * (a != 0) * (b != 0) + _SLIGHT
     leaning = a * bend[after] * (np.abs(out) + 1e-9) + b * bend[before] * (np.abs(into) + 1e-9)
     return unit(np.where(leaning == 0, steps, leaning))

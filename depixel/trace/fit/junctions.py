@@ -3,20 +3,17 @@
 import numpy as np
 
 from depixel.arrays import cross, sums, unit
-from depixel.kinds import Floats, Indices, Mask, Points
+from depixel.kinds import Floats, Mask, Points
 from depixel.trace.curves import Curves
 from depixel.trace.faces import Faces
 from depixel.trace.fit.controls import CLEARANCE, knots_of
+from depixel.trace.fit.runs import ARM
 from depixel.trace.splines import Splines
 
 # The sine of the smallest angle at which a curve may leave its host.
 _LEAST_ANGLE = 0.15
-# Where along its host's span an end may sit, from the knot before (0) to the knot after (1).
-_SEATS = np.linspace(0.1, 0.9, 5)[:, None]
-# A line that misses a seat by this much, in pixels, says no more about it.
-_FAR = 0.5
-# The most vertices of a spline that counts as short.
-_SHORT = 4
+# How strongly an end is drawn to the middle of its host's span, against going on in its own line.
+_CENTRING = 0.05
 
 
 def seat(splines: Splines, faces: Faces, wished: Points, corners: Mask, pinned: Mask) -> Curves:
@@ -39,19 +36,21 @@ def seat(splines: Splines, faces: Faces, wished: Points, corners: Mask, pinned: 
     knot = knots_of(splines, faces, control, slice(None))
     side = np.sign(cross(knot[hosts] - knot[before], knot[gates] - knot[before]))
 
-    points, tangents = _on_span(knot[before], control[hosts], knot[hosts], _SEATS)
+    # Least squares, over each host's guests, with the host's span taken as straight.
     heading = unit(wished[ends] - wished[inward])
-    # A curve that passes far from its host has no seat to prefer.
-    miss = np.minimum(np.abs(cross(heading, points - wished[ends])), _FAR)
-    grazing = np.maximum(2 * _LEAST_ANGLE - _sine(side, points, tangents, knot[gates]), 0)
-    share[hosts] = _best_seats(miss**2 + 4 * grazing**2 + 0.1 * (_SEATS - 0.5) ** 2, hosts)
+    middles, _ = _on_span(knot[before], control[hosts], knot[hosts], share[hosts])
+    miss, rate = cross(heading, wished[ends] - middles), cross(heading, knot[hosts] - knot[before])
+    slide = np.bincount(hosts, miss * rate)[hosts] / (
+        np.bincount(hosts, rate**2)[hosts] + _CENTRING
+    )
+    share[hosts] += np.tanh(2 * slide) / 2
 
     # Drawing a short spline's ends to their hosts would squeeze the pixel that it bounds, so its
     # middle gives way the other way.
     seats, _ = _on_span(knot[before], control[hosts], knot[hosts], share[hosts])
     give = -0.5j * heading * cross(heading, seats - wished[ends])
     vertices = np.diff(splines.starts)
-    short = (vertices <= _SHORT).repeat(vertices)[inward] & ~sharp[inward]
+    short = (vertices <= ARM + 1).repeat(vertices)[inward] & ~sharp[inward]
     moved = inward[short]
     np.add.at(control, moved, give[short])
     control[moved] = faces.of(moved).confine(control[moved], CLEARANCE)
@@ -90,11 +89,3 @@ def _sine(side: Floats, seats: Points, tangents: Points, gates: Points) -> Float
     """Of the angle between a host and its guest; negative if the guest comes from behind it."""
     sine: Floats = side * cross(unit(tangents), unit(gates - seats))
     return sine
-
-
-def _best_seats(costs: Floats, hosts: Indices) -> Floats:
-    """A soft minimum over the seats, summed over each host's guests. It has no ties to break."""
-    total = np.stack([np.bincount(hosts, cost)[hosts] for cost in costs])
-    weight = np.exp((total.min(axis=0) - total) / 0.02)
-    best: Floats = (weight * _SEATS).sum(axis=0) / weight.sum(axis=0)
-    return best

@@ -1,14 +1,29 @@
-"""Runs: the longest rows of cracks with one heading. Pixel artists think in them."""
+"""Runs: the longest rows of cracks with one heading. Pixel artists think in them.
+
+   ___
+ _|   |_        The top run is an extreme, with a step before it and after it.
+|       |___    A run of one crack between two others that go the same way is a step.
+|____________|  Two runs of two cracks or more meet in an elbow.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from depixel.arrays import cross
-from depixel.kinds import Floats, Indices, Mask
+from depixel.kinds import Array, Floats, Indices, Mask
 from depixel.trace.cells import Cells
 from depixel.trace.faces import Faces
 from depixel.trace.splines import Splines
+
+# A curve leaves a run about this far before the step at its end.
+EASING = 3
+# The shortest straight stretch that can be an arm of a corner.
+ARM = 3
+# A run or a diagonal this long was drawn as a straight edge: it is not part of a gentle curve.
+LONG = 9
+# An outline no higher or no wider than this is small: there the artist placed every pixel.
+_SMALL = 9
 
 
 @dataclass(frozen=True)
@@ -27,34 +42,86 @@ class Runs:
     -1 if it turns back; 0 if the spline ends."""
     after_step: Mask
     before_step: Mask
-    """Whether a step of a staircase, one crack long, comes before the run, or after it."""
+    is_step: Mask
+    diagonals: Indices
+    """(2, vertices): how many steps in a row, a perfect diagonal, come before the run and after."""
+    elbow: Mask
+    arms: Floats
+    """(2, vertices): at an elbow, how far its shorter and its longer arm are surely straight.
+    Elsewhere 0."""
     soft: Mask
     """Whether the crack itself only divides two similar colours."""
+    pinched: Mask
+    """Whether a diagonal between two pixels of one colour passes the vertex."""
+    small: Mask
+    """Whether its spline is a small loop."""
+    letter: Mask
+    """Whether that is a letter or an icon: between just two colours, and not a convex blob."""
     partner: Indices
     """(2, vertices): the parallel crack one pixel to its right, and to its left, or -1."""
 
 
-def find_runs(splines: Splines, faces: Faces, soft: Mask, cells: Cells) -> Runs:
+def find_runs(cells: Cells, splines: Splines, faces: Faces) -> Runs:
+    before, after = splines.before, splines.after
     turn = cross(faces.entry, faces.exit).astype(np.intp)
     is_end = (faces.entry != faces.exit) | (faces.exit == 0)
     index = np.arange(len(turn))
-    first = _follow(np.where(is_end, index, splines.before))
-    last = _follow(np.where(is_end, index, splines.after))[splines.after]
+    first = _follow(np.where(is_end, index, before))
+    last = _follow(np.where(is_end, index, after))[after]
     length = np.abs(faces.lattice[last] - faces.lattice[first]) * (faces.exit != 0)
     sense = turn[first] * turn[last]
     step = (length == 1) & (sense < 0)
-    after_step, before_step = step[splines.before[first]], step[last]
+    after_step, before_step = step[before[first]], step[last]
+    diagonal = _follow(np.where(step & step[before], before, index))
+    steps = np.bincount(diagonal)[diagonal] * step
+    diagonals = np.array([steps[before[first]], steps[last]]) * ~step
+
+    soft = ~cells.visible[splines.edge]
+    # No line or wide arc is ever sampled as an elbow.
+    elbow = (turn != 0) & (np.minimum(length[before], length) > 1)
+    back, ahead = (length - EASING * after_step)[before], length - EASING * before_step
+    # Arms count for less between two shades, and on a line that has its corner pixel left out.
+    doubt = 1 * (soft | soft[before]) + (faces.side != 0)
+    arms = np.array([np.minimum(back, ahead) - doubt, np.maximum(back, ahead) - doubt]) * elbow
+    partner = _partners(cells, splines, faces)
+    junction = np.bincount(cells.tail)[splines.node] > 2
+    pinched = (faces.side != 0) & ~junction
+    small, letter = _small_loops(splines, faces, junction, turn[first] * (sense > 0))
+    letter &= ~soft
     return Runs(
-        turn,
-        length,
-        first,
-        last,
-        sense,
-        after_step,
-        before_step,
-        soft,
-        _partners(cells, splines, faces),
+        turn=turn,
+        length=length,
+        first=first,
+        last=last,
+        sense=sense,
+        after_step=after_step,
+        before_step=before_step,
+        is_step=step,
+        diagonals=diagonals,
+        elbow=elbow,
+        arms=arms,
+        soft=soft,
+        pinched=pinched,
+        small=small,
+        letter=letter,
+        partner=partner,
     )
+
+
+def _small_loops(
+    splines: Splines, faces: Faces, junction: Mask, extreme: Indices
+) -> tuple[Mask, Mask]:
+    """`Runs.small` and `Runs.letter`. `extreme` is the way that each extreme turns, else 0."""
+    first, sizes = splines.starts[:-1], np.diff(splines.starts)
+
+    def spread(values: Array) -> Array:
+        found: Array = np.maximum.reduceat(values, first) - np.minimum.reduceat(values, first)
+        return found
+
+    size = np.minimum(spread(faces.lattice.real), spread(faces.lattice.imag))
+    small = splines.closed & (size <= _SMALL)
+    letter = small & (spread(extreme) == 2) & ~np.logical_or.reduceat(junction, first)
+    return small.repeat(sizes), letter.repeat(sizes)
 
 
 def _follow(link: Indices) -> Indices:

@@ -1,39 +1,65 @@
 """Every line and circle that explains a window of cracks pulls those cracks onto itself."""
 
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
 from depixel.arrays import batches, chunks, ranges, starts_of, sums
 from depixel.kinds import Floats, Indices, Points
-from depixel.trace.fit.arcs import LINE, MOST_T, Arcs
+from depixel.trace.evidence import Evidence
+from depixel.trace.faces import Faces
+from depixel.trace.fit.arcs import LINE, Arcs
 from depixel.trace.fit.chains import Chains
 
-POWER = 4
-"""A window's vote for a crack grows with this power of its width."""
-
-# The widths. A level only tries windows whose parts nearly fitted at the level before.
+# A window's vote for a crack grows with this power of its width, so that the widest fits decide.
+_POWER = 5
+# The widths, about a quarter apart. A level only tries windows whose parts nearly fitted before.
 _LEVELS = ((4, 5, 6), (8, 10), (13, 16, 20), (25, 32, 40), (52, 70), (100,))
-_WIDEST = _LEVELS[-1][-1]
+_NARROWEST, _WIDEST = _LEVELS[0][0], _LEVELS[-1][-1]
 # Windows that share their fits. More would save little, and hold too many fits at once.
 _WINDOWS = 1 << 17
-_NEARLY = MOST_T + 0.1
+# The largest |t| of a fit that explains its window: ½, and a little for the fit's own error.
+_MOST_T = 0.56
 # A true edge has an RMS t of 0.29. This limit is what keeps a zigzag from passing for a line.
-_MOST_RMS = 0.33
-# Over how much of t, and of its RMS, trust fades from 1 to 0.
-_T_FADE, _RMS_FADE = 0.06, 0.04
-# Short windows fit by chance: their limits are lower by this over the width, for (line, circle).
-_T_CAUTION, _RMS_CAUTION = np.array([[0.3], [0.5]]), np.array([[0.1], [0.4]])
-# A line is simpler than a circle and counts this many times more, from this width on.
-_LINE_BONUS, _LINE_WIDTH = 6, 14
+_MOST_RMS = 0.305
+# Over how much of t trust fades from 1 to 0.
+_FADE = 0.12
+# A line is simpler than a circle, and counts this many times more.
+_LINE_BONUS = 10
 
 
-def vote(chains: Chains, claim: Floats) -> tuple[Points, Floats]:
+@dataclass(frozen=True)
+class Targets:
+    """For each vertex, about the crack that leaves it."""
+
+    shift: Points
+    """From its middle to where the edge passes."""
+    support: Floats
+    """About how wide the windows are that say so."""
+    firm: Floats
+    """How far its run's claim has prevailed, from 0 to 1."""
+    known: Floats
+    """The same for the bitmap's own evidence."""
+
+
+def vote(chains: Chains, claim: Floats, faces: Faces, evidence: Evidence) -> Targets:
+    """The mean of the votes. Windows narrower than a crack's `claim` have none."""
+    shift, weight = _count(chains, claim)
+    # A claim counts as the windows of its width would. As many as they are wide cover one crack,
+    # hence the extra power. Where nothing votes, a crack stays put.
+    own = claim ** (_POWER + 1)
+    weight += own + (_NARROWEST / 2) ** (_POWER + 1)
+    shift = 1j * faces.exit * evidence.offset + shift / weight * (1 - evidence.weight)
+    return Targets(shift, weight ** (1 / (_POWER + 1)), own / weight, evidence.weight)
+
+
+def _count(chains: Chains, claim: Floats) -> tuple[Points, Floats]:
     """For each vertex, the sum of the weighted shifts of its crack, and the sum of the weights."""
     count, size = len(claim), len(chains.vertices)
     claim = claim[chains.vertices]
     shift, weight = np.zeros(size, complex), np.zeros(size)
-    failures, known = starts_of(np.zeros(size, bool)), _LEVELS[0][0] - 1
+    failures, known = starts_of(np.zeros(size, bool)), _NARROWEST - 1
     for widths in _LEVELS:
         first, width, ends = _windows(chains, known, widths)
         hopeful = failures[first + width - known + 1] == failures[first]
@@ -48,7 +74,7 @@ def vote(chains: Chains, claim: Floats) -> tuple[Points, Floats]:
         )
         known = widths[-1]
         passed = np.zeros(count, bool)
-        passed[chains.vertices[first[(worst < _NEARLY) & (width == known)]]] = True
+        passed[chains.vertices[first[(worst < _MOST_T + _FADE) & (width == known)]]] = True
         failures = starts_of(~passed[chains.vertices])
     # An empty bincount has whole numbers.
     return sums(chains.vertices, shift, count), np.bincount(chains.vertices, weight, count) + 0.0
@@ -68,8 +94,8 @@ def _cast(
     trust, worst, pulls = _opinions(chains, first[example], width[example])
     pull_starts = starts_of(width[example])
     # Inside a long run a window would only repeat the run's claim, at great cost.
-    reach = np.abs(chains.middles[first + width - 1] - chains.middles[first])
-    trusted = np.flatnonzero((trust[kind] > 0) & ((reach < width - 1) | (width < _LINE_WIDTH)))
+    reach = np.abs(chains.points[first + width - 1] - chains.points[first])
+    trusted = np.flatnonzero((trust[kind] > 0) & ((reach < width - 1) | (width <= _LEVELS[1][-1])))
     for batch, _, starts in batches(starts_of(width[trusted])):
         voting = trusted[batch]
         n = width[voting]
@@ -116,13 +142,10 @@ def _windows(
 
 def _trust(arcs: Arcs, width: Indices) -> Floats:
     """The weight of each fit. It fades rather than ends, so no rounding error can tip it."""
-    trust: Floats = width.astype(float) ** POWER
-    for slack, fade in (
-        (MOST_T - _T_CAUTION / width - arcs.worst, _T_FADE),
-        (_MOST_RMS - _RMS_CAUTION / width - arcs.rms, _RMS_FADE),
-    ):
-        trust = trust * np.minimum(np.maximum(slack / fade + 0.5, 0), 1)
-    trust[LINE] *= _LINE_BONUS * np.minimum(width / _LINE_WIDTH, 1) ** 2
+    trust: Floats = width.astype(float) ** _POWER
+    for slack in _MOST_T - arcs.worst, _MOST_RMS - arcs.rms:
+        trust = trust * np.minimum(np.maximum(slack / _FADE + 0.5, 0), 1)
+    trust[LINE] *= _LINE_BONUS
     return trust
 
 
