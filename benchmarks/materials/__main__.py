@@ -13,7 +13,7 @@ from depixel.bitmap import Bitmap
 from depixel.kinds import Floats
 from depixel.options import Options
 from depixel.read.border import choose_border
-from depixel.tones.colour import pair_keys
+from depixel.tones.colour import pair_colours, pair_keys
 from depixel.tones.dither import undo_dithering
 from depixel.tones.features import touching_pairs
 
@@ -38,7 +38,7 @@ def rows(found: Example) -> Floats:
     if found.is_busy:
         share = np.maximum(share, (2 - pairs.distances / 0.05).clip(0, 1))
     # Across several shades at once a step is an edge, even in one material.
-    ends = unpacked(np.stack([pairs.keys >> 32, pairs.keys]).astype(np.uint32))
+    ends = unpacked(pair_colours(pairs.keys))
     share *= ((0.32 - pairs.distances) / 0.1 + 3 * (ends[..., 3] < 255).all(axis=0)).clip(0, 1)
     weights = pairs.contacts**0.8 * np.sqrt(pairs.distances.clip(max=0.2))
     weights *= 1 if found.is_busy else 3
@@ -110,7 +110,7 @@ def write(layers: list[Floats]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pictures", type=int, default=4000)
+    parser.add_argument("--pictures", type=int, default=6300)
     parser.add_argument("--steps", type=int, default=20000)
     parser.add_argument(
         "--share",

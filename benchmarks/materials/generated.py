@@ -12,12 +12,29 @@ from depixel.kinds import Floats, Indices, Mask, Pixels
 
 Random = np.random.Generator
 
-PLAIN = ("flat", "flat", "faint", "banded", "banded", "dithered")
+PLAIN = (
+    "flat",
+    "flat",
+    "flat",
+    "faint",
+    "faint",
+    "banded",
+    "banded",
+    "banded",
+    "sky",
+    "sky",
+    "dithered",
+    "dithered",
+)
 """Drawings: in flat colours, the same in one hue, with wide and even ramps, and those dithered."""
-BUSY = ("dense", "dense", "textured", "painted")
+BUSY = ("dense", "dense", "dense", "textured", "textured", "painted")
 """Game art: with small and uneven ramps, with grain too, and with no palette."""
 
-_BAYER = (np.array([[0, 2], [3, 1]]) + 0.5) / 4
+_BAYER = np.array([[0, 2], [3, 1]])
+_BAYERS = (
+    (_BAYER + 0.5) / 4,
+    (4 * np.tile(_BAYER, (2, 2)) + np.kron(_BAYER, np.ones((2, 2))) + 0.5) / 16,
+)
 _INK, _SHADOW = 1 << 20, 1 << 21
 
 
@@ -33,10 +50,13 @@ def example(seed: int) -> Example:
     rng = np.random.default_rng(seed)
     style = (PLAIN + BUSY)[seed % len(PLAIN + BUSY)]
     side = int(rng.integers(16, 48) if style in BUSY else rng.integers(24, 44))
+    side = round(10 * 7 ** rng.random()) if style == "sky" else side
     canvas = _Canvas(rng, style, side)
     sizes = 0.5 / np.arange(1, rng.integers(3, 15)) ** rng.uniform(0.3, 0.8)
     parts = [_part(rng, side, size) for size in sizes]
-    parts[0] |= rng.random() < 0.25
+    if style == "sky":
+        parts = parts[:1] + parts[rng.choice([4, 20]) :]
+    parts[0] |= rng.random() < (0.7 if style == "sky" else 0.25)
     for number, part in enumerate(parts):
         canvas.add(part, part & ~np.any(parts[number + 1 :], axis=0))
     canvas.add_pupils()
@@ -53,12 +73,15 @@ class _Canvas:
         self.picture, self.materials = np.zeros((side, side, 4)), np.zeros((side, side), int)
         self.darkest = np.zeros((side, side, 3))
         self.ink = rng.uniform(0, 45, 3) * rng.integers(2)
-        self.line_style = rng.choice(["ink", "ink", "ink", "coloured", "two inks", "halfway"])
+        self.line_style = rng.choice(
+            ["ink", "ink", "ink", "coloured", "coloured", "two inks", "halfway"]
+        )
         self.lines_parts = rng.random() < 0.3
         self.ramps = [
             _uneven_ramp(rng, _colour(rng), style == "textured") for _ in range(rng.integers(1, 7))
         ]
-        self.steps = int(rng.integers(2, 4) if style == "dithered" else rng.integers(3, 7))
+        self.steps = int(rng.choice([1, 2, 2, 3, 3]) if style == "dithered" else rng.integers(3, 7))
+        self.pattern = _BAYERS[int(self.steps == 1 or rng.random() < 0.2)]
         self.lighting = int(rng.integers(1 << 30))
 
     def put(self, where: Mask, colours: Floats, material: int = 0) -> None:
@@ -70,7 +93,11 @@ class _Canvas:
         rng, which = self.rng, int(self.rng.integers(len(self.ramps)))
         ramp, material = self.ramps[which], 1 << which
         self.darkest[part] = ramp[0] * 0.65
-        if self.style in BUSY:
+        if self.line_style == "coloured" and len(ramp) > 3 and self.lighting % 2:
+            self.darkest[part], ramp = ramp[0] * 0.85, ramp[1:]
+        if self.style == "sky" and shown.sum() > 20:
+            self.put(part, _sky(rng, shown, ramp), material)
+        elif self.style in BUSY:
             light = _light(rng, shown, True) + _grain(rng, self.side, self.style)
             if rng.random() < 0.15:
                 light[:] = 0.5
@@ -80,9 +107,11 @@ class _Canvas:
             shades = ramp[len(ramp) // 3 :][:3] if rng.random() < 0.8 else ramp
             shade = int(rng.integers(len(shades)))
             if self.style in ("banded", "dithered") and _depth(shown).max() > rng.uniform(1.5, 3):
-                bias = np.tile(_BAYER - 0.5, part.shape)[: self.side, : self.side]
+                bias = np.tile(self.pattern - 0.5, part.shape)[: self.side, : self.side]
                 light = _light(rng, shown, False) + bias / self.steps * (self.style == "dithered")
                 even = _even_ramp(self.lighting, shades[shade], self.steps)
+                if len(ramp) > 3 and self.lighting % 4 == 0:
+                    even = ramp
                 self.put(part, _paint(even, light, True), 1 << (which * 3 + shade) % 20)
             else:
                 self.put(part, shades[(shade + _facets(rng, part)) % len(shades)])
@@ -118,13 +147,34 @@ class _Canvas:
         if self.style == "painted":
             picture[body, :3] += rng.normal(0, rng.uniform(0, 5), (body.sum(), 3))
         if self.style == "painted" or rng.random() < 0.1:
-            shadow = np.roll(_part(rng, self.side, 0.3), 5, (0, 1))
-            alpha = _blurred(shadow * rng.uniform(100, 255), rng.integers(1, 4))
+            shadow = np.roll(_part(rng, self.side, 0.3), rng.integers(4, 10), (0, 1))
+            alpha = _blurred(shadow * rng.uniform(100, 400), rng.integers(1, 3)).clip(0, 250)
+            alpha *= rng.uniform(0.85, 1, alpha.shape) ** rng.integers(2)
             soft = ~body & (alpha > 6)
             self.put(soft, rng.uniform(0, 255, 3) * (rng.random() < 0.3), _SHADOW)
             picture[soft, 3] = alpha[soft]
+        elif rng.random() < 0.08:
+            picture[body, 3] = rng.uniform(80, 230)
         elif rng.random() < 0.3:
             self.put(~body, _colour(rng))
+
+
+def _sky(rng: Random, part: Mask, ramp: Floats) -> Floats:
+    """Bands, straight, wavy or round, that run through a ramp or from one hue to another."""
+    y, x = np.indices(part.shape) - np.argwhere(part).mean(axis=0)[:, None, None]
+    turn = np.pi / 4 * rng.choice([0, 0, 0, 2, 2, 1, rng.uniform(0, 8)])
+    along = y * np.cos(turn) + x * np.sin(turn) + rng.choice([0, 0, 1.5]) * np.sin(x / 4)
+    along = -np.hypot(x, y) if rng.random() < 0.2 else along
+    length = np.ptp(along[part]) + 1
+    if len(ramp) < 4 or rng.random() < 0.7:
+        count = max(4, rng.integers(4, 10) if rng.random() < 0.6 else round(length))
+        stops = np.array([_colour(rng) for _ in range(rng.integers(2, 4))])
+        stops = ramp[[0, -1]] if rng.random() < 0.5 else stops[np.argsort(stops @ [3, 6, 1])]
+        ramp = _paint(stops, np.linspace(0, 1, count)[None], False)[0]
+        ramp += rng.normal(0, 30 / count, ramp.shape) * rng.integers(2)
+    band = ((along - along[part].min()) / length * len(ramp)).astype(int)
+    bands: Floats = ramp[band.clip(0, len(ramp) - 1)]
+    return bands
 
 
 def _facets(rng: Random, part: Mask) -> Indices:

@@ -1,77 +1,69 @@
-"""Colour spreads between neighbouring samples, as far as each link between them allows."""
+"""Colour spreads between neighbouring samples, as far as each link between them allows.
 
-from itertools import product
+Links come in pairs of arrays: to the next sample below, and to the next on the right. Each step
+works down the columns and along the rows in both orders, so that results mirror with the picture.
+"""
 
 import numpy as np
 
-from depixel.arrays import chunks
-from depixel.kinds import Floats, Indices, Mask
+from depixel.kinds import Floats, Mask
 from depixel.shade.samples import ZOOM
 
-WIDEST = 1.6
-"""The greatest reach, in pixels."""
+Links = tuple[Mask, Mask]
 
-# Enough rounds to come within a level of the solution at the greatest reach.
-_ROUNDS = round(20 * WIDEST)
-# Large pictures are solved in blocks, with a margin from beyond which nothing visible arrives.
-_BLOCK, _MARGIN = 128 * ZOOM, 10 * ZOOM
+# How quickly the reach may grow with the distance from a narrow blend.
+_RECOVERY = 0.4
 
 
-def diffuse(colours: Floats, reach: Floats, held: Mask, wraps: bool) -> Floats:
+def graded(reach: Floats, links: Links) -> Floats:
+    """Each sample's reach, lowered round the narrow ones so that it does not jump over a link."""
+
+    def down(values: Floats, passes: Mask) -> Floats:
+        costs = np.zeros(values.shape, np.float32)
+        np.cumsum(np.where(passes, _RECOVERY / ZOOM, values.max()), axis=0, out=costs[1:])
+        above = np.minimum.accumulate(values - costs) + costs
+        below = np.minimum.accumulate((values + costs)[::-1])[::-1] - costs
+        lowest: Floats = np.minimum(above, below)
+        return lowest
+
+    vertical, horizontal = links[0], links[1].T
+    one = down(down(reach, vertical).T, horizontal).T
+    lowest: Floats = np.minimum(one, down(down(reach.T, horizontal).T, vertical))
+    return lowest
+
+
+def diffuse(colours: Floats, reach: Floats, links: Links, held: Mask) -> Floats:
     """Colours (channel, row, column) after spreading twice, which leaves no crease at an edge.
 
-    `reach` (2, row, column) is for the links to the next sample below and on the right, in pixels;
-    0 is a barrier. Samples that are `held` keep their colours.
+    `reach` is in pixels. Samples that are `held` keep their colours.
     """
-    result = colours.copy()
-    height, width = held.shape
-    for part in product(chunks(height, _BLOCK), chunks(width, _BLOCK)):
-        rows, columns = (
-            _around(cut, size, wraps) for cut, size in zip(part, held.shape, strict=True)
-        )
-        y, x = np.ix_(rows % height, columns % width)
-        weights, fixed = (reach[:, y, x] * ZOOM) ** 2, held[y, x]
-        if weights.any():
-            block = _solve(_solve(colours[:, y, x], weights, fixed), weights, fixed)
-            target = result[:, *part]
-            top, left = part[0].start - rows[0], part[1].start - columns[0]
-            target[:] = block[:, top : top + target.shape[1], left : left + target.shape[2]]
-    return result
+    down, across = _Columns(reach, links[0], held), _Columns(reach.T, links[1].T, held.T)
+    one, other = colours.transpose(1, 0, 2), colours.transpose(2, 0, 1)
+    for _ in range(2):
+        one, other = across.spread(down.spread(one).T).T, down.spread(across.spread(other).T).T
+    one += other.T
+    one /= 2
+    return one.transpose(1, 0, 2)
 
 
-def _around(cut: slice, size: int, wraps: bool) -> Indices:
-    first, last = cut.start - _MARGIN, min(cut.stop, size) + _MARGIN
-    return np.arange(first, last) if wraps else np.arange(max(first, 0), min(last, size))
+class _Columns:
+    """Solves u - (reach² u')' = colours down each column, by Thomas's algorithm."""
 
+    def __init__(self, reach: Floats, passes: Mask, held: Mask) -> None:
+        weights = ((reach[1:] + reach[:-1]) * (ZOOM / 2)) ** 2 * passes
+        self._above, self._below, self._own = np.zeros((3, *reach.shape), np.float32)
+        self._above[1:], self._below[:-1] = weights * ~held[1:], weights * ~held[:-1]
+        before = self._own[0].copy()
+        for above, below, own in zip(self._above, self._below, self._own, strict=True):
+            np.reciprocal(1 + below + above * (1 - before), out=own)
+            below *= own
+            before = below
+        self._above *= self._own
 
-def _solve(colours: Floats, weights: Floats, held: Mask) -> Floats:
-    """The u for which u - div(weights * grad u) = colours.
-
-    This is Jacobi's iteration with Chebyshev's acceleration. It treats all samples at once, so the
-    result mirrors with the picture.
-    """
-    stride = held.shape[1]
-    down, right = weights.reshape(2, -1).copy()
-    right[stride - 1 :: stride] = 0
-    links = [(stride, down[:-stride]), (1, right[:-1])]
-    total = np.ones(held.size, np.float32)
-    for step, weight in links:
-        total[step:] += weight
-        total[:-step] += weight
-    rate = ~held.ravel() / total
-    flat = np.ascontiguousarray(colours).reshape(len(colours), -1)
-    now, change = flat.copy(), np.zeros_like(flat)
-    radius, boost = 1 - 1 / (1 + 4 * (WIDEST * ZOOM) ** 2), 1.0
-    for turn in range(_ROUNDS):
-        residual = flat - now
-        for step, weight in links:
-            flow = now[:, step:] - now[:, :-step]
-            flow *= weight
-            residual[:, :-step] += flow
-            residual[:, step:] -= flow
-        residual *= rate * boost
-        change *= boost - 1
-        change += residual
-        now += change
-        boost = 1 / (1 - radius**2 * (boost if turn else 2) / 4)
-    return now.reshape(colours.shape)
+    def spread(self, colours: Floats) -> Floats:
+        """The solution, for colours with axes (row, channel, column)."""
+        result: Floats = np.multiply(colours, self._own[:, None], order="C")
+        for rows, shares in (result, self._above), (result[::-1], self._below[::-1]):
+            for before, row, share in zip(rows, rows[1:], shares[1:], strict=False):
+                row += share * before
+        return result

@@ -75,7 +75,7 @@ def _scan(ends: Points, sides: Indices, height: int) -> Crossings:
     return Crossings(rows, columns, regions, (step.imag / np.abs(step)) ** 2)
 
 
-def region_image(across: Crossings, numbers: Indices, shape: tuple[int, ...]) -> Indices:
+def region_image(across: Crossings, numbers: Indices, shape: Indices) -> Indices:
     """The number of each sample's region. The regions round those crossed must have number 0."""
     changes = np.zeros((shape[0], shape[1] + 1), np.int32)
     columns = np.ceil(across.columns).astype(int).clip(0, shape[1])

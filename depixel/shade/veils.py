@@ -13,7 +13,7 @@ from depixel.shade.patches import Patches, numbered, parted
 from depixel.shade.samples import Field
 
 # Renderers round after each layer, and with finer steps than this the errors would add up.
-_FINEST_STEP = 4
+_STEP = 4
 
 
 def veils(scene: Scene, field: Field, translucent: Mask) -> Patches:
@@ -31,16 +31,16 @@ def veils(scene: Scene, field: Field, translucent: Mask) -> Patches:
 
 def layers(field: Field, found: Patches) -> Iterator[Bands]:
     """The bands of alpha. Each one's colour is the opacity that it adds to those beneath it."""
-    for batch in bands(field, field.colours[:, 3:], found, _FINEST_STEP):
+    for batch in bands(field, field.colours[:, 3:], found, _STEP):
         yield replace(batch, colours=_added(batch, found)[:, None])
 
 
 def _added(batch: Bands, found: Patches) -> Indices:
     added = np.zeros(len(batch.colours), int)
     reached = found.bases[batch.patches, 0]
-    for level in range(1, batch.levels.max(initial=0) + 1):
-        band = np.flatnonzero(batch.levels == level)
-        below = reached[band - (level > 1)]
+    for depth in range(batch.depths.max(initial=-1) + 1):
+        band = np.flatnonzero(batch.depths == depth)
+        below = reached[band - (depth > 0)]
         added[band] = np.rint(255 * (batch.colours[band, 0] - below) / (255.01 - below)).clip(
             0, 255
         )

@@ -25,7 +25,7 @@ _SHRINK = f'transform="scale({number(1 / _SCALE)})"'
 
 # Browsers and Cairo clip each band by itself, and the sum makes the clip's edge jagged. An opacity,
 # though it rounds to 255, has them paint the group first and clip it once.
-_GROUP = f'<g {_SHRINK} opacity=".9999">'
+_GROUP = f'<g inkscape:label="Bands" {_SHRINK} opacity=".9999">'
 
 # A translucent area is painted in one colour if that is nowhere more than this many levels out.
 _PLAIN = 6
@@ -63,10 +63,10 @@ def shading(scene: Scene, method: str) -> Shading:
 
 
 class _Definitions(dict[str, str]):
-    def add(self, tag: str, content: str) -> str:
+    def add(self, tag: str, content: str, attributes: str = "") -> str:
         # Pictures that share a page can then share an id only if it means the same in both.
         name = "c" + hashlib.sha256(content.encode()).hexdigest()[:12]
-        self[name] = f'<{tag} id="{name}">{content}</{tag}>'
+        self[name] = f'<{tag} id="{name}"{attributes}>{content}</{tag}>'
         return name
 
     def clip(self, data: str, attributes: str = "") -> str:
@@ -82,7 +82,9 @@ def _painted(field: Field, found: Patches, rings: Outlines, ids: _Definitions) -
     groups = {}
     for patch, data in path_data(rings, relative=True).items():
         lines = (f'<path {fill((*colour, 255))} d="{band}"/>' for colour, band in contents[patch])
-        groups[patch] = "\n".join([f"<g {ids.clip(data)}>{_GROUP}", *lines, "</g></g>"])
+        groups[patch] = "\n".join(
+            [f'<g inkscape:label="Patch" {ids.clip(data)}>{_GROUP}', *lines, "</g></g>"]
+        )
     return groups
 
 
@@ -111,12 +113,13 @@ def _veiled(scene: Scene, field: Field, translucent: Mask, ids: _Definitions) ->
     contents = _paths(found, _boxes(rings, count), layers(field, found))
     for index, data in path_data(rings, relative=True).items():
         shown = [(alpha, band) for (alpha,), band in contents[index] if alpha]
-        yield f"<g {ids.clip(data)}>"
+        yield f'<g inkscape:label="Veil" {ids.clip(data)}>'
         if varied[index]:
-            name = ids.add("g", "\n".join(paintings[index]))
+            name = ids.add("g", "\n".join(paintings[index]), ' inkscape:label="Colours"')
             for alpha, band in shown:
                 clip, opacity = ids.clip(band, _SHRINK + " "), number(alpha / 255, 3)
-                yield f'<g {clip}><g opacity="{opacity}"><use href="#{name}"/></g></g>'
+                copy = f'<use href="#{name}" opacity="{opacity}"/>'
+                yield f'<g inkscape:label="Band" {clip}>{copy}</g>'
         else:
             tint = tints[index].round().clip(0, 255).astype(int).tolist()
             yield _GROUP

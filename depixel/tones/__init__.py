@@ -26,7 +26,7 @@ def interpret(
     similar = Similar(hinted[:0], verdicts[:0], options.similarity)
     if options.curves == "fit":
         if options.dither == "undo" or (options.dither == "auto" and options.shading == "smooth"):
-            results = undo_dithering(bitmaps, hinted[~verdicts])
+            results = undo_dithering(bitmaps, hinted[~verdicts], options.shading == "flat")
             if options.dither == "auto" and results != list(bitmaps):
                 notes.append("dithering was blended; --dither keep traces it as shapes")
         if options.shading != "paper" or options.antialias == "undo":

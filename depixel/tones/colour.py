@@ -3,7 +3,7 @@
 import numpy as np
 
 from depixel.arrays import unpacked
-from depixel.kinds import Array, Floats
+from depixel.kinds import Array, Colours, Floats
 
 # From Björn Ottosson, "A perceptual color space for image processing", 2020.
 _TO_CONES = np.array(
@@ -44,3 +44,8 @@ def pair_keys(a: Array, b: Array) -> Array:
     """One number for each pair of packed colours, whichever comes first."""
     keys: Array = np.minimum(a, b).astype(np.uint64) << 32 | np.maximum(a, b)
     return keys
+
+
+def pair_colours(keys: Array) -> Colours:
+    """(2, pairs): the colours of those pairs."""
+    return np.stack([keys >> 32, keys]).astype(np.uint32)

@@ -17,7 +17,7 @@ from depixel.tones.colour import pair_keys, premultiplied
 from depixel.tones.dots import MARGIN, dithering
 
 
-def undo_dithering(bitmaps: Sequence[Bitmap], apart: Array) -> list[Bitmap]:
+def undo_dithering(bitmaps: Sequence[Bitmap], apart: Array, crisp: bool = False) -> list[Bitmap]:
     """The bitmaps of one picture. `apart` has the keys of pairs of colours that must not mix."""
     padded = [_padded(bitmap) for bitmap in bitmaps]
     found = [dithering(colours) for colours in padded]
@@ -26,7 +26,7 @@ def undo_dithering(bitmaps: Sequence[Bitmap], apart: Array) -> list[Bitmap]:
     results = []
     for bitmap, colours, (at, _), own in zip(bitmaps, padded, found, keys, strict=True):
         dots = at[np.isin(own, pairs).all(axis=0)]
-        mixed = (_mixed(colours, dots, pairs) if len(dots) else colours)[_INSIDE]
+        mixed = (_mixed(colours, dots, pairs, crisp) if len(dots) else colours)[_INSIDE]
         if bitmap.border == "join":
             mixed = _with_edges(mixed, colours[_INSIDE], pairs)
         if np.array_equal(mixed, colours[_INSIDE]):
@@ -53,7 +53,7 @@ def _window(stride: int, first: int, last: int) -> Indices:
     return (steps + stride * steps[:, None]).reshape(-1, 1)
 
 
-def _mixed(colours: Colours, dots: Indices, pairs: Array) -> Colours:
+def _mixed(colours: Colours, dots: Indices, pairs: Array, crisp: bool) -> Colours:
     """The picture with the pixels round the dots mixed."""
     stride, flat = colours.shape[1], colours.ravel()
     inside = np.zeros(colours.shape, bool)
@@ -71,16 +71,30 @@ def _mixed(colours: Colours, dots: Indices, pairs: Array) -> Colours:
 
     is_dot = np.zeros(colours.shape, bool)
     is_dot.flat[dots] = True
+    # A chequer's last pixels, where it meets something else, have too little ground to be dots.
+    ways = np.array([[1], [stride], [-1], [-stride]])
+    ends = (dots + ways)[mix(flat[dots + ways], flat[dots])]
+    is_dot.flat[ends[(flat.take(ends + ways, mode="wrap") != flat[ends]).all(axis=0)]] = True
     at = np.flatnonzero(_amid(is_dot, 3) & inside)
-    (tones, unrest), (wide, wide_unrest) = _steadiest(small, 2, at), _steadiest(large, 4, at)
-    has_wide = ~np.isnan(wide[:, 0])
-    if unrest[has_wide].sum() > _COARSE * wide_unrest[has_wide].sum():
-        tones[has_wide], levels = wide[has_wide], 16
+    tones, levels = _steadiest(small, 2, at, True), 4
+    if _repeats_every_fourth(colours, at):
+        wide = _steadiest(large, 4, at, crisp)
+        tones, levels = np.where(np.isnan(wide), tones, wide), 16
     else:
         close = _amid(is_dot, 1).flat[at]
-        at, tones, levels = at[close], tones[close], 4
+        at, tones = at[close], tones[close]
+    sides = at + ways
+    # A line of one colour that parts the pattern from a solid area of the other is an outline.
+    around = at + _window(stride, -1, 1)
+    parts = (
+        ~np.isin(around, at)
+        & inside.flat[around]
+        & (flat[around] != flat[at])
+        & mix(flat[around], flat[at])
+    )
+    kept = parts.any(axis=0) & ((flat[sides] == flat[at]).sum(axis=0) > 1)
+    at, tones, sides = at[~kept], tones[~kept], sides[:, ~kept]
     # A dot in a gap too narrow for a block is mixed with its neighbours.
-    sides = at + np.array([[1], [stride], [-1], [-stride]])
     own, weights = premultiplied(flat[at]), mix(flat[sides], flat[at])[..., None]
     beside = ((premultiplied(flat[sides]) - own) * weights).sum(axis=0) / weights.sum(axis=0).clip(
         1
@@ -95,7 +109,11 @@ def _mixed(colours: Colours, dots: Indices, pairs: Array) -> Colours:
     return result.reshape(colours.shape)
 
 
-_COARSE = 1.5
+def _repeats_every_fourth(colours: Colours, at: Indices) -> bool:
+    """Whether the pattern at some pixels is a 4×4 one or larger, rather than 2×2."""
+    flat, steps = colours.ravel(), np.array([[1], [-1], [colours.shape[1]], [-colours.shape[1]]])
+    second, fourth = (np.count_nonzero(flat[at + n * steps] == flat[at]) for n in (2, 4))
+    return bool(fourth > second)
 
 
 def _amid(dots: Mask, reach: int) -> Mask:
@@ -112,7 +130,7 @@ def _block_means(values: Floats, whole: Mask) -> Floats:
     return np.where(whole[..., None], means, np.nan).round(2)
 
 
-def _steadiest(means: Floats, size: int, at: Indices) -> tuple[Floats, Floats]:
+def _steadiest(means: Floats, size: int, at: Indices, crisp: bool) -> Floats:
     """For some pixels, the mean of the covering block that differs least from the blocks round it,
     and by how much."""
     means = np.pad(means, [(0, size - 1), (0, size - 1), (0, 0)], constant_values=np.nan)
@@ -126,8 +144,12 @@ def _steadiest(means: Floats, size: int, at: Indices) -> tuple[Floats, Floats]:
     unrest = np.where(count > 0, total / count.clip(1), np.inf).round(1)
     unrest = unrest[covering.reshape(size**2, -1)]
     best = unrest == unrest.min(axis=0)
+    if size > 2:
+        # Blocks as large as these would cut a gradient into squares.
+        best |= ((unrest.min(axis=0) > 0) | (not crisp)) & (unrest < np.inf)
     tones = np.where(best[..., None], means[blocks][covering.reshape(best.shape)], 0).sum(axis=0)
-    return (tones / best.sum(axis=0)[:, None]).round(1), unrest.min(axis=0)
+    chosen: Floats = tones / best.sum(axis=0)[:, None]
+    return chosen.round(1)
 
 
 def _nearest_mix(own: Colours, others: Colours, tones: Floats, levels: int) -> Colours:

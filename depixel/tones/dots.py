@@ -16,7 +16,7 @@ import numpy as np
 
 from depixel.arrays import components
 from depixel.kinds import Array, Colours, Floats, Indices, Mask
-from depixel.tones.colour import oklab, premultiplied
+from depixel.tones.colour import oklab, pair_keys, premultiplied
 
 MARGIN = 6
 """How many pixels round a picture are looked at, though no dot is found among them."""
@@ -81,12 +81,20 @@ def dithering(colours: Colours) -> tuple[Indices, Colours]:
     inside = np.pad(np.ones(np.subtract(colours.shape, 2 * MARGIN), bool), MARGIN).ravel()[dots.at]
     found: Mask = np.bincount(pattern, patterned & inside)[pattern] >= _FEWEST
     found |= np.bincount(pattern, perfect & inside)[pattern] >= _FEWEST_PERFECT
+    chance = found.copy()
     if found.any():
         # The rest of the picture has half the say, or noise would be smoothed in patches.
         score = _in_phase(colours, dots, pattern, found)
         found &= (score + score[found].mean()) / 2 >= _IN_PHASE
+    if found.sum() <= chance.sum() / 2:
+        chance = found
+    else:
+        chance &= steps <= 1.2 * steps[found].max()
     # Where a pattern thins out, its last dots have too few neighbours to speak for them.
     near = np.vstack([links, diagonal, fourth])
+    keys = pair_keys(flat[dots.at], dots.grounds)
+    known = np.isin(keys, keys[:, found]).all(axis=0) & (diagonal < 0).all(axis=0)
+    found |= dots.shades & (known | chance)
     for _ in range(2):
         found |= np.append(found, False)[near].any(axis=0) & dots.shades
     return dots.at[found], dots.grounds[:, found]
@@ -95,13 +103,16 @@ def dithering(colours: Colours) -> tuple[Indices, Colours]:
 def _dots(colours: Colours, sides: Indices) -> Dots:
     flat = colours.ravel()
     inside = np.arange(flat.size).reshape(colours.shape)[1:-1, 1:-1].ravel()
-    at = inside[(flat[inside + sides] != flat[inside]).all(axis=0)]
+    lone = np.zeros(flat.size, bool)
+    lone[inside] = (flat[inside + sides] != flat[inside]).all(axis=0)
+    at = np.flatnonzero(lone)
     own, around = premultiplied(flat[at]), premultiplied(flat[at + sides])
     ground = np.median(around, axis=0)
     step = np.linalg.norm(own - ground, axis=1)
     shades = np.linalg.norm(oklab(flat[at]) - oklab(flat[at + sides]), axis=2) <= _SHADES
     # A ground may change its shade from one side of a dot to the other.
-    agrees = np.linalg.norm(around - ground, axis=2) < np.where(shades, 0.7, 0.3) * step
+    gaps = np.linalg.norm(around - ground, axis=2) / step.clip(1)
+    agrees = gaps < np.where(shades, 0.7, np.where(lone[at + sides], 0.45, 0.1))
     shades = (shades | ~agrees).all(axis=0)
     is_dot = agrees.sum(axis=0) >= 3
     grounds = np.where(agrees, flat[at + sides], flat[at])

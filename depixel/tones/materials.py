@@ -7,15 +7,21 @@ from math import log
 
 import numpy as np
 
-from depixel.arrays import packed
+from depixel.arrays import components, packed, unpacked
 from depixel.bitmap import Bitmap
 from depixel.kinds import Array, Colours, Floats, Indices, Mask
-from depixel.tones.colour import pair_keys
-from depixel.tones.features import touching_pairs
+from depixel.tones.colour import pair_colours, pair_keys
+from depixel.tones.features import Pairs, touching_pairs
 from depixel.trace.similarity import are_similar
 
 # What --similarity adds to a score, for each unit of its logarithm.
 _SWAY = 6
+# A pair that scores no lower than this is doubtful. It may be this much further apart than the
+# pairs that join its colours.
+_DOUBTFUL, _STRETCH = -2.5, 1.3
+# Translucent colours are one ink if they differ by less than this in each channel, and a blur if a
+# picture has more than this many alphas.
+_ONE_INK, _MANY_ALPHAS = 24, 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,9 +46,36 @@ class Similar:
 def materials(bitmaps: Sequence[Bitmap], factor: float) -> Similar:
     """The verdicts for one picture. A `factor` above 1 makes more colours similar."""
     pairs = touching_pairs(bitmaps)
-    scores = score(_layers(), pairs.features) + (_SWAY * log(factor) if factor else -np.inf)
+    scores = score(_layers(), pairs.features)
+    scores = np.where(_blurred(pairs), scores.clip(_SWAY), scores)
+    scores += _SWAY * log(factor) if factor else -np.inf
     edges = pairs.on_backdrop | (_antialiased(bitmaps, pairs.keys) > pairs.contacts / 2)
-    return Similar(pairs.keys, (scores > 0) & ~edges, factor)
+    scores[edges] = -np.inf
+    return Similar(pairs.keys, (scores > 0) | _bridged(pairs, scores), factor)
+
+
+def _blurred(pairs: Pairs) -> Mask:
+    """The pairs in a soft shadow or a glow, which blend however steeply it fades."""
+    ends = unpacked(pair_colours(pairs.keys)).astype(int)
+    one_ink = (np.abs(ends[0] - ends[1])[:, :3] < _ONE_INK).all(axis=1)
+    fading: Mask = one_ink & (ends[..., 3] < 255).all(axis=0)
+    return fading & (len(np.unique(ends[:, fading, 3])) > _MANY_ALPHAS)
+
+
+def _bridged(pairs: Pairs, scores: Floats) -> Mask:
+    """The doubtful pairs that blend by way of others, and are no further apart than those.
+
+    Left as edges, they would be shards in the middle of a gradient.
+    """
+    colours, ends = np.unique(pair_colours(pairs.keys), return_inverse=True)
+    a, b = ends.reshape(2, -1)
+    soft, widest = scores > 0, np.zeros(len(colours))
+    for end in a, b:
+        np.maximum.at(widest, end[soft], pairs.distances[soft])
+    material = components(len(colours), a[soft], b[soft])
+    near = pairs.distances <= _STRETCH * np.minimum(widest[a], widest[b])
+    bridged: Mask = (material[a] == material[b]) & near & (scores > _DOUBTFUL)
+    return bridged
 
 
 def _antialiased(bitmaps: Sequence[Bitmap], keys: Array) -> Indices:
