@@ -13,6 +13,9 @@ from depixel.kinds import Array, Colours, Floats, Indices, Pixels, Points
 HEADINGS = np.array([1, 1j, -1, -1j])
 """East, south, west and north."""
 
+ODD = 0x9E3779B97F4A7C15
+"""A multiplier that mixes 64 bits well and, being odd, has an inverse."""
+
 # Items that are worked on at once: enough to hide numpy's overhead, few enough to stay in cache.
 _BATCH = 1 << 13
 
@@ -51,9 +54,12 @@ def chunks(count: int, size: int | None = None) -> list[slice]:
     return [slice(at, at + size) for at in range(0, count, size)]
 
 
-def batches(starts: Indices) -> Iterator[tuple[slice, slice, Indices]]:
-    """Whole lists in batches, at least one: which lists, which items, and their own starts."""
-    cuts = np.searchsorted(starts, np.arange(_BATCH, starts[-1], _BATCH)).tolist()
+def batches(starts: Indices, scale: int = 1) -> Iterator[tuple[slice, slice, Indices]]:
+    """Whole lists in batches, at least one: which lists, which items, and their own starts.
+
+    `scale` makes the batches that many times larger.
+    """
+    cuts = np.searchsorted(starts, np.arange(scale * _BATCH, starts[-1], scale * _BATCH)).tolist()
     count = len(starts) - 1
     for first, last in pairwise([0, *sorted(set(cuts) - {count}), count]):
         own = starts[first : last + 1]
@@ -97,6 +103,35 @@ def intersection(p: Points, a: Points, q: Points, b: Points) -> Points:
 def sums(index: Indices, values: Points, count: int) -> Points:
     """The sum of the complex values that have each index."""
     return np.bincount(index, values.real, count) + 1j * np.bincount(index, values.imag, count)
+
+
+def mixed(values: Array) -> Array:
+    """A 64-bit hash of each 64-bit number; 0 stays 0."""
+    bits = values.view(np.uint64)
+    bits = (bits ^ bits >> np.uint64(32)) * np.uint64(ODD)
+    hashes: Array = bits ^ bits >> np.uint64(29)
+    return hashes
+
+
+def distinct_lists(values: Floats, starts: Indices) -> tuple[Indices, Indices]:
+    """Examples of lists, none empty, that agree to seven decimals, and each list's number among
+    them. Screens repeat themselves, so much work need be done for the examples only."""
+    place = np.arange(1, len(values) + 1) - starts[:-1].repeat(np.diff(starts))
+    digits = np.rint(values * 1e7).astype(np.int64)
+    return distinct(np.add.reduceat(mixed(mixed(digits) + mixed(place)), starts[:-1]))
+
+
+def distinct(hashes: Array) -> tuple[Indices, Indices]:
+    """Examples of well-mixed 64-bit hashes, and each one's number among them. It takes no sorting,
+    but now and then gives two examples of one hash."""
+    index, bits = np.arange(len(hashes)), len(hashes).bit_length() + 1
+    slot = (hashes * np.uint64(ODD) >> np.uint64(64 - bits)).astype(np.intp)
+    table = np.empty(1 << bits, np.intp)
+    table[slot] = index
+    example = table[slot]
+    example = np.where(hashes[example] == hashes, example, index)
+    is_example = example == index
+    return np.flatnonzero(is_example), (np.cumsum(is_example) - 1)[example]
 
 
 def components(count: int, a: Indices, b: Indices) -> Indices:

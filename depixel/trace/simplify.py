@@ -1,10 +1,10 @@
 """Each boundary is redrawn with few smoothly joined spans, within a small tolerance."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 
-from depixel.arrays import batches, cross, dot, owners, ranges, starts_of, unit
+from depixel.arrays import batches, cross, distinct_lists, dot, owners, ranges, starts_of, unit
 from depixel.kinds import Array, Floats, Indices, Mask, Points
 from depixel.scene import DECIMALS
 from depixel.trace.boundaries import Boundaries
@@ -43,11 +43,30 @@ def simplify(
 ) -> tuple[Points, Indices]:
     """The spans of all boundaries, as (start, control, end), and each boundary's first span."""
     parts = [
-        _redraw(*_sample(splines, faces, curves, boundaries.vertices[vertices], starts))
-        for _, vertices, starts in batches(boundaries.starts)
+        _redraw_distinct(*_sample(splines, faces, curves, boundaries.vertices[vertices], starts))
+        for _, vertices, starts in batches(boundaries.starts, 6)
     ]
     spans, counts = (np.concatenate(part) for part in zip(*parts, strict=True))
     return spans, starts_of(counts)
+
+
+def _redraw_distinct(samples: _Samples, starts: Indices) -> tuple[Points, Indices]:
+    """The same as `_redraw`, but boundaries that differ only in their place are redrawn once."""
+    sizes, origin = (
+        np.diff(starts),
+        np.floor(samples.rounded[starts[:-1]].view(float)).view(complex),
+    )
+    shape = samples.point - origin.repeat(sizes) + np.e * samples.arriving + 3 * samples.leaving
+    example, kind = distinct_lists(shape.real + np.pi * shape.imag + samples.tolerance, starts)
+    parts = []
+    for chosen, _, own_starts in batches(starts_of(sizes[example]), 2):
+        at = ranges(starts[example[chosen]], sizes[example[chosen]])
+        own = _Samples(*(getattr(samples, field.name)[at] for field in fields(samples)))
+        parts.append(_redraw(own, own_starts))
+    spans, counts = (np.concatenate(part) for part in zip(*parts, strict=True))
+    spans = spans[ranges(starts_of(counts)[kind], counts[kind])]
+    spans += (origin - origin[example[kind]]).repeat(counts[kind])[:, None]
+    return np.round(spans.view(float), DECIMALS).view(complex), counts[kind]
 
 
 def _redraw(samples: _Samples, starts: Indices) -> tuple[Points, Indices]:
@@ -162,7 +181,8 @@ def _try_spans(samples: _Samples, first: Indices, last: Indices) -> tuple[Points
 
 def _rounded(points: Points) -> Points:
     """To the Scene's decimals. A tie goes away from the pixel's edge, wherever the pixel is."""
-    rounded: Points = np.round(points + 100 * _NOISE * (points - np.round(points)), DECIMALS)
+    axes = points.view(float)
+    rounded: Points = np.round(axes + 100 * _NOISE * (axes - np.rint(axes)), DECIMALS).view(complex)
     return rounded
 
 

@@ -6,15 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from depixel.arrays import batches, cross, owners, ranges, starts_of
+from depixel.arrays import ODD, batches, cross, distinct, mixed, owners, ranges, starts_of
 from depixel.kinds import Array, Floats, Indices, Mask, Points
 from depixel.trace.evidence import Evidence
 from depixel.trace.faces import Faces
 from depixel.trace.fit.arcs import Arcs, fit_arcs
 from depixel.trace.splines import Splines
-
-# An odd multiplier has an inverse modulo 2**64, so any window's hash comes from two prefix sums.
-_HASH = 0x9E3779B97F4A7C15
 
 
 @dataclass(frozen=True)
@@ -43,13 +40,11 @@ class Chains:
     def _hashes(self) -> tuple[Array, Array, Array]:
         """Prefix sums of a polynomial hash of the turns and offsets, the factors that shift it
         back, and the hash of each offset alone."""
-        own = (self.offsets + 0.0).view(np.uint64)
-        own = (own ^ own >> np.uint64(32)) * np.uint64(_HASH)
-        own ^= own >> np.uint64(29)
+        own = mixed(self.offsets + 0.0)
         turns = (cross(self.steps[:-1], self.steps[1:]) + 2).astype(np.uint64) + own[1:]
         powers, inverses = (
             np.full(len(self.vertices), base, np.uint64).cumprod()
-            for base in (_HASH, pow(_HASH, -1, 1 << 64))
+            for base in (ODD, pow(ODD, -1, 1 << 64))
         )
         return np.append(np.uint64(0), (turns * powers[:-1]).cumsum()), inverses, own
 
@@ -58,10 +53,7 @@ class Chains:
         turns and offsets, so each kind need be fitted only once."""
         prefix, inverses, own = self._hashes
         code = (prefix[first + widths - 1] - prefix[first]) * inverses[first] + own[first]
-        codes, kind = np.unique(code, return_inverse=True)
-        example = np.empty(len(codes), np.intp)
-        example[kind] = np.arange(len(kind))
-        return example, kind
+        return distinct(code)
 
     def fit(self, first: Indices, widths: Indices) -> Iterator[tuple[Array, Arcs]]:
         """Batch by batch, the windows' starts and their fits, as if each window set out east."""

@@ -14,7 +14,7 @@ from depixel.trace.fit.voting import Targets
 from depixel.trace.splines import Splines
 
 # Rounds before thin lines are evened, and again after. More would wear away small features.
-_ROUNDS = 3
+_ROUNDS = 2
 _STEP = 0.45  # the share of the way that a round moves a point; from ½ on it oscillates
 # The share of the way back to its target that a round takes a point that nothing holds.
 _LEAST_HOLD = 0.07
@@ -94,7 +94,7 @@ def _descend(
         b = out * (1 / (length + 1e-30))
         a, behind = b[before] * (before != index), length[before]
         normal = 1j * unit(a + b + 1e-6 * steps)
-        curvature = 2 * np.angle(b * a.conj()) / (length + behind + 1e-9)
+        curvature = 2 * dot(normal, b - a) * inner / (length + behind + 1e-9)
         say = inner / (1 + (curvature / _FEATURE_CURVATURE) ** 2)
         said = say * curvature
         around = (said[before] + said[after] + 1e-6 * curvature) / (say[before] + say[after] + 1e-6)

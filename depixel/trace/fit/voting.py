@@ -2,21 +2,22 @@
 
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
-from depixel.arrays import batches, chunks, ranges, starts_of, sums
+from depixel.arrays import batches, chunks, distinct_lists, ranges, starts_of, sums
 from depixel.kinds import Floats, Indices, Points
 from depixel.trace.evidence import Evidence
 from depixel.trace.faces import Faces
 from depixel.trace.fit.arcs import LINE, Arcs
 from depixel.trace.fit.chains import Chains
+from depixel.trace.fit.runs import LONG
 
 # A window's vote for a crack grows with this power of its width, so that the widest fits decide.
 _POWER = 5
-# The widths, about a quarter apart. A level only tries windows whose parts nearly fitted before.
-_LEVELS = ((4, 5, 6), (8, 10), (13, 16, 20), (25, 32, 40), (52, 70), (100,))
-_NARROWEST, _WIDEST = _LEVELS[0][0], _LEVELS[-1][-1]
+# The windows' widths, about √2 apart. Closer ones cost time, and measure no better.
+_WIDTHS = 4, 6, 9, 13, 18, 25, 35, 50, 70, 100
 # Windows that share their fits. More would save little, and hold too many fits at once.
 _WINDOWS = 1 << 17
 # The largest |t| of a fit that explains its window: ½, and a little for the fit's own error.
@@ -49,35 +50,46 @@ def vote(chains: Chains, claim: Floats, faces: Faces, evidence: Evidence) -> Tar
     # A claim counts as the windows of its width would. As many as they are wide cover one crack,
     # hence the extra power. Where nothing votes, a crack stays put.
     own = claim ** (_POWER + 1)
-    weight += own + (_NARROWEST / 2) ** (_POWER + 1)
+    weight += own + (_WIDTHS[0] / 2) ** (_POWER + 1)
     shift = 1j * faces.exit * evidence.offset + shift / weight * (1 - evidence.weight)
     return Targets(shift, weight ** (1 / (_POWER + 1)), own / weight, evidence.weight)
 
 
 def _count(chains: Chains, claim: Floats) -> tuple[Points, Floats]:
     """For each vertex, the sum of the weighted shifts of its crack, and the sum of the weights."""
-    count, size = len(claim), len(chains.vertices)
-    claim = claim[chains.vertices]
+    count, size, first = len(claim), len(chains.vertices), chains.starts[:-1]
+    claim, sizes = claim[chains.vertices], np.diff(chains.starts)
+    # Of chains that are alike but for a turn, one is counted.
+    east = chains.steps * chains.steps[first].conj().repeat(sizes)
+    marks = (
+        east.real
+        + np.pi * east.imag
+        + np.e * chains.offsets
+        + claim
+        + chains.closed.repeat(sizes) / 7
+    )
+    example, kind = distinct_lists(marks, chains.starts)
+
     shift, weight = np.zeros(size, complex), np.zeros(size)
-    failures, known = starts_of(np.zeros(size, bool)), _NARROWEST - 1
-    for widths in _LEVELS:
-        first, width, ends = _windows(chains, known, widths)
-        hopeful = failures[first + width - known + 1] == failures[first]
-        first, width, ends = first[hopeful], width[hopeful], ends[hopeful]
-        if not len(first):
+    hopeful = np.ones(size, bool)
+    for narrower, widest in pairwise((_WIDTHS[0] - 1, *_WIDTHS)):
+        start, width, ends = _windows(chains, example[chains.lengths[example] > narrower], widest)
+        # A window is tried only if the narrower ones at its two ends nearly fitted.
+        tried = np.flatnonzero(hopeful[start] & hopeful[start + width - narrower])
+        if not len(tried):
             break
-        worst = np.concatenate(
-            [
-                _cast(chains, claim, first[part], width[part], ends[part], shift, weight)
-                for part in chunks(len(first), _WINDOWS)
-            ]
-        )
-        known = widths[-1]
         passed = np.zeros(count, bool)
-        passed[chains.vertices[first[(worst < _MOST_T + _FADE) & (width == known)]]] = True
-        failures = starts_of(~passed[chains.vertices])
+        for part in chunks(len(tried), _WINDOWS):
+            at = tried[part]
+            worst = _cast(chains, claim, start[at], width[at], ends[at], shift, weight)
+            passed[chains.vertices[start[at]]] = worst < _MOST_T + _FADE
+        hopeful = passed[chains.vertices]
+
+    source = ranges(first[example[kind]], sizes)
+    shift = shift[source] * chains.steps[source].conj() * chains.steps
     # An empty bincount has whole numbers.
-    return sums(chains.vertices, shift, count), np.bincount(chains.vertices, weight, count) + 0.0
+    total = np.bincount(chains.vertices, weight[source], count) + 0.0
+    return sums(chains.vertices, shift, count), total
 
 
 def _cast(
@@ -95,17 +107,17 @@ def _cast(
     pull_starts = starts_of(width[example])
     # Inside a long run a window would only repeat the run's claim, at great cost.
     reach = np.abs(chains.points[first + width - 1] - chains.points[first])
-    trusted = np.flatnonzero((trust[kind] > 0) & ((reach < width - 1) | (width <= _LEVELS[1][-1])))
-    for batch, _, starts in batches(starts_of(width[trusted])):
+    trusted = np.flatnonzero((trust[kind] > 0) & ((reach != width - 1) | (width <= LONG)))
+    for batch, _, starts in batches(starts_of(width[trusted]), 4):
         voting = trusted[batch]
+        allowed = np.maximum.reduceat(claim[ranges(first[voting], width[voting])], starts[:-1])
+        voting = voting[allowed <= width[voting]]
         n = width[voting]
         at = ranges(first[voting], n)
-        place = at - first[voting].repeat(n)
-        allowed = np.maximum.reduceat(claim[at], starts[:-1]) <= n
-        bump = _bumps().take(((4 * n + ends[voting]) * _WIDEST).repeat(n) + place)
-        pull = pulls[pull_starts[kind[voting]].repeat(n) + place]
-        np.add.at(shift, at, bump * pull * (chains.steps[first[voting]] * allowed).repeat(n))
-        np.add.at(weight, at, bump * (trust[kind[voting]] * allowed).repeat(n))
+        bump = _bumps().take(at + ((4 * n + ends[voting]) * _WIDTHS[-1] - first[voting]).repeat(n))
+        pull = pulls[at + (pull_starts[kind[voting]] - first[voting]).repeat(n)]
+        np.add.at(shift, at, bump * pull * chains.steps[first[voting]].repeat(n))
+        np.add.at(weight, at, bump * trust[kind[voting]].repeat(n))
     each: Floats = worst[kind]
     return each
 
@@ -121,17 +133,11 @@ def _opinions(chains: Chains, first: Indices, width: Indices) -> tuple[Floats, .
     return tuple(np.concatenate(part) for part in zip(*parts, strict=True))
 
 
-def _windows(
-    chains: Chains, narrower: int, widths: tuple[int, ...]
-) -> tuple[Indices, Indices, Indices]:
-    """Where the windows start, how wide they are, and which ends of their chain they touch:
-    1 for the first plus 2 for the last.
-
-    A chain too short for one width but longer than the one before is taken whole.
-    """
-    level, chain = np.nonzero(chains.lengths > np.array([narrower, *widths[:-1]])[:, None])
+def _windows(chains: Chains, chain: Indices, widest: int) -> tuple[Indices, Indices, Indices]:
+    """Where some chains' windows start, how wide they are, and which ends of their chain they
+    touch: 1 for the first plus 2 for the last. A chain that is too short is taken whole."""
     length, closed = chains.lengths[chain], chains.closed[chain]
-    width = np.minimum(np.array(widths)[level], length)
+    width = np.minimum(widest, length)
     count = np.where(closed, length, length - width + 1)
     starts = starts_of(count)
     ends = np.zeros(starts[-1], np.intp)
@@ -153,8 +159,8 @@ def _trust(arcs: Arcs, width: Indices) -> Floats:
 def _bumps() -> Floats:
     """A window's say over each of its cracks, by width, ends and place: sin², so that windows
     blend. One at an end of its chain also speaks for those that would hang over that end."""
-    bumps = np.zeros((_WIDEST + 1, 4, _WIDEST))
-    width, place = np.tril_indices(_WIDEST + 1, -1)
+    bumps = np.zeros((_WIDTHS[-1] + 1, 4, _WIDTHS[-1]))
+    width, place = np.tril_indices(_WIDTHS[-1] + 1, -1)
     phase = (place + 0.5) / width
     bump = np.sin(np.pi * phase) ** 2
     so_far = width * (phase / 2 - np.sin(2 * np.pi * phase) / (4 * np.pi))
