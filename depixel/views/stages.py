@@ -17,9 +17,12 @@ from depixel.trace.patterns import in_corner_pattern
 from depixel.trace.similarity import Graph, is_clear
 from depixel.trace.stack import WRAP_MARGIN
 from depixel.views.marks import Mark, Pen, document, dots, layer, shape, strokes
+from depixel.views.tones import tone_overlay
 
 View = tuple[float, float, float, float]
 """x, y, width and height."""
+
+_FILES = "tones", "graph", "resolved", "cells", "splines", "curves", "fit"
 
 # Inks that stay apart on the paled source, and pens whose widths, in art pixels, were set by eye.
 _INK, _BLUE, _RED, _GREEN = "#14161c", "#1450e6", "#e6143c", "#0a9650"
@@ -46,12 +49,11 @@ def stage_svgs(bitmap: Bitmap, options: Options, view: View | None = None) -> di
     source = _paled(bitmap.pixels, options, view)
     overlays = step_overlays(bitmap, options)
     overlays["curves"] = curve_overlay(trace(bitmap, options))
-    if "fit" in overlays:
-        overlays["fit"] = overlays.pop("fit")  # the released stages keep their numbers
     size = round(view[2] * scale), round(view[3] * scale)
     return {
-        f"{number}_{name}": document(view, [*source, overlay], size) + "\n"
-        for number, (name, overlay) in enumerate(overlays.items(), 1)
+        f"{number}_{name}": document(view, [*source, overlays[name]], size) + "\n"
+        for number, name in enumerate(_FILES)
+        if name in overlays
     }
 
 
@@ -65,7 +67,7 @@ def _paled(pixels: Pixels, options: Options, view: View) -> list[Mark]:
 
 
 def step_overlays(bitmap: Bitmap, options: Options) -> dict[str, Mark]:
-    """The marks of steps 1 to 4, and of the fit's decisions, to be laid over the picture."""
+    """The marks of the tones, of steps 1 to 4 and of the fit's decisions, to be laid over the picture."""
     height, width = bitmap.pixels.shape[:2]
     margin = WRAP_MARGIN if bitmap.border == "wrap" else 0
     method = replace(options, curves="plain") if options.curves == "paper" else options
@@ -74,6 +76,7 @@ def step_overlays(bitmap: Bitmap, options: Options) -> dict[str, Mark]:
     crossings = stages.similarity.falling & stages.similarity.rising
     crossings &= ~flat_blocks(stages.similarity)
     overlays = {
+        "tones": tone_overlay(bitmap, options),
         "graph": _graph(sheet, stages.similarity, crossings),
         "resolved": _graph(sheet, stages.graph, crossings),
         "cells": _cells(sheet, stages.graph),

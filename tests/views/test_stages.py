@@ -11,7 +11,7 @@ from depixel.views.marks import Pen, dots, strokes
 from support.renderers import difference, in_depixel, in_resvg
 from support.sprites import draw, random_picture
 
-NAMES = ["1_graph", "2_resolved", "3_cells", "4_splines", "5_curves", "6_fit"]
+NAMES = ["0_tones", "1_graph", "2_resolved", "3_cells", "4_splines", "5_curves", "6_fit"]
 RED, BLUE, INK, GREEN = (230, 20, 60), (20, 80, 230), (20, 22, 28), (10, 150, 80)
 SCALE = 80
 
