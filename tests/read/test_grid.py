@@ -1,10 +1,15 @@
 """Enlarged copies give their art back; nothing else is touched."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFilter
 
 from depixel.errors import InputError
+from depixel.options import Options
+from depixel.read.colours import count_colours
+from depixel.read.grid import recover
 from depixel.scene import Page
 from support.image_files import animated, enlarged, load, saved, sprite, still
 from support.sprites import DATA, draw, needs_data, random_picture
@@ -229,3 +234,152 @@ def test_real_inexact_enlargements_are_found_or_suspected(name, pitch, said):
     picture = load(DATA / "real" / name)
     assert picture.page.pitch[0] == pitch
     assert said in picture.notes[0]
+
+
+def stretched(art, across, down, drift=0.0, seed=0):
+    """Each row and column is up to `drift` of its size larger or smaller."""
+    rng = np.random.default_rng(seed)
+    for axis, size in enumerate((down, across)):
+        ends = np.rint((size * (1 + rng.uniform(-drift, drift, art.shape[axis]))).cumsum())
+        art = art.repeat(np.diff(ends, prepend=0).astype(int), axis)
+    return art
+
+
+def imitated(art, size, seed):
+    """As by an image model: an uneven grid, wandering colours, soft edges and grain."""
+    rng = np.random.default_rng(seed)
+
+    def noisy(pixels):
+        return (pixels[..., :3] + rng.normal(0, 2, (*pixels.shape[:2], 3))).clip(0, 255)
+
+    large = Image.fromarray(stretched(noisy(art), size, size, 0.1, seed).astype(np.uint8))
+    return noisy(np.asarray(large.filter(ImageFilter.GaussianBlur(1)))).astype(np.uint8)
+
+
+@pytest.mark.parametrize(("across", "down"), [(2, 1), (1, 2), (6, 3), (5, 6), (32 / 7, 4)])
+def test_oblong_pixels_are_found_or_stated_and_keep_the_file_s_proportions(across, down):
+    art = sprite(3)
+    large = stretched(art, across, down)
+    for picture in (load(large), load(large, grid=(across, down))):
+        assert np.array_equal(picture.frames, [art])
+        assert picture.page == Page((0, 0, *art.shape[1::-1]), large.shape[1::-1])
+
+
+def test_a_few_cuts_on_every_second_line_do_not_make_pixels_oblong():
+    art = INVADER[:, :8].repeat(2, axis=1)
+    assert np.array_equal(still(enlarged(art, 4)), art)
+
+
+def test_an_isometric_tile_is_not_taken_for_wide_pixels():
+    y, x = np.mgrid[-15.5:16, -15.5:16]
+    tile = draw("_g")[0][(abs(x) + abs(y) <= 16).astype(int)].repeat(2, axis=1)
+    assert load(tile).notes == ()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_uneven_grid_gives_the_art_on_a_regular_one(seed):
+    art = sprite(seed)
+    large = stretched(art, 8, 8, 0.12, seed)
+    for picture in (load(large), load(large, grid=8)):
+        assert np.array_equal(picture.frames, [art])
+        assert picture.page == Page((0, 0, *art.shape[1::-1]), large.shape[1::-1])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_imitation_gives_the_art_in_as_many_colours(seed):
+    art = sprite(seed, clear=False)
+    found = still(imitated(art, 11, seed))
+    assert error(found, art) < 1.5
+    assert count_colours(found) == count_colours(art)
+
+
+def test_a_jpeg_s_colour_fringes_are_merged():
+    art = sprite(1, clear=False)
+    found = still(saved(enlarged(art, 5), "JPEG", "RGB", quality=80))
+    assert count_colours(found) <= count_colours(art) + 2
+
+
+def test_boxy_art_is_found_in_a_jpeg_if_its_rows_differ():
+    art = np.tile(draw("."), (18, 18, 1))
+    for k in range(8):
+        art[1 + 2 * k, 1 : 3 + 5 * k % 14] = draw("#")
+    assert error(still(saved(enlarged(art, 8), "JPEG", "RGB", quality=90)), art) < 1
+
+
+@pytest.mark.parametrize("gains", [(1, 0.5), (1, 0), (1, 1, 0.6), (0.7, 1, 0.7), (1, 1, 0.5, 0.5)])
+def test_scanlines_are_seen_through(gains):
+    art = sprite(0, clear=False)
+    large = enlarged(art, len(gains)).copy()
+    large[..., :3] = large[..., :3] * np.tile(gains, len(art))[:, None, None]
+    assert np.array_equal(still(large), art)
+
+
+@pytest.mark.parametrize(("size", "thickness"), [(5, 1), (8, 1), (16, 2)])
+def test_a_chart_s_rules_are_seen_through(size, thickness):
+    art = sprite(0, clear=False)
+    chart = np.pad(enlarged(art, size), [(0, thickness), (0, thickness), (0, 0)], "edge")
+    for at in range(thickness):
+        chart[at::size, :, :3] = chart[:, at::size, :3] = 90
+    picture = load(chart)
+    assert np.array_equal(picture.frames, [art])
+    assert picture.page.view == (0, 0, *art.shape[1::-1])
+
+
+@pytest.mark.parametrize("factor", [1, 4])
+def test_alpha_that_is_only_noise_is_cleaned(factor):
+    art = sprite(0)
+    noisy = enlarged(art, factor).copy()
+    noisy[..., 3] ^= np.random.default_rng(0).integers(0, 5, noisy.shape[:2], np.uint8)
+    picture = load(noisy)
+    assert np.array_equal(picture.frames, [art])
+    assert "--grid 1" in picture.notes[0]
+    assert np.array_equal(still(noisy, grid=1)[..., 3], noisy[..., 3])
+
+
+def test_a_soft_glow_keeps_its_faint_alpha():
+    glow = np.full((40, 40, 4), 255, np.uint8)
+    glow[..., 3] = 255 * np.exp(-np.square(np.mgrid[-3:3:40j, -3:3:40j]).sum(axis=0) / 2)
+    assert np.array_equal(still(glow)[..., 3], glow[..., 3])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_grainy_native_planks_are_neither_halved_nor_suspected(seed):
+    planks = np.full((32, 38, 3), (140, 100, 55))
+    planks[:, np.arange(38) % 6 < 2] = planks[:2] = planks[-2:] = 80, 55, 30
+    planks += np.random.default_rng(seed).integers(-6, 7, (32, 38, 1))
+    assert load(planks.astype(np.uint8)).notes == ()
+
+
+def test_a_map_of_mostly_plain_tiles_keeps_its_detailed_ones():
+    tiles = enlarged(sprite(0, clear=False), 16).copy()
+    for k in range(12):
+        tiles[16 * k :, 32 * (k % 5) :][:16, :16] = sprite(k, clear=False)[4:20, 4:20]
+    assert load(tiles).notes == ()
+
+
+def test_cells_are_counted_in_the_art_unless_they_suit_the_file_better():
+    art = np.tile(sprite(0, clear=False)[:16, :16], (2, 2, 1))
+    assert np.array_equal(still(enlarged(art, 3), cells=16), art)
+    for factor, cells in ((16, 16), (3, 48), (3, 24)):
+        large = enlarged(art, factor)
+        assert np.array_equal(still(large, cells=cells), large)
+
+
+def test_an_atlas_leaves_the_file_as_it_is_unless_the_grid_is_stated():
+    large, atlas = enlarged(INVADER, 4)[None], Options(atlas="sheet.json")
+    assert np.array_equal(recover(large, atlas).frames, large)
+    assert np.array_equal(recover(large, replace(atlas, grid=4)).frames, [INVADER])
+
+
+def test_a_stated_grid_does_not_drift_over_a_picture_that_has_none():
+    blotches = np.random.default_rng(0).integers(0, 256, (23, 23, 3), np.uint8)
+    picture = load(enlarged(blotches, 160 / 23, Image.Resampling.BICUBIC), grid=10)
+    assert picture.page.pitch == pytest.approx((10, 10), rel=0.02)
+
+
+@needs_data
+@pytest.mark.parametrize(("name", "size", "colours"), [("bat", 27, 5), ("blob", 30, 7)])
+def test_real_imitations_give_a_small_sprite_in_its_own_colours(name, size, colours):
+    art = still(DATA / f"real/generated/{name}.png")
+    assert (art.shape[1], count_colours(art)) == (size, colours)
+    assert set(art[..., 3].flat) == {0, 255}

@@ -19,6 +19,9 @@ __all__ = ["Art", "recover"]
 _CUTS = 6
 """With fewer cuts along a side, a picture is a cross or an arrow of bars, at its own size."""
 
+_LARGE = 96
+"""In a smaller file that is sharp and clean, what is off a grid is the artist's detail."""
+
 _TRIES = 12
 """The most grids whose evidence is weighed."""
 
@@ -61,6 +64,10 @@ def _detected(native: Art, sides: tuple[Side, Side], options: Options) -> Art:
     """The art if the evidence is strong, or else the file, perhaps with a suggestion."""
     if min(len(side.cuts) for side in sides) < _CUTS:
         return native
+    if max(side.length for side in sides) < _LARGE and not any(
+        side.is_sparse or side.is_grainy or side.is_smooth for side in sides
+    ):
+        return native
     for x, y in search.ranked(sides)[:_TRIES]:
         verdict = evidence.weigh(sides, x, y)
         if verdict == "no":
@@ -100,7 +107,9 @@ def _sampled(sides: tuple[Side, Side], x: Fit, y: Fit) -> Art:
     page = Page((left, top, width, height), (x.axis.length, y.axis.length))
     art, blended = sampling.picked(sides[0].frames, x, y), x.how.smooth or y.how.smooth
     if (x.misfit or y.misfit) and (blended or _is_noisy(sides, art, x.axis.pitch)):
-        return Art(sampling.restored(sides[0].frames, x, y), page, noise=sampling.NOISE)
+        # JPEG and image models keep hue less well than lightness.
+        art = sampling.merged(sampling.solved(sides[0].frames, x, y), 1 if blended else 0.5)
+        return Art(art, page, noise=sampling.NOISE)
     return Art(art, page)
 
 

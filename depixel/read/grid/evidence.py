@@ -16,18 +16,18 @@ Verdict = Literal["sure", "likely", "no"]
 _BITS = 10
 """One native picture in 2¹⁰ would have its cuts on such lines by chance."""
 
-_STAIRS, _KINDS = 4, 12
+_STAIRS, _KINDS = 4, 7
 """Steps in outlines that set a drawing apart from boxes, or else different rows and columns that
-set dithered art apart from a chart of colours."""
+set dithered or boxy art apart from a chequer."""
 
 _STAIRS_PER_MISFIT = 150
 """The worse the lines fit, the more of a drawing they have to bring out."""
 
-_SURE = 0.2
-"""The worst misfit that is acted on. Generated pictures measure under 0.05, a caption 0.15."""
+_NOISE = 0.025
+"""A misfit that grain or JPEG alone accounts for."""
 
 _CLEAR_EDGE, _CLEAR_CORNER = 32, 128
-"""Levels that grain does not reach: in a channel across an edge, and in all four at a corner."""
+"""Levels that grain does not reach: in the sum of the channels, at an edge and at a corner."""
 
 _LOST_PER_STAIR = 6
 """Corners that may be given up for each stair to spare. A caption costs few; a sheet of tiles or a
@@ -57,22 +57,23 @@ def _weigh_exact(sides: tuple[Side, Side], x: Fit, y: Fit) -> Verdict:
 
 def _weigh_inexact(sides: tuple[Side, Side], x: Fit, y: Fit) -> Verdict:
     misfit, smooth = max(x.misfit, y.misfit), x.how.smooth or y.how.smooth
-    # Fine lines have much freedom to fit by chance: they must be square, and show more.
-    fine = min(x.axis.pitch, y.axis.pitch) < LEAST_DRIFTING - SLACK
-    if min(x.axis.count, y.axis.count) < LEAST_COUNT or (fine and not x.axis.matches(y.axis)):
+    pitch, square = min(x.axis.pitch, y.axis.pitch), x.axis.matches(y.axis)
+    # Lines that are fine, oblong or drifting have more freedom to fit by chance.
+    fine, free = pitch < LEAST_DRIFTING - SLACK, x.axis.spread or y.axis.spread or not square
+    if min(x.axis.count, y.axis.count) < LEAST_COUNT or (fine and free):
         return "no"
-    needed = (_STAIRS + int(_STAIRS_PER_MISFIT * misfit)) * (3 if fine and not smooth else 1)
+    needed = _STAIRS + int(misfit * _STAIRS_PER_MISFIT * (1 + 20 / pitch if free else 1))
+    needed *= 3 if fine and not smooth else 1
     art = sampling.solved(sides[0].frames, x, y)
     stairs, _, kinds = _measure(art, _CLEAR_EDGE)
-    drawn = max(stairs, kinds - _KINDS + _STAIRS)
-    if drawn < needed:
+    if misfit < _NOISE and kinds >= _KINDS and not fine:
+        needed = min(needed, stairs)
+    if stairs < needed:
         return "no"
     faint = _CLEAR_CORNER * any(side.is_grainy for side in sides)
-    # Tiles and captions lie on regular grids; on one that drifts, what strays is the grain.
-    excused = smooth or (x.axis.spread and y.axis.spread and faint)
-    lost = 0 if excused else _count_hidden(_corners(sides[0].frames, faint), x.axis, y.axis)
+    lost = 0 if smooth else _count_hidden(_corners(sides[0].frames, faint), x.axis, y.axis)
     kept = np.count_nonzero(_corners(art, faint))
-    if misfit < _SURE and lost <= min(kept / 2, _LOST_PER_STAIR * (drawn - needed)):
+    if lost <= min(kept / 2, _LOST_PER_STAIR * (stairs - needed)):
         return "sure"
     return "likely" if stairs > 4 * needed and lost < 2 * kept else "no"
 

@@ -30,9 +30,12 @@ def _cubic(distance: Floats) -> Floats:
 
 
 NEAREST = Filter(0, np.ones_like)
-CUBIC = Filter(2, _cubic)
-SMOOTH = (Filter(1, lambda d: 1 - d), CUBIC, Filter(3, lambda d: np.sinc(d) * np.sinc(d / 3)))
-"""Bilinear, bicubic and Lanczos."""
+SMOOTH = (
+    Filter(2, _cubic),
+    Filter(1, lambda distance: 1 - distance),
+    Filter(3, lambda distance: np.sinc(distance) * np.sinc(distance / 3)),
+)
+"""Bicubic, bilinear and Lanczos."""
 
 
 def premultiplied(pixels: Pixels) -> Floats:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from depixel.arrays import packed
 from depixel.kinds import Array, Floats, Pixels
 from depixel.read import palette
 from depixel.read.colours import without_hidden
@@ -21,13 +22,27 @@ def picked(frames: Pixels, x: Fit, y: Fit) -> Pixels:
     return frames.take(y.axis.pixels(), axis=1).take(x.axis.pixels(), axis=2)
 
 
-def restored(frames: Pixels, x: Fit, y: Fit) -> Pixels:
-    """Undo the filter, and merge the colours that only noise sets apart."""
-    large = len(frames) * x.axis.count * y.axis.count > _MOST_SOLVED
-    return palette.reduced((picked if large else solved)(frames, x, y), tolerance=NOISE)
+def merged(art: Pixels, saturation: float) -> Pixels:
+    """Colours that only noise sets apart at this saturation become one: their median."""
+    visible = art[..., 3] > 0
+    colours = art[visible]
+    light = colours[:, :3] @ np.array([[0.299], [0.587], [0.114]], np.float32)
+    dulled = colours | np.array([0, 0, 0, 255], np.uint8)
+    dulled[:, :3] = np.rint(light + saturation * (colours[:, :3] - light))
+    keys = packed(palette.reduced(dulled, tolerance=NOISE))
+    _, groups, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    ordered = np.sort(groups[:, None] << 8 | colours[:, :3], axis=0)
+    colours[:, :3] = ordered[counts.cumsum() - counts // 2 - 1][groups] & 255
+    art = np.zeros_like(art)
+    art[visible] = colours
+    return art
 
 
 def solved(frames: Pixels, x: Fit, y: Fit) -> Pixels:
+    """The art with the filter undone, or the noise averaged out."""
+    if len(frames) * x.axis.count * y.axis.count > _MOST_SOLVED:
+        return picked(frames, x, y)
+
     def shrunk(channel: Array) -> Floats:
         lower = filters.shrunk(channel.transpose(1, 0, 2), y.axis, y.how)
         return filters.shrunk(np.ascontiguousarray(lower.T), x.axis, x.how).transpose(1, 2, 0)

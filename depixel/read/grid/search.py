@@ -6,7 +6,7 @@ loses far less than half an art pixel off them.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -31,10 +31,8 @@ _OVERSAMPLING = 16
 """A spectrum's steps are so fine that the nearest drifts by 1/32 period over the whole length."""
 
 _DEPTH = 0.2
-"""How far sharp edges must gather on a grid's lines, from 0 to 1. Most native scenes stay under."""
-
-_ROUGH = 1.45
-"""Roughness over which no smooth filter has enlarged a picture."""
+"""How far sharp edges must gather on a grid's lines, from 0 to 1. Most native scenes stay under.
+Along a long side, where chance does less, less is asked."""
 
 _STIFFNESS = 4
 """Sets the cost of an uneven step: a third more than the pitch costs a third of a strong edge."""
@@ -105,7 +103,7 @@ def _candidates(side: Side, pitches: list[float]) -> list[Fit]:
 
 def _pitches(side: Side) -> list[float]:
     """The pitches at which edges, or the bends of a smooth filter, recur."""
-    smooth = _is_smooth(side)
+    smooth = side.is_smooth
     # A smooth filter leaves no ripple at a pitch of two, where the two halves of a pixel are alike.
     found = [2.0] * smooth
     if side.is_sparse:
@@ -116,13 +114,15 @@ def _pitches(side: Side) -> list[float]:
         depth = np.abs(np.fft.fft(profile - profile.sum() / max(len(profile), 1), size))
         depth /= profile.sum() + 1e-9
         at = np.arange(size)
-        fewest = max(_PERIODS / max(len(profile), 1), (not side.is_sparse) * 9 / side.length)
+        fewest = max(
+            _PERIODS / max(len(profile), 1), (not side.is_sparse) * LEAST_COUNT / side.length
+        )
         possible = (at >= fewest * size) & (at * _LEAST_PITCH <= size)
         # Drift smears a peak, so the power is also gathered from 8% on either side.
         total = np.cumsum(depth**2)
         low, high = (at / 1.08).astype(int), (at * 1.08).astype(int).clip(0, size - 1)
         smeared = np.sqrt((total[high] - total[low]) / (high - low + 1))
-        sharp = _peaks(depth, possible & (depth > _DEPTH))
+        sharp = _peaks(depth, possible & (depth > min(_DEPTH, 4 / side.length**0.5)))
         broad = _peaks(smeared, possible & (at * LEAST_DRIFTING <= size)) if len(sharp) else sharp
         # Sharp edges make all harmonics about equally strong, so try the lowest too.
         found += [
@@ -141,25 +141,27 @@ def fit(side: Side, pitch: float, stated: bool = False) -> Fit:
     for axis in laid if side.is_sparse else ():
         if exact := _holding(side.cuts, axis):
             return Fit(exact)
-    tried = [filters.NEAREST, filters.CUBIC] if _is_smooth(side) else [filters.NEAREST]
-    axis, how = min(
-        product(laid, tried),
-        key=lambda pair: _errors(side, *pair).mean() * _PLAINER ** laid.index(pair[0]),
-    )
-    if how.smooth:
-        how = min(filters.SMOOTH, key=lambda how: _errors(side, axis, how).mean())
+    sharp = _judged(side, laid, [filters.NEAREST])
+    # No resizer drifts, and lines that were asked for may do so only for a good reason.
+    even = [axis for axis in laid if not axis.spread]
+    if stated and sharp.misfit > _POOR:
+        sharp = _judged(side, even, [filters.NEAREST])
+    fits = [sharp, _judged(side, even, filters.SMOOTH)] if side.is_smooth else [sharp]
+    return min(fits, key=lambda f: f.misfit)
+
+
+def _judged(side: Side, laid: list[Axis], hows: Sequence[Filter]) -> Fit:
+    """The best of these lines, going by the first filter, and the best filter on them."""
+    axis = min(laid, key=lambda a: _errors(side, a, hows[0]).mean() * _PLAINER ** laid.index(a))
+    errors, how = min(((_errors(side, axis, h), h) for h in hows), key=lambda pair: pair[0].sum())
     centres = axis.at(0.5)
     off = replace(axis, lines=np.r_[centres[0] - axis.pitch, centres, centres[-1] + axis.pitch])
-    # Beside a line, an error is only a soft edge or a rule.
+    # Beside a sharp line, an error is only a soft edge or a rule.
     on, beside = (
-        np.average(_errors(side, a, how), weights=np.sin(np.pi * a.places) ** 4 + 1e-9 + how.smooth)
-        for a in (axis, off)
+        np.average(squares, weights=np.sin(np.pi * a.places) ** 4 + 1e-9 + how.smooth)
+        for a, squares in ((axis, errors), (off, _errors(side, off, how)))
     )
     return Fit(axis, how, float(on / beside))
-
-
-def _is_smooth(side: Side) -> bool:
-    return not side.is_sparse and side.roughness <= _ROUGH
 
 
 def _peaks(strength: Floats, possible: Mask) -> Indices:
@@ -178,7 +180,7 @@ def _laid(side: Side, pitch: float, stated: bool) -> Iterator[Axis]:
 
     def placed(step: float) -> Iterator[Axis]:
         offsets = [_phase(side.edges, step)]
-        if _is_smooth(side):
+        if side.is_smooth:
             offsets.append(_phase(side.bends, step) + 0.5 + step / 2)
         for offset in dict.fromkeys(o if step % 1 else round(2 * o) / 2 for o in offsets):
             yield Axis.regular(length, step, offset, min(max(step / 4, SLACK), 4 * SLACK))
@@ -192,8 +194,9 @@ def _laid(side: Side, pitch: float, stated: bool) -> Iterator[Axis]:
     if whole and not side.is_sparse:
         yield from placed(round(pitch))
     yield from placed(_tightened(side, pitch) if side.is_sparse and not stated else pitch)
-    if pitch >= LEAST_DRIFTING and len(cuts := _followed(side.edges, pitch)) >= _PERIODS:
-        yield Axis.through(length, cuts, pitch)
+    cuts = _followed(side.edges, pitch) if LEAST_DRIFTING <= pitch < length / _PERIODS else ()
+    if len(cuts) >= _PERIODS:
+        yield Axis.through(length, np.asarray(cuts), pitch)
 
 
 def _phase(profile: Floats, pitch: float) -> float:

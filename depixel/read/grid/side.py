@@ -16,7 +16,10 @@ the same short time for the largest file."""
 _FAINT, _FAINT_SHARE = 4, 0.2
 """Artists seldom change a channel by so few levels; in a JPEG at least this share of changes do."""
 
-_STRONG = 48
+_ROUGH = 1.45
+"""The energy of the second difference over the first's: 2 at a sharp edge, 1 at a blended one."""
+
+_STRONG = 192
 """A change of more levels is no more of an edge, so that outlines do not drown the shading."""
 
 
@@ -54,10 +57,9 @@ class Side:
         frame, row = np.nonzero(busy if busy.any() else ~busy)
         count = min(len(row), _ROWS, max(_ROW_PIXELS // self.length, 1))
         # Steps of the golden ratio cannot fall in time with a chart's rules.
-        chosen = np.unique((np.arange(count) * 0.618034 % 1 * len(row)).astype(int))
-        rows = (
-            self.frames[frame[chosen], row[chosen]] if count < len(row) else self.frames[frame, row]
-        )
+        spread = np.arange(count) * 0.618034 % 1 * len(row) if count < len(row) else range(count)
+        chosen = np.asarray(spread, int)
+        rows = self.frames[frame[chosen], row[chosen]]
         return premultiplied(np.ascontiguousarray(rows.swapaxes(0, 1)))
 
     @cached_property
@@ -70,13 +72,10 @@ class Side:
         return bool(np.count_nonzero(sizes > _FAINT) < (1 - _FAINT_SHARE) * np.count_nonzero(sizes))
 
     @cached_property
-    def roughness(self) -> float:
-        """The energy of the second difference over that of the first.
-
-        It is 2 for a sharp edge, 1 for one blended over two pixels and 2/3 for a smooth doubling.
-        """
-        bends = np.diff(self.slopes, axis=0)
-        return float(np.square(bends).sum() / (np.square(self.slopes).sum() + 1))
+    def is_smooth(self) -> bool:
+        """Whether a smooth filter may have enlarged it."""
+        bends = np.square(np.diff(self.slopes, axis=0)).sum()
+        return not self.is_sparse and bool(bends <= _ROUGH * np.square(self.slopes).sum())
 
     @cached_property
     def edges(self) -> Floats:
@@ -93,7 +92,7 @@ class Side:
 
 def _profile(differences: Floats) -> Floats:
     sizes = np.sqrt(np.einsum("ijk,ijk->ij", differences, differences))
-    profile = np.sqrt(np.square(sizes.clip(0, 4 * _STRONG)).sum(axis=1, dtype=float))
+    profile = np.sqrt(np.square(sizes.clip(0, _STRONG)).sum(axis=1, dtype=float))
     # Grain adds about the same everywhere.
     profile -= np.sort(profile)[len(profile) // 4] + profile.max() / 25
     # The root keeps a few strong edges from drowning the rest.
