@@ -15,6 +15,7 @@ MARKS = PALETTE | {
     "h": (110, 105, 125, 255),  # picked by eye, between "#" and "."
     "m": (128, 128, 128, 255),  # their exact midpoint
     "d": (70, 70, 70, 255),
+    "p": (80, 45, 170, 255),  # as light as "b", in another hue
     "a": (0, 0, 0, 120),
 }
 
@@ -107,6 +108,12 @@ def test_pale_pixels_of_an_outline_join_it(backdrop):
     assert (left(ring, "d"), left(ring, "#")) == (0, 18)
 
 
+def test_specks_of_another_hue_along_an_outline_go_and_leave_it_whole():
+    edge = "_______________ ##########p#### bpbbpbbpbbbbbpb bbbbbbbbbbbbbbb bbbbbbbbbbbbbbb"
+    assert left(edge, "p") == 0
+    assert (undone(draw(edge), antialias="undo")[0].pixels[1] == MARKS["#"]).all()
+
+
 def test_a_mixed_colour_goes_even_in_long_runs():
     box = "........ .mmmmmm. .m####m. .m####m. .m####m. .mmmmmm. ........"
     assert left(box, "m") == 0
@@ -124,3 +131,17 @@ def test_the_result_mirrors_with_its_source(seed):
     assert (first != pixels).any()
     for (turned, _), (expected, _) in zip(symmetries(pixels), symmetries(first), strict=True):
         assert (undone(turned, antialias="undo")[0].pixels == expected).all()
+
+
+def test_an_even_ramp_of_narrow_bands_stays():
+    pixels = np.full((6, 7, 4), 255, np.uint8)
+    pixels[..., :3] = np.arange(7)[:, None] * [30, 10, 10]
+    assert undone(pixels, shading="smooth")[0].pixels is pixels
+
+
+def test_a_soft_shadow_stays():
+    y, x = np.indices((21, 25)) - np.array([10, 12])[:, None, None]
+    pixels = np.zeros((21, 25, 4), np.uint8)
+    pixels[..., 3] = (200 - 27 * np.hypot(x / 1.3, y)).clip(0)
+    for antialias in "auto", "undo":
+        assert (undone(pixels, antialias=antialias, shading="smooth")[0].pixels == pixels).all()

@@ -68,7 +68,7 @@ def opened(path):
 DISC = render((RADIUS < 9, "r"))
 
 
-@pytest.mark.parametrize(("page", "ink"), ["_r", ".r", "_t", ".,"])
+@pytest.mark.parametrize(("page", "ink"), ["_r", ".r", "_t", ".;"])
 def test_a_disc_has_one_edge_at_its_true_radius(page, ink):
     bitmap = crisp(render((RADIUS < 9, ink), page=page), border="extend")
     assert colours(bitmap.pixels) == marks(page + ink)
@@ -131,6 +131,15 @@ def test_a_wider_filter_is_undone_too():
     large = np.where((RADIUS < 9)[..., None], PALETTE["r"], PALETTE["."]).astype(np.uint8)
     small = Image.fromarray(large).resize((SIDE, SIDE), Image.Resampling.BILINEAR)
     assert colours(crisp(np.array(small), border="extend").pixels) == marks(".r")
+
+
+def test_a_blurred_slope_is_straight():
+    large = np.where((Y > 6.2 + X / 2)[..., None], PALETTE["r"], PALETTE["."]).astype(np.uint8)
+    large[np.abs(X + 1j * Y - 19 - 5j) < 3.3] = PALETTE["r"]
+    small = Image.fromarray(large).resize((SIDE, SIDE), Image.Resampling.BILINEAR)
+    points = crossings(crisp(np.array(small), border="extend"))
+    points = points[(points.real > 2) & (points.real < 9)]
+    assert np.abs(points.imag - 6.2 - points.real / 2).max() < 0.06
 
 
 def test_a_soft_shadow_beside_a_rendered_shape_stays_soft():

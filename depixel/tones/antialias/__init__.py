@@ -34,7 +34,7 @@ def undo_antialiasing(
     if bitmaps and (asked or options.shading == "smooth"):
         canvas = Canvas.of(bitmaps)
         mixtures = halfway_mixtures(canvas, bold=asked)
-        if len(mixed := np.flatnonzero(mixtures.shares[:, 1])):
+        if len(mixed := np.flatnonzero(mixtures.inks[:, 0] != canvas.colours)):
             labels = canvas.colours.copy()
             labels[mixed] = main_inks(canvas, mixtures, mixed)
             edges = suggested_edges(canvas, labels, mixtures)

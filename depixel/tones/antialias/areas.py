@@ -3,19 +3,21 @@
 import numpy as np
 
 from depixel.kinds import Indices, Mask
-from depixel.tones.antialias.canvas import BLOCKS, CENTRE, CLEAR, Canvas
+from depixel.tones.antialias.canvas import BLOCK, CENTRE, CLEAR, Canvas
 
 # A 2×2 block is flat if no channel varies by more than this, and flat colours this near are one.
 _FLAT, _SAME_INK = 2, 5
 # A 3×3 window that varies by more than this, and bends by no more than that, is a gradient.
 _SLOPE, _BEND = 6, 4
+# Colours are gathered round this many inks; a picture with more keeps its rarer ones as they are.
+_MOST_INKS = 512
 # From this alpha up, a pixel is part of a body and not of a shadow.
 _BODY = 230
 
 
 def flat_pixels(canvas: Canvas) -> Mask:
     """The pixels that no edge passes through: clear, in a flat block, or in an even gradient."""
-    blocks = canvas.around[:, BLOCKS[3]]
+    blocks = canvas.around[:, BLOCK]
     spread = np.ptp(canvas.values.astype(np.float32)[canvas.colours[blocks.T]], axis=0)
     flat: Mask = canvas.colours == CLEAR
     flat[blocks[(spread <= _FLAT).all(axis=1)]] = True
@@ -33,7 +35,9 @@ def flat_inks(canvas: Canvas, flat: Mask) -> Indices:
     counts = np.bincount(canvas.colours[flat])
     inks, rest = np.arange(len(counts)), np.flatnonzero(counts)
     rest = rest[np.lexsort((-counts[rest], rest != CLEAR))]
-    while len(rest):
+    for _ in range(_MOST_INKS):
+        if not len(rest):
+            break
         same = np.linalg.norm(canvas.values[rest] - canvas.values[rest[0]], axis=1) <= _SAME_INK
         inks[rest[same]] = rest[0]
         rest = rest[~same]

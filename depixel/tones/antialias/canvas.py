@@ -8,7 +8,7 @@ import numpy as np
 
 from depixel.arrays import packed, starts_of, unpacked
 from depixel.bitmap import Bitmap
-from depixel.kinds import Array, Floats, Indices, Pixels
+from depixel.kinds import Array, Floats, Indices, Mask, Pixels
 
 CLEAR = 0
 """The number of the clear colour, which every palette has."""
@@ -16,8 +16,8 @@ CLEAR = 0
 # Places in a 3×3 window, row by row.
 UP, LEFT, CENTRE, RIGHT, DOWN = 1, 3, 4, 5, 7
 SIDES, CORNERS = [UP, LEFT, RIGHT, DOWN], [0, 2, 6, 8]
-BLOCKS = [[0, 1, 3, 4], [1, 2, 4, 5], [3, 4, 6, 7], [4, 5, 7, 8]]
-"""The four 2×2 blocks that the centre is in."""
+BLOCK = [4, 5, 7, 8]
+"""The 2×2 block that has the centre at its top left."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +69,18 @@ class Canvas:
             part.reshape(*shape, *listed.shape[1:])
             for part, shape in zip(parts[:-1], self.shapes, strict=True)
         ]
+
+    def same(self) -> Mask:
+        """(pixels, 9): which pixels of each window have its centre's colour."""
+        same: Mask = self.colours[self.around] == self.colours[:, None]
+        return same
+
+    def solid(self) -> Mask:
+        """Which pixels are in a 2×2 block of their own colour."""
+        blocks = self.around[:, BLOCK]
+        solid = np.zeros(len(blocks), bool)
+        solid[blocks[np.ptp(self.colours[blocks.T], axis=0) == 0]] = True
+        return solid
 
     def second_ring(self, pixels: Indices) -> Indices:
         """(pixels, 16): the rim of each 5×5 window."""

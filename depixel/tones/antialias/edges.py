@@ -38,11 +38,18 @@ def _crossings(canvas: Canvas, labels: Indices, mixtures: Mixtures) -> tuple[Flo
     ahead = canvas.around[:, [RIGHT, DOWN]]
     near, axis = crack = np.nonzero(_cracks(canvas, labels))
     far = ahead[crack]
-    forth = _spill(canvas, labels, mixtures, near, np.array([RIGHT, DOWN])[axis])
-    back = _spill(canvas, labels, mixtures, far, np.array([LEFT, UP])[axis])
+    onward, backward = np.array([[RIGHT, DOWN], [LEFT, UP]])[:, axis]
+    row = np.array([canvas.around[near, backward], near, far, canvas.around[far, onward]])
+    first, second = (mixtures.share(row, labels[at]) / WHOLE for at in (near, far))
+    forth = _spill(first, labels[row[3]] == labels[near])
+    back = _spill(second[::-1], labels[row[0]] == labels[far])
+    # An edge that runs nearly along the gate changes the shares slowly, over all four pixels.
+    lead = first - second
+    is_gradual = (lead[0] >= lead[1]) & (lead[2] >= lead[3])
+    pace = np.where(is_gradual, np.clip(lead[1] - lead[2], 0.2, 1), 1)
     offsets, soft = np.zeros(ahead.shape, np.float32), np.zeros(ahead.shape, bool)
-    offsets[crack] = np.clip(forth - back, -0.5, 0.5)
-    soft[crack] = np.minimum(*(mixtures.share(at, labels[at]) for at in (near, far))) < 0.99 * WHOLE
+    offsets[crack] = np.clip((forth - back) / pace, -0.5, 0.5)
+    soft[crack] = np.minimum(first[1], second[2]) < 0.99
     return offsets, soft
 
 
@@ -53,14 +60,10 @@ def _cracks(canvas: Canvas, labels: Indices) -> Mask:
     return cracks
 
 
-def _spill(
-    canvas: Canvas, labels: Indices, mixtures: Mixtures, pixels: Indices, way: Indices
-) -> Floats:
-    """How far each pixel's ink reaches into the next pixel on its way."""
-    ink, into = labels[pixels], canvas.around[pixels, way]
-    beyond = canvas.around[into, way]
-    own, spilt, opposite = (mixtures.share(at, ink) / WHOLE for at in (pixels, into, beyond))
+def _spill(shares: Floats, comes_back: Mask) -> Floats:
+    """How far an ink reaches over a crack, from its shares in the two pixels before and after."""
+    _, own, spilt, opposite = shares
     # Across a thin line the same ink comes in from both sides, and more from the purer one.
     part = (1.02 - opposite) / (2.04 - own - opposite)
-    reach: Floats = spilt * np.where(labels[beyond] == ink, part, 1)
+    reach: Floats = spilt * np.where(comes_back, part, 1)
     return reach

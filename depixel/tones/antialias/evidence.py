@@ -5,18 +5,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import packed
+from depixel.arrays import chunks, packed
 from depixel.bitmap import Bitmap
-from depixel.tones.antialias.canvas import CLEAR, DOWN, LEFT, RIGHT, UP, Canvas
+from depixel.tones.antialias.canvas import CENTRE, CLEAR, DOWN, LEFT, RIGHT, UP, Canvas
 from depixel.tones.antialias.rendered import Unmixing
 
 # A renderer leaves at least this many colours that fill no 2×2 block, and this many for each ink.
 _LEAST_COLOURS, _COLOURS_PER_INK = 10, 3
 # Bare steps that are put down to square corners: this many, and one for so many soft pixels.
 _CORNERS, _PIXELS_PER_CORNER = 4, 10
+# The least share of a rendered figure that is solid, or else translucent.
+_SOLID, _TRANSLUCENT = 0.05, 0.35
+# The least share of its colours that lie between opposite neighbours, this far from both.
+_ON_EDGES, _STEP = 0.4, 12
 # The least colours per ink and flatness: for `auto`, for `undo`, and for `undo` on a picture that
 # has bare steps too.
-_SURE, _ASKED, _ASKED_IF_HARD = (4, 0.4), (2.5, -2), (3.5, 0.6)
+_SURE, _ASKED, _ASKED_IF_HARD = (4, 0.4), (2.5, -2), (3.5, 0.72)
 
 
 def unmixed_if_rendered(bitmaps: Sequence[Bitmap], asked: bool) -> Unmixing | None:
@@ -27,7 +31,7 @@ def unmixed_if_rendered(bitmaps: Sequence[Bitmap], asked: bool) -> Unmixing | No
     canvas = Canvas.of(bitmaps)
     hard_silhouette = has_hard_silhouette(canvas)
     is_hard = first.staircases or hard_silhouette
-    if is_hard and not asked:
+    if not asked and (is_hard or not has_soft_edges(canvas)):
         return None
     unmixing = Unmixing(canvas, hard_silhouette)
     unmixing.solve()
@@ -63,6 +67,23 @@ def signs(bitmaps: Sequence[Bitmap]) -> Signs:
     return Signs(True, _too_many(bare.sum(), (~np.isin(listed, solid)).sum()))
 
 
+def has_soft_edges(canvas: Canvas) -> bool:
+    """Whether some of the figure is solid or it is all thin lines, and its colours lie on edges."""
+    solid, alpha = canvas.solid(), canvas.palette[canvas.colours, 3]
+    figure = alpha > 0
+    if solid[figure].mean() < _SOLID and (alpha[figure] < 255).mean() < _TRANSLUCENT:
+        return False
+    on_edge, loose = np.zeros(len(canvas.palette), bool), np.flatnonzero(~solid)
+    for part in chunks(len(loose)):
+        window = canvas.colours[canvas.around[loose[part]].T]
+        steps = canvas.values[window] - canvas.values[window[CENTRE]]
+        sizes = np.linalg.norm(steps, axis=2)
+        # Reversed, a window has each neighbour's opposite in its place.
+        opposed = (steps * steps[::-1]).sum(axis=2) < -0.9 * sizes * sizes[::-1]
+        on_edge[window[CENTRE, (opposed & (np.minimum(sizes, sizes[::-1]) > _STEP)).any(0)]] = True
+    return bool(on_edge.mean() >= _ON_EDGES)
+
+
 def has_hard_silhouette(canvas: Canvas) -> bool:
     alpha = canvas.palette[canvas.colours, 3]
     clear = (alpha == 0)[canvas.around.T]
@@ -73,7 +94,7 @@ def has_hard_silhouette(canvas: Canvas) -> bool:
 def colours_per_ink(unmixing: Unmixing) -> float:
     """How many of the picture's colours each ink does away with."""
     colours, labels = unmixing.canvas.colours, unmixing.labels
-    gone = colours[(labels != colours) & (unmixing.errors <= 4)]
+    gone = colours[(labels != colours) & ~unmixing.fixed & (unmixing.errors <= 4)]
     inks = labels[unmixing.flat | ~unmixing.fixed]
     return np.count_nonzero(np.bincount(gone)) / np.count_nonzero(np.bincount(inks))
 

@@ -7,14 +7,14 @@
 One such pixel may be an accident of texture, so a colour is judged by how it is used throughout.
 """
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from itertools import combinations
 
 import numpy as np
 
 from depixel.arrays import chunks, components, sums
 from depixel.kinds import Floats, Indices, Mask
-from depixel.tones.antialias.canvas import BLOCKS, CLEAR, DOWN, RIGHT, SIDES, Canvas
+from depixel.tones.antialias.canvas import CENTRE, CLEAR, SIDES, Canvas
 from depixel.tones.antialias.mixtures import WHOLE, Mixtures
 
 # A window's rim in order, so that the odd places are its sides, and the way to each.
@@ -22,6 +22,8 @@ _RING = [0, 1, 2, 5, 8, 7, 6, 3]
 _WAYS = np.array([-1 - 1j, -1j, 1 - 1j, 1, 1 + 1j, 1j, -1 + 1j, -1])
 _PAIRS = np.array(list(combinations(range(8), 2))).T
 
+# With more colours than this, nobody picked them.
+_MOST_COLOURS = 4096
 _LUMA = np.array([0.3, 0.59, 0.11])
 # Artists pick a halfway colour by its lightness, so hue counts this much less.
 _HUE = 0.5
@@ -30,6 +32,9 @@ _PAGE = (170, 170, 170, 255)
 # A halfway colour has at least this share of each end, and is off the line between them by at
 # most this share of its length, and this distance.
 _LEAST_SHARE, _OFF_LINE, _FAR = 0.1, 0.22, 45
+# This far off the line it has another hue, and shows even at the lightness of an end. Such specks
+# count if they are this share of the colour's lone pixels.
+_OTHER_HUE, _SPECK_SHARE = 15, 0.75
 # A bead's longest run, and the least distance between its ends.
 _RUN, _CONTRAST = 3, 60
 # An outline is darker than this, and its beads are this near the line to the backdrop.
@@ -61,17 +66,20 @@ def halfway_mixtures(canvas: Canvas, bold: bool) -> Mixtures:
 
     `bold` asks for less evidence.
     """
-    same = canvas.colours[canvas.around] == canvas.colours[:, None]
+    same = canvas.same()
     thin = np.flatnonzero((canvas.colours != CLEAR) & (same.sum(axis=1) < 7))
     mixtures = Mixtures.pure(canvas.colours)
-    if not len(thin):
+    if not len(thin) or len(canvas.palette) > _MOST_COLOURS:
         return mixtures
     parts = [_between(canvas, thin[part]) for part in chunks(len(thin))]
     cases = _Between(*(np.hstack([getattr(p, f.name) for p in parts]) for f in fields(_Between)))
-    solid = same[:, BLOCKS].all(axis=2).any(axis=1)
-    for found in _beads(canvas, cases, same, bold), _blends(canvas, cases, solid):
+    for found in (
+        _beads(canvas, cases, same, bold),
+        _specks(canvas, cases, same),
+        _blends(canvas, cases),
+    ):
         # The colour tells the share only roughly, and an even split must come out even.
-        second = np.rint(found.share * 8) * (WHOLE // 8)
+        second = np.rint(found.share.clip(0, 1) * 8) * (WHOLE // 8)
         mixtures.inks[found.pixel, :2] = np.stack([found.first, found.second], axis=1)
         mixtures.shares[found.pixel, :2] = np.stack([WHOLE - second, second], axis=1)
     return mixtures
@@ -88,9 +96,11 @@ def _between(canvas: Canvas, pixels: Indices) -> _Between:
     contrast = np.linalg.norm(way, axis=1) + 1e-9
     share = (way * goal).sum(axis=1) / contrast**2
     off_line = np.linalg.norm(goal - share[:, None] * way, axis=1)
-    fits = (np.abs(share - 0.5) < 0.5 - _LEAST_SHARE) & (
+    fits = (np.abs(share - 0.5) < 0.5 - _LEAST_SHARE * (off_line < _OTHER_HUE)) & (
         off_line <= np.minimum(_OFF_LINE * contrast, _FAR)
     )
+    # Between two translucent colours lies a shadow's own fading.
+    fits &= (canvas.palette[first, 3] == 255) | (canvas.palette[second, 3] == 255)
     return _Between(pixel, first, second, share, contrast, off_line)[fits]
 
 
@@ -107,23 +117,21 @@ def _beads(canvas: Canvas, cases: _Between, same: Mask, bold: bool) -> _Between:
     ends = np.minimum(2 - same[cases.pixel][:, SIDES].sum(axis=1), 2 - bold)
     # A lone pixel of an outer colour is a detail, such as a glint, and no side of an edge.
     joined = (same.sum(axis=1) > 1)[canvas.around[cases.pixel][:, _RING]]
-    at_step = beside.all(axis=0) & (touches >= ends)
+    at_step = (first & np.roll(second, 4, axis=1))[:, 1::2].any(axis=1) & (touches >= ends)
     at_step &= (first & joined).any(axis=1) & (second & joined).any(axis=1)
     at_step &= (cases.first != CLEAR) | (canvas.palette[colours[cases.pixel], 3] < 255)
 
     counts = np.bincount(colours[:-1], minlength=count)
     backdrop = CLEAR if counts[CLEAR] else counts.argmax()
-    is_dark = (canvas.values[:, :3] @ _LUMA < _DARK) & (canvas.palette[:, 3] == 255)
+    is_dark = _is_dark(canvas)
     on_outline = (cases.first == backdrop) & beside[0] & is_dark[cases.second] & (cases.share > 0.5)
     on_outline |= (
         (cases.second == backdrop) & beside[1] & is_dark[cases.first] & (cases.share < 0.5)
     )
     on_outline &= cases.off_line < _OFF_OUTLINE
 
-    misfit = cases.off_line / cases.contrast - on_outline
-    order = np.lexsort((cases.second, cases.first, misfit, cases.pixel))
-    order = order[(at_step | on_outline)[order]]
-    beads = cases[order[np.diff(cases.pixel[order], prepend=-1) != 0]]
+    fits = at_step | on_outline
+    beads = _best(cases[fits], (cases.off_line / cases.contrast - on_outline)[fits])
     is_whole = np.bincount(run[beads.pixel], minlength=run.max() + 1) == np.bincount(run)
     beads = beads[is_whole[run[beads.pixel]]]
     found = np.bincount(colours[beads.pixel], minlength=count)
@@ -132,17 +140,38 @@ def _beads(canvas: Canvas, cases: _Between, same: Mask, bold: bool) -> _Between:
     return beads[is_habit[colours[beads.pixel]]]
 
 
-def _blends(canvas: Canvas, cases: _Between, solid: Mask) -> _Between:
+def _specks(canvas: Canvas, cases: _Between, same: Mask) -> _Between:
+    """Lone pixels along an outline, in a colour of the right lightness but another hue."""
+    colours, count = canvas.colours, len(canvas.palette)
+    lone, is_dark = same.sum(axis=1) == 1, _is_dark(canvas)
+    fits = lone[cases.pixel] & (is_dark[cases.first] != is_dark[cases.second])
+    cases = cases[fits & (cases.first != CLEAR) & (cases.off_line >= _OTHER_HUE)]
+    specks = _best(cases, cases.off_line / cases.contrast)
+    found = np.bincount(colours[specks.pixel], minlength=count)
+    is_habit = found >= np.maximum(_LEAST_BEADS, _SPECK_SHARE * np.bincount(colours, lone, count))
+    # At the silhouette a speck stands in for the outline, which would break without it.
+    is_outer = (_ring(canvas, specks.pixel)[:, 1::2] == CLEAR).any(axis=1)
+    specks = replace(specks, share=np.where(is_outer, is_dark[specks.second], specks.share))
+    return specks[is_habit[colours[specks.pixel]]]
+
+
+def _blends(canvas: Canvas, cases: _Between) -> _Between:
     """All pixels, in runs of any length, of colours that were mixed for one edge each."""
     colours, count = canvas.colours, len(canvas.palette)
     miss = np.maximum(cases.off_line, np.abs(cases.share - 0.5) * cases.contrast)
     cases = cases[(miss <= _EXACT) & (cases.contrast > 6 * _EXACT)]
+    if not len(cases.pixel):
+        return cases
     triples = np.stack([colours[cases.pixel], cases.first, cases.second])
-    (own, _, _), example, triple, seen = np.unique(
+    (own, first, second), example, triple, seen = np.unique(
         triples, axis=1, return_index=True, return_inverse=True, return_counts=True
     )
     uses = np.bincount(colours)[own]
-    is_blend = (seen >= _BLEND_SHARE * uses) & (np.bincount(colours, solid)[own] <= 0.3 * uses)
+    is_blend = (seen >= _BLEND_SHARE * uses) & (
+        np.bincount(colours, canvas.solid())[own] <= 0.3 * uses
+    )
+    # In an even ramp each band is the midpoint of its neighbours, and they of theirs.
+    is_blend &= ~np.isin(first, own[is_blend]) & ~np.isin(second, own[is_blend])
 
     # Any palette may have a midpoint by chance. It takes several, or one that lies on all sides
     # of its shapes as no drop shadow does.
@@ -159,8 +188,18 @@ def _blends(canvas: Canvas, cases: _Between, solid: Mask) -> _Between:
     case_of = np.full(count, -1)
     case_of[own[order]] = example[order]
     pixels = np.flatnonzero(case_of[colours] >= 0)
-    like = cases[case_of[colours[pixels]]]
-    return _Between(pixels, like.first, like.second, like.share, like.contrast, like.off_line)
+    return replace(cases[case_of[colours[pixels]]], pixel=pixels)
+
+
+def _best(cases: _Between, misfits: Floats) -> _Between:
+    """The case with the least misfit for each pixel."""
+    order = np.lexsort((cases.second, cases.first, misfits, cases.pixel))
+    return cases[order[np.diff(cases.pixel[order], prepend=-1) != 0]]
+
+
+def _is_dark(canvas: Canvas) -> Mask:
+    dark: Mask = (canvas.values[:, :3] @ _LUMA < _DARK) & (canvas.palette[:, 3] == 255)
+    return dark
 
 
 def _ring(canvas: Canvas, pixels: Indices) -> Indices:
@@ -173,6 +212,6 @@ def _toned(values: Floats) -> Floats:
 
 
 def _patches(canvas: Canvas, same: Mask) -> Indices:
-    """Numbers for the patches of one colour that are joined by their sides."""
-    pixel, axis = np.nonzero(same[:, [RIGHT, DOWN]])
-    return components(len(same), pixel, canvas.around[:, [RIGHT, DOWN]][pixel, axis])
+    """Numbers for the patches of one colour that are joined by sides or corners."""
+    pixel, place = np.nonzero(same[:, :CENTRE])
+    return components(len(same), pixel, canvas.around[pixel, place])

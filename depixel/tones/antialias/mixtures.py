@@ -7,13 +7,15 @@ from typing import Self
 import numpy as np
 
 from depixel.kinds import Floats, Indices
-from depixel.tones.antialias.canvas import DOWN, LEFT, RIGHT, UP, Canvas
+from depixel.tones.antialias.canvas import Canvas
 
 NONE = -1
 """In place of an ink."""
 WHOLE = 1024
 """A whole pixel. Shares are whole numbers, so that their sums are the same in any order."""
 
+# Mixtures of greys all fit alike. The purest wins, and this is the error that purity is worth.
+_PURITY = 1.5
 # A line is at least this wide, and covers less than this much of a 3×3 window.
 _THINNEST_LINE, _LINE_AREA = 0.5, 3.6
 
@@ -70,6 +72,7 @@ def best_mixtures(
     price = prices.T
     costs = errors + price[i] + np.where((j != i)[:, None], price[j], 0)
     costs += np.where((k != i)[:, None], price[k], 0)
+    costs += _PURITY * (1 - np.maximum(1 - second - third, np.maximum(second, third)))
     costs[(second < -1e-6) | (third < -1e-6) | (second + third > 1)] = np.inf
     best, rows = costs.argmin(axis=0), np.arange(len(colours))
     second, third = second[best, rows], third[best, rows]
@@ -88,9 +91,11 @@ def main_inks(canvas: Canvas, mixtures: Mixtures, pixels: Indices) -> Indices:
     window = mixtures.share(canvas.around[pixels].T[:, :, None], inks).astype(np.int32)
     nearby = window.sum(axis=0)
     on_line = np.zeros(inks.shape, bool)
-    for one, other in window[[LEFT, RIGHT]], window[[UP, DOWN]]:
+    grid = window.reshape(3, 3, *inks.shape)
+    for before, (one, _, other), after in grid, grid.swapaxes(0, 1):
         is_crest = (shares >= np.maximum(one, other)) & (3 * np.minimum(one, other) < shares)
-        on_line |= is_crest & (one + shares + other >= _THINNEST_LINE * WHOLE)
+        goes_on = np.minimum(before.sum(axis=0), after.sum(axis=0)) >= _THINNEST_LINE / 2 * WHOLE
+        on_line |= is_crest & goes_on & (one + shares + other >= _THINNEST_LINE * WHOLE)
     on_line &= nearby < _LINE_AREA * WHOLE
     # Of two equal shares the scarcer ink wins, which keeps small things whole.
     score = (shares + WHOLE * on_line) * 16 * WHOLE - nearby

@@ -16,6 +16,8 @@ from depixel.tones.antialias.mixtures import NONE, WHOLE, Mixtures, best_mixture
 
 # The error that a mixture may have. It grows each round, so exact explanations come first.
 _TOLERANCE, _LOOSENING, _ROUNDS = 4.5, 1.25, 8
+# An ink of this few pixels is dropped if that leaves no more than this error.
+_SPECK, _SPECK_ERROR = 4, 16
 # A pixel that still has this error in the end keeps its own colour.
 _HOPELESS = 60
 # How many inks a pixel chooses from, and the error that it is worth to do without an ink that is:
@@ -62,7 +64,9 @@ class Unmixing:
             self._settle(canvas.grown(unexplained), self._offers(unexplained, recurrence))
             self._settle(canvas.grown(canvas.grown(self._purify())))
             self.tolerance *= _LOOSENING
+        self.tolerance = max(self.tolerance, _SPECK_ERROR)
         self._settle(np.flatnonzero(~self.fixed))
+        self._drop_specks()
         rest = np.flatnonzero(labels == NONE)
         hopeless = rest[(self.errors[rest] > _HOPELESS) | self.misfits[rest]]
         self.mixtures.put(hopeless, Mixtures.pure(canvas.colours[hopeless]))
@@ -74,6 +78,8 @@ class Unmixing:
         touched = np.zeros(len(labels), bool)
         for offered in offers, None, None:
             pixels = pixels[~self.fixed[pixels]]
+            if not len(pixels):
+                break
             for part in chunks(len(pixels), 2048):
                 at = pixels[part]
                 choices = self._choices(at, offered)
@@ -89,6 +95,21 @@ class Unmixing:
         at = np.flatnonzero(touched)
         self.misfits[at] = self._is_no_edge(at)
         labels[at[self.misfits[at]]] = NONE
+
+    def _drop_specks(self) -> None:
+        """Do without inks that few pixels have, where the others explain those nearly as well."""
+        labels, canvas = self.labels, self.canvas
+        rare = np.bincount(labels[labels != NONE], minlength=len(canvas.values)) <= _SPECK
+        specks = np.flatnonzero((labels != NONE) & rare[labels] & ~self.fixed)
+        before = labels[specks]
+        labels[specks] = NONE
+        found, errors = best_mixtures(
+            canvas.values, canvas.colours[specks], *self._choices(specks, None)
+        )
+        self.mixtures.put(specks, found)
+        needed = (errors > _SPECK_ERROR) | self._is_no_edge(specks)
+        labels[specks[needed]] = before[needed]
+        self._settle(canvas.grown(canvas.grown(specks)))
 
     def _is_no_edge(self, pixels: Indices) -> Mask:
         """Whether no crisp edge could give a pixel its mixture, however well the colour fits.
