@@ -13,14 +13,14 @@ from depixel.options import Options
 from depixel.read import Picture
 from depixel.read.atlas import Atlas
 from depixel.read.hints import Hints
-from depixel.read.sheet import Cell, between, cut, cut_atlas
+from depixel.read.sheet import Cell, cut, cut_atlas, outside
 from depixel.scene import Page, Scene, compose
 from depixel.scene.cropping import crop
 from depixel.svg.write import write_svg
 from depixel.tones import interpret
 from depixel.trace import trace_all
 
-REACH = 8
+_REACH = 8
 """The side of the sparse-pixel window. A wider margin than this changes no curve."""
 
 
@@ -79,7 +79,7 @@ def drawings(
         cells = cut_atlas(picture.frames, picture.page, atlas, options)
     else:
         cells, notes = cut(picture.frames, options)
-    rest = [] if options.split else between(cells, picture.frames)
+    rest = [] if options.split else outside(cells, picture.frames)
     cells, decisions = _interpreted(cells, options, hints or Hints())
     cells, warnings = hinted(cells, hints, picture, options) if hints else (cells, [])
     if not any(frame.any() for frame in picture.frames):
@@ -142,7 +142,7 @@ def _padded(drawing: Drawing, padding: int) -> Drawing:
     is_cut = any(edge % 1 for edge in drawing.page.view)
     # A lone sprite's curves may use the margin; a sheet's cells keep to themselves.
     lone = len(cells) == 1 and cells[0].frames[0].border == "clear"
-    room = min(padding, REACH) if lone and not is_cut else 0
+    room = min(padding, _REACH) if lone and not is_cut else 0
     if room:
         roomy = {bitmap: bitmap.padded(room, "constant") for bitmap in cells[0].frames}
         cells = (replace(cells[0], frames=tuple(roomy[bitmap] for bitmap in cells[0].frames)),)

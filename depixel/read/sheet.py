@@ -97,7 +97,7 @@ def cut_atlas(frames: Sequence[Pixels], page: Page, atlas: Atlas, options: Optio
     return cells
 
 
-def between(cells: Sequence[Cell], frames: Sequence[Pixels]) -> list[Cell]:
+def outside(cells: Sequence[Cell], frames: Sequence[Pixels]) -> list[Cell]:
     """Whatever is drawn outside the cells: usually rules, so it keeps its squares."""
     if cells[0].frames[0].pixels.shape == frames[0].shape:
         return []

@@ -1,4 +1,4 @@
-"""One arc in place of a piece of hidden outline.
+"""One arc in place of a part of hidden outline.
 
                  an obstacle sets the ceiling
         ──────────────────────────────
@@ -7,7 +7,7 @@
         ●──────╯  ╰───╯   ╰──────●       the true outline sets the floor
 
 The arcs on one chord are parabolas that differ only in height, and each point over the chord is
-on just one of them. So a piece's floor and ceiling are two numbers, and any height between will do.
+on just one of them. So a part's floor and ceiling are two numbers, and any height between will do.
 """
 
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ from depixel.scene.obstacles import Obstacles
 _OVERLAP = 0.45 * UNIT, 1.0
 _CLEARANCE = -0.15 * UNIT, 0.4
 
-# The share of those margins that will do, and the share for a piece that is short or is a bay:
+# The share of those margins that will do, and the share for a part that is short or is a bay:
 # cutting would not help the one, and would spoil the other. One segment cannot be cut at all.
 _ENOUGH, _BARELY, _ANYTHING = 0.6, 0.2, 0.02
 _SHORT = 2 * UNIT
@@ -33,11 +33,11 @@ _TALLEST = 0.75
 """As a share of the chord."""
 
 _MOST_NEAR = 64
-"""Edges to look at for each segment of a piece. A piece with more round it is cut, to save time."""
+"""Edges to look at for each segment of a part. A part with more round it is cut, to save time."""
 
 
 @dataclass(frozen=True)
-class Pieces:
+class Parts:
     """Parts of a flattened outline, each from a first to a last vertex, and their arcs' ends."""
 
     path: Points
@@ -47,39 +47,39 @@ class Pieces:
     start: Points
     end: Points
 
-    def of(self, chosen: Mask) -> "Pieces":
+    def of(self, chosen: Mask) -> "Parts":
         _, *fields = vars(self).values()
-        return Pieces(self.path, *(values[chosen] for values in fields))
+        return Parts(self.path, *(values[chosen] for values in fields))
 
 
 class Chords:
-    """Pieces as seen from their chords, which run from 0 along x. Heights, y, are off the shape."""
+    """Parts as seen from their chords, which run from 0 along x. Heights, y, are off the shape."""
 
-    def __init__(self, pieces: Pieces) -> None:
-        self.pieces, self.chord = pieces, pieces.end - pieces.start
+    def __init__(self, parts: Parts) -> None:
+        self.parts, self.chord = parts, parts.end - parts.start
         self.length = np.abs(self.chord)
         self.heading = np.where(self.chord == 0, 1, unit(self.chord))
-        # A piece's outline runs from the arc's start, along the path, to the arc's end.
-        counts = pieces.last - pieces.first + 3
+        # A part's outline runs from the arc's start, along the path, to the arc's end.
+        counts = parts.last - parts.first + 3
         self.starts = starts_of(counts)
-        self.piece, lasts = owners(self.starts), self.starts[1:] - 1
-        self.points = pieces.path.take(ranges(pieces.first - 1, counts), mode="clip")
-        self.points[self.starts[:-1]], self.points[lasts] = pieces.start, pieces.end
-        self.tails = self.local(self.points, self.piece)
+        self.part, lasts = owners(self.starts), self.starts[1:] - 1
+        self.points = parts.path.take(ranges(parts.first - 1, counts), mode="clip")
+        self.points[self.starts[:-1]], self.points[lasts] = parts.start, parts.end
+        self.tails = self.local(self.points, self.part)
         self.heads = np.append(self.tails[1:], 0)
         self.heads[lasts] = self.tails[lasts]
 
-    def local(self, points: Points, piece: Indices) -> Points:
-        local: Points = (points - self.pieces.start[piece]).conj() * self.heading[piece]
+    def local(self, points: Points, part: Indices) -> Points:
+        local: Points = (points - self.parts.start[part]).conj() * self.heading[part]
         return local
 
     def total(self, values: Floats) -> Floats:
-        """Each piece's sum of a value for each segment."""
+        """Each part's sum of a value for each segment."""
         total: Floats = np.add.reduceat(values, self.starts[:-1])
         return total
 
     def bays(self) -> Mask:
-        """The pieces that run deep into their shapes, from a narrow mouth."""
+        """The parts that run deep into their shapes, from a narrow mouth."""
         long = self.total(np.abs(self.heads - self.tails)) > 3 * self.length
         return long & (self.total(cross(self.tails, self.heads)) > 0)
 
@@ -91,18 +91,18 @@ def rounded(points: Points, coarse: Mask) -> Points:
     return result
 
 
-def arcs(pieces: Pieces, obstacles: Obstacles) -> tuple[Mask, Points]:
-    """Whether one arc will do for each piece, and its control point: for a line, its end."""
-    chords = Chords(pieces)
+def arcs(parts: Parts, obstacles: Obstacles) -> tuple[Mask, Points]:
+    """Whether one arc will do for each part, and its control point: for a line, its end."""
+    chords = Chords(parts)
     length, tallest = chords.length, _TALLEST * chords.length
     short = chords.total(np.abs(chords.heads - chords.tails)) <= _SHORT
     least = np.where(short | chords.bays(), _BARELY, _ENOUGH)
-    least[pieces.last == pieces.first + 1] = _ANYTHING
+    least[parts.last == parts.first + 1] = _ANYTHING
 
     floor, overlapping = np.full((2, len(length)), -1e9)
-    over, exact, ample = _heights(chords.tails, chords.heads, length[chords.piece], _OVERLAP)
-    np.maximum.at(floor, chords.piece[over], exact.max(axis=0))
-    np.maximum.at(overlapping, chords.piece[over], ample.max(axis=0))
+    over, exact, ample = _heights(chords.tails, chords.heads, length[chords.part], _OVERLAP)
+    np.maximum.at(floor, chords.part[over], exact.max(axis=0))
+    np.maximum.at(overlapping, chords.part[over], ample.max(axis=0))
     fits = floor + least * (overlapping - floor) <= tallest
     top = overlapping.clip(0, tallest)
     fits, ceiling, clearing = _ceilings(chords, fits, floor, top, obstacles)
@@ -114,18 +114,18 @@ def arcs(pieces: Pieces, obstacles: Obstacles) -> tuple[Mask, Points]:
     fits &= (share >= least - 1e-9) & (np.abs(height) <= tallest + 1e-6)
     is_line = (floor + 0.7 * (lowest - floor) <= 0) & (ceiling + highest >= 0)
     lead = chords.chord / 2 - 2j * chords.heading * height
-    control = pieces.start + rounded(lead, (share >= _ENOUGH) & (length >= _SHORT))
-    return fits, np.where(is_line, pieces.end, control)
+    control = parts.start + rounded(lead, (share >= _ENOUGH) & (length >= _SHORT))
+    return fits, np.where(is_line, parts.end, control)
 
 
 def _ceilings(
     chords: Chords, hopeful: Mask, floor: Floats, top: Floats, obstacles: Obstacles
 ) -> tuple[Mask, Floats, Floats]:
-    """Which pieces are still hopeful, and how high up to `top` their arcs may be: to touch an
+    """Which parts are still hopeful, and how high up to `top` their arcs may be: to touch an
     obstacle, and to keep clear of it."""
-    pieces, heads, margin = chords.pieces, chords.starts[:-1], -_CLEARANCE[0]
+    parts, heads, margin = chords.parts, chords.starts[:-1], -_CLEARANCE[0]
     # With its ends, these two points hold the tallest arc between them.
-    shoulders = pieces.start + np.outer([0.25, 0.75], chords.chord) - 1j * chords.heading * top
+    shoulders = parts.start + np.outer([0.25, 0.75], chords.chord) - 1j * chords.heading * top
     low, high = (
         bound(bound.reduceat(chords.points.real, heads), bound(*shoulders.real))
         + 1j * bound(bound.reduceat(chords.points.imag, heads), bound(*shoulders.imag))
@@ -138,27 +138,27 @@ def _ceilings(
     hopeful[tried] = found.counts <= _MOST_NEAR * np.diff(chords.starts)[tried]
     lowest = np.minimum.reduceat(chords.tails.imag, heads)
     ceiling, clearing = top + UNIT, top.copy()
-    for box, near in obstacles.among(found.only(hopeful[tried]), pieces.shapes[tried]):
-        piece = tried[box]
-        tails, tips = chords.local(obstacles.segments.ends.take(near, axis=0).T, piece)
+    for box, near in obstacles.among(found.only(hopeful[tried]), parts.shapes[tried]):
+        part = tried[box]
+        tails, tips = chords.local(obstacles.segments.ends.take(near, axis=0).T, part)
         level = np.flatnonzero(
-            (np.maximum(tails.imag, tips.imag) >= lowest[piece])
-            & (np.minimum(tails.imag, tips.imag) <= top[piece] + margin)
+            (np.maximum(tails.imag, tips.imag) >= lowest[part])
+            & (np.minimum(tails.imag, tips.imag) <= top[part] + margin)
         )
-        piece, tails, tips, suspect = (
-            piece[level],
+        part, tails, tips, suspect = (
+            part[level],
             tails[level],
             tips[level],
             obstacles.witnesses[near[level]],
         )
-        over, exact, ample = _heights(tails, tips, chords.length[piece], _CLEARANCE)
-        above = exact.max(axis=0) >= floor[piece[over]] - 1e-6
-        np.minimum.at(ceiling, piece[over[above]], exact.min(axis=0)[above])
-        np.minimum.at(clearing, piece[over[above]], ample.min(axis=0)[above])
+        over, exact, ample = _heights(tails, tips, chords.length[part], _CLEARANCE)
+        above = exact.max(axis=0) >= floor[part[over]] - 1e-6
+        np.minimum.at(ceiling, part[over[above]], exact.min(axis=0)[above])
+        np.minimum.at(clearing, part[over[above]], ample.min(axis=0)[above])
         # What lies under the floor is behind the outline, or else an island in front of it.
         suspect[over[above]] = False
-        piece, spots = piece[suspect], (tails[suspect] + tips[suspect]) / 2
-        hopeful[piece[_in_front(chords, piece, spots)]] = False
+        part, spots = part[suspect], (tails[suspect] + tips[suspect]) / 2
+        hopeful[part[_in_front(chords, part, spots)]] = False
     return hopeful, ceiling, clearing
 
 
@@ -191,12 +191,12 @@ def _heights(
     return over, y * scale, (y + extra) * scale
 
 
-def _in_front(chords: Chords, piece: Indices, spots: Points) -> Mask:
-    """Whether spots below their pieces' arcs lie between those and the outlines: a ray downwards
+def _in_front(chords: Chords, part: Indices, spots: Points) -> Mask:
+    """Whether spots below their parts' arcs lie between those and the outlines: a ray downwards
     then crosses the outline more often one way than the other."""
-    counts = np.diff(chords.starts)[piece]
-    edges, spot = ranges(chords.starts[piece], counts), np.arange(len(piece)).repeat(counts)
+    counts = np.diff(chords.starts)[part]
+    edges, spot = ranges(chords.starts[part], counts), np.arange(len(part)).repeat(counts)
     tails, heads = chords.tails[edges] - spots[spot], chords.heads[edges] - spots[spot]
     way = (heads.real > 0).astype(int) - (tails.real > 0)
-    inside: Mask = np.bincount(spot, way * (way * cross(tails, heads) > 0), len(piece)) != 0
+    inside: Mask = np.bincount(spot, way * (way * cross(tails, heads) > 0), len(part)) != 0
     return inside

@@ -63,7 +63,7 @@ def _fuse(spans: Points, firsts: Indices) -> Mask:
     places = np.arange(len(spans)) - firsts.repeat(np.diff(firsts, append=len(spans)))
     bias = 0.05 * (0.618 * places % 1)
     is_node = np.ones(len(spans) + 1, bool)
-    # For each loose joint, the cubic that would replace the two pieces beside it, and its error.
+    # For each loose joint, the cubic that would replace the two spans beside it, and its error.
     cubics, errors = np.empty_like(spans), np.full(len(is_node), np.inf)
     nodes, stale = np.arange(len(is_node)), np.flatnonzero(loose)
     while True:

@@ -37,7 +37,7 @@ def unshared(outlines):
 def check_tiling(scene, pixels, border):
     cutout = paths(depixel.to_svg(scene, layout="cutout"))
     regions = [outline for _, outline in cutout]
-    xs, ys = spread(pixels.shape[1]), spread(pixels.shape[0])
+    xs, ys = spread(pixels.shape[1]), spread(pixels.shape[0]) + 0.007
     covers = np.array([windings(outline, xs, ys) for outline in regions], int)
     assert np.isin(covers, (0, 1)).all(), "a region crosses itself"
     assert np.all(covers.sum(axis=0) <= 1), "regions overlap"
@@ -53,7 +53,7 @@ def check_tiling(scene, pixels, border):
 
 
 def check_stacking(scene, pixels):
-    xs, ys = spread(pixels.shape[1]), spread(pixels.shape[0])
+    xs, ys = spread(pixels.shape[1]), spread(pixels.shape[0]) + 0.007
     stacked, cutout = (colours_at(depixel.to_svg(scene, layout=way), xs, ys) for way in LAYOUTS)
     assert np.abs(stacked - cutout).max() < 1.5
 
