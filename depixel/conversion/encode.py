@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 from PIL import Image
@@ -17,33 +18,49 @@ from depixel.svg.write import write_svg
 _CLEAR, _BLACK, _WHITE = (0, 0, 0, 0), (0, 0, 0, 255), (255, 255, 255, 255)
 
 
-def file_of(
-    drawing: Drawing, scenes: list[Scene], name: str, options: Options, tick: Callable[[int], None]
-) -> bytes:
-    """`tick` is told how many further frames are done."""
-    if name == "svg":
-        svg = drawing.svg(scenes, options)
-        tick(len(scenes))
-        return svg.encode()
-    # These take a while to import, and an SVG needs none of them.
-    from depixel.raster.files import HardEdges, raster_file
-    from depixel.raster.pdf import pdf_file
+class Encoder:
+    """One drawing's files. A still's SVG is written once for all its formats."""
 
-    if name == "pdf":
-        return pdf_file(_stills(scenes, options, tick))
-    hard = None
-    if options.edges == "hard":
-        hard = HardEdges(_hard_colours(drawing, options), drawing.palette)
-        options = replace(options, shading="flat")
-    return raster_file(
-        _stills(scenes, options, tick),
-        pixel_size(drawing.page, options),
-        name,
-        drawing.durations,
-        drawing.loops,
-        hard=hard,
-        dpi=dots_per_inch(drawing.page, options),
-    )
+    def __init__(self, drawing: Drawing, scenes: list[Scene], options: Options) -> None:
+        self._drawing, self._scenes, self._options = drawing, scenes, options
+
+    def file(self, name: str, tick: Callable[[int], None]) -> bytes:
+        """`tick` is told how many further frames are done."""
+        drawing, options = self._drawing, self._options
+        if name == "svg":
+            data = self._svg.encode()
+            tick(len(self._scenes))
+            return data
+        # These take a while to import, and an SVG needs none of them.
+        from depixel.raster.files import HardEdges, raster_file
+        from depixel.raster.pdf import pdf_file
+
+        if name == "pdf":
+            return pdf_file(self._stills(options, tick))
+        hard = None
+        if options.edges == "hard":
+            hard = HardEdges(_hard_colours(drawing, options), drawing.palette)
+            options = replace(options, shading="flat")
+        return raster_file(
+            self._stills(options, tick),
+            pixel_size(drawing.page, options),
+            name,
+            drawing.durations,
+            drawing.loops,
+            hard=hard,
+            dpi=dots_per_inch(drawing.page, options),
+        )
+
+    @cached_property
+    def _svg(self) -> str:
+        return self._drawing.svg(self._scenes, self._options)
+
+    def _stills(self, options: Options, tick: Callable[[int], None]) -> Iterator[str]:
+        """An SVG for each frame, written only when it is wanted."""
+        same = len(self._scenes) == 1 and options == self._options
+        for scene in self._scenes:
+            yield self._svg if same else write_svg([scene], options)
+            tick(1)
 
 
 def converted(svg: str, name: str, options: Options) -> bytes:
@@ -63,24 +80,25 @@ def notes_on(drawing: Drawing, names: set[str], options: Options) -> list[str]:
     notes = []
     if "pdf" in names and len(drawing.frames) > 1:
         notes.append(f"the PDF has a page for each of the {len(drawing.frames)} frames")
-    if not any(FORMATS[name].is_raster for name in names):
+    if not (rasters := [name for name in FORMATS if name in names and FORMATS[name].is_raster]):
         return notes
     from depixel.raster.draw import renderer_notes
 
     notes += renderer_notes()
+    if dpi := dots_per_inch(drawing.page, options):
+        if "png" in rasters and not options.dpi:
+            notes.append(f"the PNG has {dpi:.0f} dpi at that --size; --dpi N sets the resolution")
+        notes += [
+            f"a {name.upper()} file cannot record its --size; print it at {dpi:.0f} dpi"
+            for name in rasters
+            if name != "png"
+        ]
     if options.edges == "hard" and options.shading != "flat":
         notes.append("--edges hard adds no colours, so the raster has no shading")
     blends = options.dither == "undo" or (options.dither == "auto" and options.shading == "smooth")
     if options.edges == "hard" and blends:
         notes.append("with --edges hard, any blended dithering takes the source's nearest colour")
     return notes
-
-
-def _stills(scenes: list[Scene], options: Options, tick: Callable[[int], None]) -> Iterator[str]:
-    """An SVG for each frame, written only when it is wanted."""
-    for scene in scenes:
-        yield write_svg([scene], options)
-        tick(1)
 
 
 def _hard_colours(drawing: Drawing, options: Options) -> Pixels:

@@ -5,13 +5,11 @@ from collections.abc import Callable
 import numpy as np
 
 from depixel.conversion.drawings import Drawing, drawings
-from depixel.conversion.encode import converted, file_of, notes_on
+from depixel.conversion.encode import Encoder, converted, notes_on
 from depixel.conversion.jobs import Event, File, Job, Output, Remark, attempt
-from depixel.options import Options
 from depixel.options.formats import FORMATS
 from depixel.read import Picture, read
-from depixel.scene import Page
-from depixel.svg.sizes import check_raster, dots_per_inch, pixel_size
+from depixel.svg.sizes import check_raster, pixel_size
 
 Send = Callable[[Event], None]
 
@@ -43,33 +41,22 @@ def _draw(drawing: Drawing, job: Job, send: Send, share: float) -> None:
             with attempt(send):
                 if format.is_raster and not options.no_limits:
                     check_raster(page, options, count)
-                if format.is_raster and (note := _printing(page, options, name)):
-                    send(Remark(note))
                 wanted[name] = paths
     if not wanted:
         return
     # Tracing and each format count as equal shares of the work.
     step = share / (1 + len(wanted)) / len(drawing.frames)
     scenes = drawing.scenes(job.options, lambda done: send(step * count * done))
+    encoder = Encoder(drawing, scenes, options)
     for name, paths in wanted.items():
         with attempt(send):
-            data = file_of(drawing, scenes, name, job.options, lambda done: send(step * done))
+            data = encoder.file(name, lambda done: send(step * done))
             for path in paths:
                 send(File(path, data))
                 if job.atlas and path and (beside := job.atlas_beside(Output(name, path))):
                     scale = np.divide(pixel_size(page, options), page.size).tolist()
                     shift = np.multiply(page.pitch, options.padding).tolist()
                     send(File(beside, job.atlas.scaled(scale, shift, path.name)))
-
-
-def _printing(page: Page, options: Options, name: str) -> str:
-    """What became of `size` in a raster, unless it is just what was asked for."""
-    dpi = dots_per_inch(page, options)
-    if dpi is None or (options.dpi and name == "png"):
-        return ""
-    if name != "png":
-        return f"a {name.upper()} file cannot record its --size; print it at {dpi:.0f} dpi"
-    return f"the PNG has {dpi:.0f} dpi at that --size; --dpi N sets the resolution"
 
 
 def _show_stages(parts: list[Drawing], job: Job, send: Send) -> None:

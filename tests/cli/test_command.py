@@ -163,10 +163,11 @@ def test_no_limits_lifts_the_output_limit(run, monkeypatch):
     assert run("a.png", "-o", "b.png", "--no-limits")[0] == 0
 
 
-def test_without_cairo_svg_is_written_and_the_remedy_is_given_once(run):
+def test_without_a_renderer_svg_is_written_and_the_remedy_is_given_once(run):
     save("a.png")
     save("b.png")
-    done = in_process("a.png", "b.png", "-o", "out", prelude=WITHOUT_CAIRO, text=True)
+    prelude = WITHOUT_CAIRO + "\nimport sys; sys.modules['resvg_py'] = None"
+    done = in_process("a.png", "b.png", "-o", "out", prelude=prelude, text=True)
     assert (done.returncode, list(files("out"))) == (1, ["a_output.svg", "b_output.svg"])
     remedy, _ = done.stderr.splitlines()
     assert "libcairo2" in remedy
