@@ -5,22 +5,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import HEADINGS, batches, components, starts_of, walks
+from depixel.arrays import HEADINGS, batches, components, owners, starts_of, walks
 from depixel.kinds import Array, Floats, Indices, Mask, Points
 from depixel.shade.contours import crossings, straightened
 from depixel.shade.patches import Patches, along, means
 from depixel.shade.samples import ZOOM, Field
 
-STEP = 2
-"""From band to band, in levels of the channel that changes most."""
+Steps = tuple[int, int]
+"""The least and the greatest step from band to band, in levels of the channel that changes most."""
 
-# A step shows only between wide bands. Narrow ones are merged until they are this wide, in pixels,
-# or this many levels apart.
-_WIDTH, _LARGEST_STEP = 0.2, 8
+# A step shows only between wide bands. Narrow ones are merged until they are this many pixels wide.
+_WIDTH = 0.2
 
 # How far a band's outline may stray when it is straightened, in pixels: where it shows, and where
 # it runs outside its patch.
-_TOLERANCE, _SLACK = 0.1, 0.45
+_TOLERANCE, _SLACK = 0.12, 0.45
+
+# Going round even one sample of a patch, from outside, takes more crossings than this.
+_SPECK = 7
 
 # A sample's patch, row and column are one number, with this many values for each.
 _ROW = 1 << 21
@@ -44,7 +46,7 @@ class Bands:
     """Each band's colour, its patch, and how many of the bands just before it lie beneath it."""
 
 
-def bands(field: Field, colours: Floats, patches: Patches, step: int = STEP) -> Iterator[Bands]:
+def bands(field: Field, colours: Floats, patches: Patches, steps: Steps) -> Iterator[Bands]:
     """What to paint over each patch's base colour. It overshoots the patch, and must be clipped.
 
     `colours` has the channels to be painted, for each of the field's samples. Bands come a few
@@ -62,7 +64,7 @@ def bands(field: Field, colours: Floats, patches: Patches, step: int = STEP) -> 
         keys, paint, shown = _overshot(keys[order], colours[own[order]].astype(float))
         points = (keys % _ROW + 1j * (keys // _ROW % _ROW) + complex(*corner + 0.5)) / ZOOM
         samples = _Samples(points, keys // _ROW**2 + lists.start, paint, shown, _beside(keys))
-        yield _bands(samples, patches, step)
+        yield _bands(samples, patches, steps)
 
 
 @dataclass(frozen=True)
@@ -103,7 +105,8 @@ def _overshot(keys: Indices, colours: Floats) -> tuple[Indices, Floats, Mask]:
     return keys, colours, shown
 
 
-def _bands(samples: _Samples, patches: Patches, step: int) -> Bands:
+def _bands(samples: _Samples, patches: Patches, steps: Steps) -> Bands:
+    step = steps[0]
     colours, beside, axes = samples.colours, samples.beside, patches.axes[samples.patches]
     height = along(colours - patches.bases[samples.patches], axes) / step
     # Hollows are treated as hills. The extra entry stands for what lies beyond the samples.
@@ -118,11 +121,15 @@ def _bands(samples: _Samples, patches: Patches, step: int) -> Bands:
     np.maximum.at(peaks, hill, level[:-1])
     first = starts_of(peaks)[hill] - 1
     sample, heading, crossed, following = crossings(level, np.where(linked, beside, -1))
-    contour, raised = first[sample] + crossed, np.flatnonzero(level)
+    contour, other = first[sample] + crossed, beside[sample, heading]
+    inner, outer = sign[sample] * height[sample], sign[sample] * height[other]
+    share = np.divide(inner - crossed + 0.5, inner - outer, np.ones(len(inner)), where=other >= 0)
+    visible = np.append(samples.shown, False)[np.where(share < 0.5, sample, other)]
+    raised = np.flatnonzero((level[:-1] > 0) & samples.shown)
     terrace = first[raised] + level[raised]
-    areas = np.bincount(terrace, samples.shown[raised], peaks.sum())
-    lengths = np.bincount(contour, samples.shown[sample], peaks.sum())
-    drawn, depths = _wide_enough(areas / ZOOM / lengths.clip(1), peaks[peaks > 0], step)
+    areas = np.bincount(terrace, minlength=peaks.sum())
+    lengths = np.bincount(contour[visible], minlength=peaks.sum())
+    drawn, depths = _worth_drawing(areas / ZOOM, lengths, owners(starts_of(peaks)), steps)
     band = np.cumsum(drawn) - 1
 
     # Rings come in the order of their first items, so the crossings are sorted by contour first.
@@ -131,39 +138,46 @@ def _bands(samples: _Samples, patches: Patches, step: int) -> Bands:
     number = np.empty(len(contour), np.intp)
     number[kept] = np.arange(len(kept))
     order, starts = walks(number[following[kept]])
-    sample, heading, crossed, contour = (
-        a[kept[order]] for a in (sample, heading, crossed, contour)
-    )
-    other = beside[sample, heading]
-    inner, outer = sign[sample] * height[sample], sign[sample] * height[other]
-    share = np.divide(inner - crossed + 0.5, inner - outer, np.ones(len(inner)), where=other >= 0)
-    places = samples.points[sample] + HEADINGS[heading] * share / ZOOM
+    order, sizes = kept[order], np.diff(starts)
+    # A short ring that nowhere enters the patch is a speck beside it.
+    matters = (sizes > _SPECK) | (np.bincount(owners(starts), visible[order]) > 0)
+    order, starts = order[matters.repeat(sizes)], starts_of(sizes[matters])
+    places = samples.points[sample[order]] + HEADINGS[heading[order]] * share[order] / ZOOM
 
     # A band's colour is the mean of its samples or, on a slope too steep to have any, that of the
     # next ones up, moved along the axis.
-    moved = colours[sample] + axes[sample] * (sign[sample] * (crossed - inner) * step)[:, None]
-    weights = np.append(
-        np.full(len(sample), _FAINT), np.where(samples.shown[raised], 1, 10 * _FAINT)
+    edge, below = sample[kept], (crossed - inner)[kept]
+    moved = colours[edge] + axes[edge] * (sign[edge] * below * step)[:, None]
+    weights = np.repeat([_FAINT, 1], [len(edge), len(raised)])
+    paint = means(
+        band[np.append(contour[kept], terrace)], np.vstack([moved, colours[raised]]), weights
     )
-    paint = means(band[np.append(contour, terrace)], np.vstack([moved, colours[raised]]), weights)
     owner = np.empty(len(paint), np.intp)
-    owner[band[contour]] = samples.patches[sample]
+    owner[band[contour[kept]]] = samples.patches[edge]
+    hidden = ~np.append(samples.shown, False)[other[order]] & ~samples.shown[sample[order]]
+    room = np.select([other[order] < 0, hidden], [_SLACK, _SLACK / 2], _TOLERANCE)
     return Bands(
-        *straightened(places, starts, np.where(other < 0, _SLACK, _TOLERANCE)),
-        bands=band[contour[starts[:-1]]],
+        *straightened(places, starts, room),
+        bands=band[contour[order[starts[:-1]]]],
         colours=np.rint(paint).clip(0, 255).astype(np.uint8),
         patches=owner,
         depths=depths,
     )
 
 
-def _wide_enough(widths: Floats, peaks: Indices, step: int) -> tuple[Mask, Indices]:
-    """Which of each hill's contours to draw, given the mean width from each to the next; and how
-    many that are drawn lie below each of those."""
-    starts = starts_of(peaks)[:-1]
-    shares = np.rint(1000 * (widths / _WIDTH).clip(step / _LARGEST_STEP, 1)).astype(int)
-    before = np.cumsum(shares) - shares
-    depths = (before - before[starts].repeat(peaks)) // 1000
-    drawn = depths != np.roll(depths, 1)
-    drawn[starts] = True
-    return drawn, depths[drawn]
+def _worth_drawing(
+    areas: Floats, lengths: Indices, hills: Indices, steps: Steps
+) -> tuple[Mask, Indices]:
+    """Which contours to draw, and how many that are drawn lie below each of those.
+
+    `areas` over `lengths` is the mean width from each contour to the next, inside the patch.
+    """
+    seen = np.flatnonzero((areas > 0) | (lengths > 0))
+    widths = areas[seen] / lengths[seen].clip(1)
+    shares = np.rint(1000 * (widths / _WIDTH).clip(steps[0] / steps[1], 1)).astype(int)
+    before, lowest = np.cumsum(shares) - shares, np.diff(hills[seen], prepend=-1) > 0
+    depths = (before - np.maximum.accumulate(before * lowest)) // 1000
+    chosen = lowest | (np.diff(depths, prepend=0) > 0)
+    drawn = np.zeros(len(hills), bool)
+    drawn[seen[chosen]] = True
+    return drawn, depths[chosen]

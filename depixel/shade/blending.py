@@ -71,7 +71,7 @@ def blended(flat: Floats, held: Mask, image: Indices, parts: Indices, palette: P
     own = palette.colours[: len(flat), image[centres]]
     drift = np.abs(colours[:, *centres] - own).max(axis=0)
     if drift.max() > _DRIFT:
-        reach[centres] *= (_DRIFT / drift.clip(_DRIFT)) ** 2
+        reach[centres] *= (_DRIFT / drift.clip(_DRIFT)) ** 3
         reach = np.maximum(graded(reach, links), least)
         colours = diffuse(flat, reach, links, held)
     return edges.within_range(diffuse(2 * flat - colours, reach, links, held))

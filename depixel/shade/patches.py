@@ -14,7 +14,7 @@ _BLOCK = 32
 
 # A patch is split if a colour lies further than this from its ramp, in levels of one channel. Less
 # makes more patches for little gain: their borders show about as much as the misfit did.
-_MISFIT = 5
+_MISFIT = 6
 
 # A ramp may bend, so it is fitted in stretches: six to the strongest soft edge, of 48 levels.
 _STRETCH = 8

@@ -13,7 +13,7 @@ from depixel.shade.patches import Patches, numbered, parted
 from depixel.shade.samples import Field
 
 # Renderers round after each layer, and with finer steps than this the errors would add up.
-_STEP = 4
+_STEPS = 5, 10
 
 
 def veils(scene: Scene, field: Field, translucent: Mask) -> Patches:
@@ -31,7 +31,7 @@ def veils(scene: Scene, field: Field, translucent: Mask) -> Patches:
 
 def layers(field: Field, found: Patches) -> Iterator[Bands]:
     """The bands of alpha. Each one's colour is the opacity that it adds to those beneath it."""
-    for batch in bands(field, field.colours[:, 3:], found, _STEP):
+    for batch in bands(field, field.colours[:, 3:], found, _STEPS):
         yield replace(batch, colours=_added(batch, found)[:, None])
 
 

@@ -10,7 +10,7 @@ from depixel.arrays import owners, starts_of
 from depixel.kinds import Mask
 from depixel.scene import DECIMALS, Scene
 from depixel.scene.outlines import Outlines, outlines, underlapping
-from depixel.shade.bands import Bands, bands
+from depixel.shade.bands import Bands, Steps, bands
 from depixel.shade.paper import paper_field
 from depixel.shade.patches import Patches, means, patches
 from depixel.shade.samples import Field
@@ -26,6 +26,9 @@ _SHRINK = f'transform="scale({number(1 / _SCALE)})"'
 # Browsers and Cairo clip each band by itself, and the sum makes the clip's edge jagged. An opacity,
 # though it rounds to 255, has them paint the group first and clip it once.
 _GROUP = f'<g inkscape:label="Bands" {_SHRINK} opacity=".9999">'
+
+# The paper's blur has no slopes steep enough to hide a larger step.
+_STEPS = {"smooth": (2, 8), "paper": (2, 2)}
 
 # A translucent area is painted in one colour if that is nowhere more than this many levels out.
 _PLAIN = 6
@@ -56,7 +59,8 @@ def shading(scene: Scene, method: str) -> Shading:
     above, beneath = [], []
     if opaque.any():
         found = patches(scene, field, np.where(opaque, scene.areas, -1))
-        above = [*_painted(field, found, outlines(scene, found.of_regions), ids).values()]
+        rings = outlines(scene, found.of_regions)
+        above = [*_painted(field, found, rings, _STEPS[method], ids).values()]
     if translucent.any():
         beneath = [*_veiled(scene, field, translucent, ids)]
     return Shading(ids, "\n".join(beneath), "\n".join(above), translucent)
@@ -75,10 +79,12 @@ class _Definitions(dict[str, str]):
         return f'clip-path="url(#{name})"'
 
 
-def _painted(field: Field, found: Patches, rings: Outlines, ids: _Definitions) -> dict[int, str]:
+def _painted(
+    field: Field, found: Patches, rings: Outlines, steps: Steps, ids: _Definitions
+) -> dict[int, str]:
     """Each patch in opaque colours, clipped to its rings."""
     boxes = _boxes(rings, len(found.bases))
-    contents = _paths(found, boxes, bands(field, field.colours[:, :3], found))
+    contents = _paths(found, boxes, bands(field, field.colours[:, :3], found, steps))
     groups = {}
     for patch, data in path_data(rings, relative=True).items():
         lines = (f'<path {fill((*colour, 255))} d="{band}"/>' for colour, band in contents[patch])
@@ -107,7 +113,7 @@ def _veiled(scene: Scene, field: Field, translucent: Mask, ids: _Definitions) ->
         parts = patches(scene, field, np.where(varied[veil], veil, -1))
         rings = underlapping(scene, parts.of_regions, opaque, in_order=True)
         owner = dict(zip(parts.of_regions.tolist(), veil.tolist(), strict=True))
-        for patch, markup in _painted(field, parts, rings, ids).items():
+        for patch, markup in _painted(field, parts, rings, _STEPS["smooth"], ids).items():
             paintings[owner[patch]].append(markup)
     rings = underlapping(scene, veil, opaque)
     contents = _paths(found, _boxes(rings, count), layers(field, found))
@@ -116,10 +122,10 @@ def _veiled(scene: Scene, field: Field, translucent: Mask, ids: _Definitions) ->
         yield f'<g inkscape:label="Veil" {ids.clip(data)}>'
         if varied[index]:
             name = ids.add("g", "\n".join(paintings[index]), ' inkscape:label="Colours"')
+            copy = f'<use href="#{name}"/>'
             for alpha, band in shown:
                 clip, opacity = ids.clip(band, _SHRINK + " "), number(alpha / 255, 3)
-                copy = f'<use href="#{name}" opacity="{opacity}"/>'
-                yield f'<g inkscape:label="Band" {clip}>{copy}</g>'
+                yield f'<g inkscape:label="Band" {clip} opacity="{opacity}">{copy}</g>'
         else:
             tint = tints[index].round().clip(0, 255).astype(int).tolist()
             yield _GROUP

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from depixel.arrays import unpacked
+from depixel.arrays import packed, unpacked
 from depixel.kinds import Array, Colours, Floats
 
 # From Björn Ottosson, "A perceptual color space for image processing", 2020.
@@ -38,6 +38,14 @@ def premultiplied(colours: Array) -> Floats:
     rgba = unpacked(colours).astype(np.float32)
     rgba[..., :3] *= rgba[..., 3:] / 255
     return rgba
+
+
+def from_premultiplied(colours: Floats) -> Colours:
+    straight = colours.astype(float)
+    straight[:, :3] *= 255 / straight[:, 3:].clip(1e-6)
+    # A half rounds up, whatever error the mixing has left.
+    rgba = np.floor(straight + 0.51).clip(0, 255).astype(np.uint8)
+    return packed(rgba * (rgba[:, 3:] > 0))
 
 
 def pair_keys(a: Array, b: Array) -> Array:

@@ -5,7 +5,7 @@ pixel takes the mean of the steadiest block that covers it, which keeps the area
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
@@ -13,143 +13,163 @@ import numpy as np
 from depixel.arrays import packed, unpacked
 from depixel.bitmap import Bitmap
 from depixel.kinds import Array, Colours, Floats, Indices, Mask
-from depixel.tones.colour import pair_keys, premultiplied
-from depixel.tones.dots import MARGIN, dithering
-
-
-def undo_dithering(bitmaps: Sequence[Bitmap], apart: Array, crisp: bool = False) -> list[Bitmap]:
-    """The bitmaps of one picture. `apart` has the keys of pairs of colours that must not mix."""
-    padded = [_padded(bitmap) for bitmap in bitmaps]
-    found = [dithering(colours) for colours in padded]
-    keys = [pair_keys(c.ravel()[at], ground) for c, (at, ground) in zip(padded, found, strict=True)]
-    pairs = np.setdiff1d(np.concatenate(keys, axis=1), apart)
-    results = []
-    for bitmap, colours, (at, _), own in zip(bitmaps, padded, found, keys, strict=True):
-        dots = at[np.isin(own, pairs).all(axis=0)]
-        mixed = (_mixed(colours, dots, pairs, crisp) if len(dots) else colours)[_INSIDE]
-        if bitmap.border == "join":
-            mixed = _with_edges(mixed, colours[_INSIDE], pairs)
-        if np.array_equal(mixed, colours[_INSIDE]):
-            results.append(bitmap)
-        else:
-            results.append(replace(bitmap, pixels=unpacked(mixed), source=bitmap.pixels))
-    return results
-
+from depixel.tones.colour import from_premultiplied, pair_keys, premultiplied
+from depixel.tones.dots import MARGIN, dithering, sides_of
 
 _INSIDE = np.s_[MARGIN:-MARGIN, MARGIN:-MARGIN]
 
 
-def _padded(bitmap: Bitmap) -> Colours:
-    colours = packed(bitmap.pixels)
+def undo_dithering(bitmaps: Sequence[Bitmap], apart: Array, flat: bool = False) -> list[Bitmap]:
+    """The bitmaps of one picture. `apart` has the keys of pairs of colours that must not mix.
+
+    For `flat` shading, tones meet at edges wherever they can, rather than by degrees.
+    """
+    padded = [_padded(bitmap) for bitmap in bitmaps]
+    found = [dithering(*picture) for picture in padded]
+    keys = [
+        pair_keys(c.flat[at], ground) for (c, _), (at, ground) in zip(padded, found, strict=True)
+    ]
+    mixer = _Mixer(np.setdiff1d(np.concatenate(keys, axis=1), apart), flat)
+    results = []
+    for bitmap, (colours, _), (at, _), own in zip(bitmaps, padded, found, keys, strict=True):
+        dots = at[np.isin(own, mixer.pairs).all(axis=0)]
+        mixed = (mixer.mixed(colours, dots) if len(dots) else colours)[_INSIDE]
+        if bitmap.border == "join":
+            mixed = mixer.with_edges(mixed, colours[_INSIDE])
+        same = np.array_equal(mixed, colours[_INSIDE])
+        results.append(
+            bitmap if same else replace(bitmap, pixels=unpacked(mixed), source=bitmap.pixels)
+        )
+    return results
+
+
+def _padded(bitmap: Bitmap) -> tuple[Colours, Mask]:
+    """The colours with a margin, and which of them are more than a guess."""
+    colours, wraps = packed(bitmap.pixels), bitmap.border == "wrap"
+    real = np.pad(np.ones(colours.shape, bool), MARGIN, constant_values=wraps)
     if bitmap.border == "clear":
-        return np.pad(colours, MARGIN)
+        return np.pad(colours, MARGIN), real
     # A reflection about the last pixel carries a chequer on.
-    return np.pad(colours, MARGIN, "wrap" if bitmap.border == "wrap" else "reflect")
+    return np.pad(colours, MARGIN, "wrap" if wraps else "reflect"), real
 
 
-def _window(stride: int, first: int, last: int) -> Indices:
-    """(steps, 1): the steps in a flat picture to a square of pixels."""
-    steps = np.arange(first, last + 1)
-    return (steps + stride * steps[:, None]).reshape(-1, 1)
+@dataclass(frozen=True)
+class _Mixer:
+    pairs: Array
+    """The keys of the pairs of colours that are dithered somewhere in the picture."""
+    flat: bool
 
-
-def _mixed(colours: Colours, dots: Indices, pairs: Array, crisp: bool) -> Colours:
-    """The picture with the pixels round the dots mixed."""
-    stride, flat = colours.shape[1], colours.ravel()
-    inside = np.zeros(colours.shape, bool)
-    inside[_INSIDE] = True
-
-    def mix(a: Colours, b: Colours) -> Mask:
-        mixing: Mask = (a == b) | np.isin(pair_keys(a, b), pairs)
+    def mix(self, a: Colours, b: Colours) -> Mask:
+        mixing: Mask = (a == b) | np.isin(pair_keys(a, b), self.pairs)
         return mixing
 
-    values = premultiplied(colours)
-    right, down = mix(colours[:, :-1], colours[:, 1:]), mix(colours[:-1], colours[1:])
-    small = _block_means(values, right[:-1] & right[1:] & down[:, :-1] & down[:, 1:])
-    large = (small[:-2, :-2] + small[2:, :-2] + small[:-2, 2:] + small[2:, 2:]) / 4
-    large += 0 * (small[1:-1, :-2] + small[1:-1, 2:] + small[:-2, 1:-1] + small[2:, 1:-1])
+    def mixed(self, colours: Colours, dots: Indices) -> Colours:
+        """A picture, with the pixels among some dots mixed."""
+        line, sides = colours.ravel(), sides_of(colours)
+        # A chequer's last pixels, where it meets something else, have too little ground to be dots.
+        ends = (dots + sides)[self.mix(line[dots + sides], line[dots])]
+        ends = ends[(line.take(ends + sides, mode="wrap") != line[ends]).all(axis=0)]
+        is_dot = np.zeros(colours.shape, bool)
+        is_dot.flat[np.append(dots, ends)] = True
+        at = self._area(colours, is_dot, 3)
+        # A pattern that repeats better after four pixels than after two needs blocks of four.
+        second, fourth = (np.count_nonzero(line[at + n * sides] == line[at]) for n in (2, 4))
+        size = 4 if fourth > second else 2
+        at = at if size == 4 else self._area(colours, is_dot, 1)
 
-    is_dot = np.zeros(colours.shape, bool)
-    is_dot.flat[dots] = True
-    # A chequer's last pixels, where it meets something else, have too little ground to be dots.
-    ways = np.array([[1], [stride], [-1], [-stride]])
-    ends = (dots + ways)[mix(flat[dots + ways], flat[dots])]
-    is_dot.flat[ends[(flat.take(ends + ways, mode="wrap") != flat[ends]).all(axis=0)]] = True
-    at = np.flatnonzero(_amid(is_dot, 3) & inside)
-    tones, levels = _steadiest(small, 2, at, True), 4
-    if _repeats_every_fourth(colours, at):
-        wide = _steadiest(large, 4, at, crisp)
-        tones, levels = np.where(np.isnan(wide), tones, wide), 16
-    else:
-        close = _amid(is_dot, 1).flat[at]
-        at, tones = at[close], tones[close]
-    sides = at + ways
-    # A line of one colour that parts the pattern from a solid area of the other is an outline.
-    around = at + _window(stride, -1, 1)
-    parts = (
-        ~np.isin(around, at)
-        & inside.flat[around]
-        & (flat[around] != flat[at])
-        & mix(flat[around], flat[at])
-    )
-    kept = parts.any(axis=0) & ((flat[sides] == flat[at]).sum(axis=0) > 1)
-    at, tones, sides = at[~kept], tones[~kept], sides[:, ~kept]
-    # A dot in a gap too narrow for a block is mixed with its neighbours.
-    own, weights = premultiplied(flat[at]), mix(flat[sides], flat[at])[..., None]
-    beside = ((premultiplied(flat[sides]) - own) * weights).sum(axis=0) / weights.sum(axis=0).clip(
-        1
-    )
-    tones = np.where(np.isnan(tones), own + beside / 2 * np.isin(at, dots)[:, None], tones)
+        small = self._block_means(colours)
+        tones = _steadiest(small, 2, at, np.inf)
+        if size == 4:
+            # Choosing among blocks this large would cut a gradient into squares.
+            wide = _steadiest(_doubled(small), 4, at, 0 if self.flat else -1)
+            tones = np.where(np.isnan(wide), tones, wide)
+        # A dot in a gap too narrow for a block is mixed with its neighbours.
+        own, weights = premultiplied(line[at]), self.mix(line[at + sides], line[at])[..., None]
+        pull = ((premultiplied(line[at + sides]) - own) * weights).sum(axis=0) / weights.sum(
+            axis=0
+        ).clip(1)
+        tones = np.where(np.isnan(tones), own + pull / 2 * is_dot.flat[at][:, None], tones)
 
-    others = np.sort(flat[at + _window(stride, -2, 2)], axis=0)
-    result = flat.copy()
-    result[at] = _nearest_mix(
-        flat[at], np.where(mix(others, flat[at]), others, flat[at]), tones, levels
-    )
-    return result.reshape(colours.shape)
+        others = np.sort(line[at + _window(colours, -2, 2)], axis=0)
+        others = np.where(self.mix(others, line[at]), others, line[at])
+        result = colours.copy()
+        result.flat[at] = _nearest_mix(line[at], others, tones, size**2)
+        return result
 
+    def _area(self, colours: Colours, is_dot: Mask, reach: int) -> Indices:
+        """The places of the pixels that lie among dots, with no more than `reach` to go to them."""
+        sides = np.zeros((4, *is_dot.shape), bool)
+        for x, y in product(range(-reach, reach + 1), repeat=2):
+            sides[[x <= 0, x >= 0, y <= 0, y >= 0]] |= np.roll(is_dot, (y, x), (0, 1))
+        among, inside = np.asarray(sides.all(axis=0)), np.zeros(is_dot.shape, bool)
+        inside[_INSIDE] = True
+        at, line = np.flatnonzero(among & inside), colours.ravel()
+        # A line of one colour that parts the pattern from a solid area of the other is an outline.
+        around = at + _window(colours, -1, 1)
+        solid = (inside & ~among).flat[around] & (line[around] != line[at])
+        parts = (solid & self.mix(line[around], line[at])).any(axis=0)
+        chosen: Indices = at[~parts | ((line[at + sides_of(colours)] == line[at]).sum(axis=0) < 2)]
+        return chosen
 
-def _repeats_every_fourth(colours: Colours, at: Indices) -> bool:
-    """Whether the pattern at some pixels is a 4×4 one or larger, rather than 2×2."""
-    flat, steps = colours.ravel(), np.array([[1], [-1], [colours.shape[1]], [-colours.shape[1]]])
-    second, fourth = (np.count_nonzero(flat[at + n * steps] == flat[at]) for n in (2, 4))
-    return bool(fourth > second)
+    def _block_means(self, colours: Colours) -> Floats:
+        """The mean of each 2×2 block, or NaN if it has colours that do not mix."""
+        right, down = self.mix(colours[:, :-1], colours[:, 1:]), self.mix(colours[:-1], colours[1:])
+        whole, values = right[:-1] & right[1:] & down[:, :-1] & down[:, 1:], premultiplied(colours)
+        means = (values[:-1, :-1] + values[1:, 1:] + (values[1:, :-1] + values[:-1, 1:])) / 4
+        return np.where(whole[..., None], means, np.nan).round(2)
 
-
-def _amid(dots: Mask, reach: int) -> Mask:
-    """The pixels with dots within reach that are not all to one side, as they are of an outline."""
-    sides = np.zeros((4, *dots.shape), bool)
-    for x, y in product(range(-reach, reach + 1), repeat=2):
-        sides[[x <= 0, x >= 0, y <= 0, y >= 0]] |= np.roll(dots, (y, x), (0, 1))
-    return np.asarray(sides.all(axis=0))
-
-
-def _block_means(values: Floats, whole: Mask) -> Floats:
-    """The mean of each 2×2 block, or NaN if it is not `whole`."""
-    means = (values[:-1, :-1] + values[1:, 1:] + (values[1:, :-1] + values[:-1, 1:])) / 4
-    return np.where(whole[..., None], means, np.nan).round(2)
+    def with_edges(self, mixed: Colours, colours: Colours) -> Colours:
+        """A tile with each edge mixed from its own pixels alone, to match any neighbour's."""
+        mixed = mixed.copy()
+        for edge in np.s_[0, :], np.s_[-1, :], np.s_[:, 0], np.s_[:, -1]:
+            mixed[edge] = line = colours[edge]
+            between = (
+                (line[:-2] == line[2:]) & (line[1:-1] != line[2:]) & self.mix(line[1:-1], line[2:])
+            )
+            padded = np.pad(between, 1)
+            alternates = between & (padded[2:] | padded[:-2])
+            means = from_premultiplied((premultiplied(line[1:-1]) + premultiplied(line[2:])) / 2)
+            mixed[edge][1:-1][alternates] = means[alternates]
+        return mixed
 
 
-def _steadiest(means: Floats, size: int, at: Indices, crisp: bool) -> Floats:
-    """For some pixels, the mean of the covering block that differs least from the blocks round it,
-    and by how much."""
+def _window(picture: Array, first: int, last: int) -> Indices:
+    """(steps, 1): the steps from a place in a picture to a square of pixels."""
+    steps = np.arange(first, last + 1)
+    window: Indices = (steps + picture.shape[1] * steps[:, None]).reshape(-1, 1)
+    return window
+
+
+def _doubled(means: Floats) -> Floats:
+    """The means of 4×4 blocks from those of 2×2 ones, or NaN if any of those inside is."""
+    corners = means[:-2, :-2] + means[2:, 2:] + (means[2:, :-2] + means[:-2, 2:])
+    seams = means[1:-1, :-2] + means[1:-1, 2:] + means[:-2, 1:-1] + means[2:, 1:-1]
+    return np.where(np.isnan(seams), np.nan, corners / 4)
+
+
+def _steadiest(means: Floats, size: int, at: Indices, limit: float) -> Floats:
+    """For some pixels, the mean of the covering block that differs least from the blocks round it.
+
+    If even that one differs by more than `limit`, it is the mean of them all.
+    """
     means = np.pad(means, [(0, size - 1), (0, size - 1), (0, 0)], constant_values=np.nan)
-    stride, means = means.shape[1], means.reshape(-1, 4)
-    blocks, covering = np.unique(at + _window(stride, 1 - size, 0), return_inverse=True)
+    blocks, covering = np.unique(at + _window(means, 1 - size, 0), return_inverse=True)
+    steps, means, covering = (
+        _window(means, -1, 1),
+        means.reshape(-1, 4),
+        covering.reshape(size**2, -1),
+    )
     total, count = np.zeros((2, len(blocks)))
-    for step in _window(stride, -1, 1):
+    for step in steps:
         gap = np.abs(means[blocks + step] - means[blocks]).max(axis=1)
         total += np.nan_to_num(gap)
         count += ~np.isnan(gap)
-    unrest = np.where(count > 0, total / count.clip(1), np.inf).round(1)
-    unrest = unrest[covering.reshape(size**2, -1)]
-    best = unrest == unrest.min(axis=0)
-    if size > 2:
-        # Blocks as large as these would cut a gradient into squares.
-        best |= ((unrest.min(axis=0) > 0) | (not crisp)) & (unrest < np.inf)
-    tones = np.where(best[..., None], means[blocks][covering.reshape(best.shape)], 0).sum(axis=0)
-    chosen: Floats = tones / best.sum(axis=0)[:, None]
-    return chosen.round(1)
+    unrest = np.where(count > 0, total / count.clip(1), np.inf).round(1)[covering]
+    least = unrest.min(axis=0)
+    best = (unrest == least) | (least > limit) & (unrest < np.inf)
+    tones: Floats = np.where(best[..., None], means[blocks][covering], 0).sum(axis=0)
+    tones /= best.sum(axis=0)[..., None]
+    return tones.round(1)
 
 
 def _nearest_mix(own: Colours, others: Colours, tones: Floats, levels: int) -> Colours:
@@ -167,24 +187,4 @@ def _nearest_mix(own: Colours, others: Colours, tones: Floats, levels: int) -> C
         mixed = start + step * (level / levels)[:, None]
         error = np.abs(mixed - tones).sum(axis=1).round(1)
         best, least = np.where((error < least)[:, None], mixed, best), np.minimum(error, least)
-    return np.where((best == start).all(axis=1), own, _packed(best))
-
-
-def _packed(colours: Floats) -> Colours:
-    straight = colours.astype(float)
-    straight[:, :3] *= 255 / straight[:, 3:].clip(1e-6)
-    rgba = np.floor(straight + 0.51).clip(0, 255).astype(np.uint8)
-    return packed(rgba * (rgba[:, 3:] > 0))
-
-
-def _with_edges(mixed: Colours, colours: Colours, pairs: Array) -> Colours:
-    """A tile with each edge mixed from its own pixels alone, so that it matches any neighbour."""
-    mixed = mixed.copy()
-    for edge in np.s_[0, :], np.s_[-1, :], np.s_[:, 0], np.s_[:, -1]:
-        line = colours[edge]
-        mixed[edge] = line
-        alternates = (line[:-2] == line[2:]) & np.isin(pair_keys(line[1:-1], line[2:]), pairs)
-        alternates &= np.append(alternates[1:], False) | np.append(False, alternates[:-1])
-        means = _packed((premultiplied(line[1:-1]) + premultiplied(line[2:])) / 2)
-        mixed[edge][1:-1][alternates] = means[alternates]
-    return mixed
+    return np.where((best == start).all(axis=1), own, from_premultiplied(best))

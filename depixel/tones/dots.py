@@ -7,6 +7,8 @@
 
 A few dots are enough if the two colours are shades. Between far colours they could be teeth, rivets
 or lettering, so the pattern must be perfect over some width.
+
+Pictures here have a margin, and a place is an index into one when it is flat.
 """
 
 from dataclasses import dataclass
@@ -15,18 +17,17 @@ from itertools import product
 import numpy as np
 
 from depixel.arrays import components
-from depixel.kinds import Array, Colours, Floats, Indices, Mask
+from depixel.kinds import Colours, Floats, Indices, Mask
 from depixel.tones.colour import oklab, pair_keys, premultiplied
 
 MARGIN = 6
-"""How many pixels round a picture are looked at, though no dot is found among them."""
 
 # Colours no further apart than this, in Oklab and alpha, are shades.
 _SHADES = 0.23
 # The fewest dots that make a pattern between shades, and that are surrounded by a perfect one.
 _FEWEST, _FEWEST_PERFECT = 3, 4
-# Noise has chance patterns too, but the steps round them are out of phase as often as in.
-_IN_PHASE = 0.56
+# Noise has patterns by chance, but many of the steps round them are out of phase.
+_IN_PHASE = 0.53
 
 
 @dataclass(frozen=True)
@@ -34,112 +35,119 @@ class Dots:
     """Pixels that stand out from three or four of their neighbours in one way."""
 
     at: Indices
-    """Their places in the flat picture."""
     grounds: Colours
     """(4, dots): those neighbours' colours. The dot's own stands for any that disagrees."""
-    own: Floats
-    ground: Floats
-    """(dots, 4): the dot's colour and its ground's, premultiplied."""
+    rises: Floats
+    middles: Floats
+    """(dots, 4): the step from the ground to the dot, and the colour halfway, premultiplied."""
     whole: Mask
     """Whether all four neighbours agree."""
     shades: Mask
 
 
-def dithering(colours: Colours) -> tuple[Indices, Colours]:
-    """The dots in a picture with its margin, as places in it when flat, and their grounds."""
-    stride, flat = colours.shape[1], colours.ravel()
-    sides = np.array([[1], [stride], [-1], [-stride]])
-    slants = sides + np.roll(sides, 1, axis=0)
-    dots = _dots(colours, sides)
-    number = np.full(flat.size, -1)
-    number[dots.at] = np.arange(len(dots.at))
-    steps = np.linalg.norm(dots.own - dots.ground, axis=1)
+def sides_of(colours: Colours) -> Indices:
+    """(4, 1): the steps from a place to its neighbours, clockwise."""
+    return np.array([[1], [colours.shape[1]], [-1], [-colours.shape[1]]])
 
-    def alike(offsets: Array, sign: int = 1) -> Indices:
+
+def dithering(colours: Colours, real: Mask) -> tuple[Indices, Colours]:
+    """The places of the dots of dithering, and their grounds. Only `real` pixels are evidence."""
+    dots, sides = _dots(colours), sides_of(colours)
+    slants, steps = sides + np.roll(sides, 1, axis=0), np.linalg.norm(dots.rises, axis=1)
+    number = np.full(colours.size, -1)
+    number[dots.at] = np.arange(len(dots.at))
+
+    def alike(offsets: Indices, sign: int = 1) -> Indices:
         """(offsets, dots): the dot at each offset if it stands out likewise, or else -1."""
         there = number.take(dots.at + offsets, mode="wrap")
-        rise, middle = dots.own - dots.ground, (dots.own + dots.ground) / 2
-        gap = np.linalg.norm([rise - sign * rise[there], middle - middle[there]], axis=3).max(
-            axis=0
-        )
-        return np.where((there >= 0) & (gap < np.minimum(steps, steps[there])), there, -1)
+        gaps = dots.rises - sign * dots.rises[there], dots.middles - dots.middles[there]
+        close = np.linalg.norm(gaps, axis=3).max(axis=0) < np.minimum(steps, steps[there])
+        return np.where(close, there, -1)
 
     opposite, diagonal = alike(sides, -1), alike(slants)
     second, fourth = alike(2 * sides), alike(4 * sides)
     # Dots that follow each other down a diagonal are a line, so that counts for nothing.
     staggered = np.where(diagonal < 0, alike(2 * slants), -1)
-    rows, columns = (((opposite >= 0) | (second >= 0))[axis::2].any(axis=0) for axis in (0, 1))
-    patterned = dots.shades & (1 * rows + columns + (staggered >= 0).any(axis=0) >= 2)
-    chequered = dots.whole & (diagonal >= 0).all(axis=0)
+    apart = (diagonal < 0).all(axis=0)
+
+    counts = np.append(real.flat[dots.at], False)
+    axes = (counts[opposite] | counts[second]).reshape(2, 2, -1).any(axis=0).sum(axis=0)
+    patterned = dots.shades & (axes + counts[staggered].any(axis=0) >= 2)
+    chequered = dots.whole & counts[diagonal].all(axis=0)
     chequered &= np.append(chequered, False)[opposite].reshape(2, 2, -1).any(axis=0).all(axis=0)
-    sparse = dots.whole & (fourth >= 0).all(axis=0) & (diagonal < 0).all(axis=0)
-    perfect = chequered | dots.whole & (second >= 0).all(axis=0) | sparse
+    sparse = dots.whole & apart & (fourth >= 0).all(axis=0)
+    perfect = (
+        chequered | dots.whole & counts[second].all(axis=0) | sparse & counts[fourth].all(axis=0)
+    )
 
     links = np.vstack([opposite, second, staggered, np.where(sparse, fourth, -1)])
     slot, dot = np.nonzero(links >= 0)
     pattern = components(len(dots.at), dot, links[slot, dot])
-    inside = np.pad(np.ones(np.subtract(colours.shape, 2 * MARGIN), bool), MARGIN).ravel()[dots.at]
-    found: Mask = np.bincount(pattern, patterned & inside)[pattern] >= _FEWEST
-    found |= np.bincount(pattern, perfect & inside)[pattern] >= _FEWEST_PERFECT
-    chance = found.copy()
-    if found.any():
-        # The rest of the picture has half the say, or noise would be smoothed in patches.
-        score = _in_phase(colours, dots, pattern, found)
-        found &= (score + score[found].mean()) / 2 >= _IN_PHASE
-    if found.sum() <= chance.sum() / 2:
-        chance = found
-    else:
-        chance &= steps <= 1.2 * steps[found].max()
+    regular: Mask = np.bincount(pattern, patterned & counts[:-1])[pattern] >= _FEWEST
+    regular |= np.bincount(pattern, perfect & counts[:-1])[pattern] >= _FEWEST_PERFECT
+    found = _not_by_chance(colours, dots, pattern, regular)
+
     # Where a pattern thins out, its last dots have too few neighbours to speak for them.
-    near = np.vstack([links, diagonal, fourth])
-    keys = pair_keys(flat[dots.at], dots.grounds)
-    known = np.isin(keys, keys[:, found]).all(axis=0) & (diagonal < 0).all(axis=0)
-    found |= dots.shades & (known | chance)
+    keys = pair_keys(colours.flat[dots.at], dots.grounds)
+    found |= dots.shades & apart & np.isin(keys, keys[:, found]).all(axis=0)
     for _ in range(2):
-        found |= np.append(found, False)[near].any(axis=0) & dots.shades
+        found |= dots.shades & np.append(found, False)[np.vstack([links, diagonal, fourth])].any(
+            axis=0
+        )
     return dots.at[found], dots.grounds[:, found]
 
 
-def _dots(colours: Colours, sides: Indices) -> Dots:
-    flat = colours.ravel()
+def _dots(colours: Colours) -> Dots:
+    flat, sides = colours.ravel(), sides_of(colours)
     inside = np.arange(flat.size).reshape(colours.shape)[1:-1, 1:-1].ravel()
     lone = np.zeros(flat.size, bool)
     lone[inside] = (flat[inside + sides] != flat[inside]).all(axis=0)
     at = np.flatnonzero(lone)
     own, around = premultiplied(flat[at]), premultiplied(flat[at + sides])
     ground = np.median(around, axis=0)
-    step = np.linalg.norm(own - ground, axis=1)
     shades = np.linalg.norm(oklab(flat[at]) - oklab(flat[at + sides]), axis=2) <= _SHADES
-    # A ground may change its shade from one side of a dot to the other.
-    gaps = np.linalg.norm(around - ground, axis=2) / step.clip(1)
-    agrees = gaps < np.where(shades, 0.7, np.where(lone[at + sides], 0.45, 0.1))
-    shades = (shades | ~agrees).all(axis=0)
+    # A ground may change its shade from one side of a dot to the other: most in a ramp, less in a
+    # chequer of far colours, and hardly where it is solid.
+    gaps = np.linalg.norm(around - ground, axis=2) / np.linalg.norm(own - ground, axis=1).clip(1)
+    agrees = gaps < np.select([shades, lone[at + sides]], [0.7, 0.45], 0.1)
     is_dot = agrees.sum(axis=0) >= 3
-    grounds = np.where(agrees, flat[at + sides], flat[at])
-    whole = agrees.all(axis=0)
-    return Dots(at[is_dot], grounds[:, is_dot], *(a[is_dot] for a in (own, ground, whole, shades)))
+    return Dots(
+        at=at[is_dot],
+        grounds=np.where(agrees, flat[at + sides], flat[at])[:, is_dot],
+        rises=(own - ground)[is_dot],
+        middles=(own + ground)[is_dot] / 2,
+        whole=agrees.all(axis=0)[is_dot],
+        shades=(shades | ~agrees).all(axis=0)[is_dot],
+    )
 
 
-def _in_phase(colours: Colours, dots: Dots, pattern: Indices, wanted: Mask) -> Floats:
-    """For each dot, how well the steps round its pattern keep to a chequer, from 0 to 1."""
+def _not_by_chance(colours: Colours, dots: Dots, pattern: Indices, regular: Mask) -> Mask:
+    """The `regular` dots that are dithering rather than the grain of a texture."""
+    if not regular.any():
+        return regular
+    agreeing, all_steps = _phases(colours, dots)
+    score = (np.bincount(pattern, agreeing) / np.bincount(pattern, all_steps).clip(1))[pattern]
+    # The rest of the picture has half the say, or noise would be smoothed in patches.
+    others = regular | dots.shades
+    overall = agreeing[others].sum() / all_steps[others].sum()
+    found: Mask = regular & ((score + overall) / 2 >= _IN_PHASE)
+    if found.sum() > regular.sum() / 2:
+        steps = np.linalg.norm(dots.rises, axis=1)
+        found = regular & (steps <= 1.2 * steps[found].max())
+    return found
+
+
+def _phases(colours: Colours, dots: Dots) -> tuple[Floats, Floats]:
+    """Of the steps like each dot's own within two pixels of it: how many more keep to its chequer
+    than go against it, and how many there are."""
     stride, values = colours.shape[1], premultiplied(colours.ravel())
-    rise = (dots.own - dots.ground)[wanted]
-    total, count = np.zeros((2, len(rise)))
-    for x, y in product(range(-2, 3), repeat=2):
-        for right, down in (1, 0), (0, 1):
-            if max(x + right, y + down) <= 2:
-                here = dots.at[wanted] + x + y * stride
-                step = values.take(here, 0, mode="wrap") - values.take(
-                    here + right + down * stride, 0, mode="wrap"
-                )
-                share = (step * rise).sum(axis=1) / (rise * rise).sum(axis=1)
-                counts = (np.abs(share) > 0.4) & (
-                    np.linalg.norm(step, axis=1) < 2.5 * np.linalg.norm(rise, axis=1)
-                )
-                total += np.sign(share) * counts * (-1) ** (x + y)
-                count += counts
-    size = len(pattern)
-    scores: Floats = np.bincount(pattern[wanted], total, size) / np.bincount(
-        pattern[wanted], count, size
-    ).clip(1)
-    return scores[pattern]
+    size = (dots.rises**2).sum(axis=1)
+    agreeing, count = np.zeros((2, len(size)))
+    for (along, onward), line, x in product([(1, stride), (stride, 1)], range(-2, 3), range(-2, 2)):
+        here = dots.at + x * along + line * onward
+        step = values.take(here, 0, mode="wrap") - values.take(here + along, 0, mode="wrap")
+        share = np.einsum("ij,ij->i", step, dots.rises) / size
+        like = (np.abs(share) > 0.4) & (np.einsum("ij,ij->i", step, step) < 6 * size)
+        agreeing += np.sign(share) * like * (-1) ** (x + line)
+        count += like
+    return agreeing, count

@@ -12,7 +12,7 @@ import numpy as np
 
 from depixel.arrays import packed
 from depixel.bitmap import Bitmap
-from depixel.kinds import Array, Floats, Indices, Mask
+from depixel.kinds import Array, Colours, Floats, Indices, Mask
 from depixel.tones.colour import oklab, pair_keys, premultiplied
 
 # The colour of what lies beyond a scene's edge. No pixel has it: it is clear but not 0.
@@ -38,96 +38,124 @@ class Pairs:
 
 
 def touching_pairs(bitmaps: Sequence[Bitmap]) -> Pairs:
-    line, undone = _lines(bitmaps)
-    starts = np.flatnonzero(np.append(True, line[1:] != line[:-1]))
-    lengths = np.minimum(np.diff(starts, append=len(line)), _LONG)
-    palette, run = np.unique(line[starts], return_inverse=True)
-    lab, rgba, count = oklab(palette), premultiplied(palette), len(palette)
-    backdrop = palette == _backdrop(bitmaps)
-    outside = backdrop | (palette == 0)
-
-    # Each step is taken from both ends: from `own` to `other`, with `behind` at its back.
-    middle = np.flatnonzero(lab[run, 3] > 0)
-    own, length = np.tile(run[middle], 2), np.tile(lengths[middle], 2)
-    other, behind = run[np.append(middle + 1, middle - 1)], run[np.append(middle - 1, middle + 1)]
-    step, before = rgba[other] - rgba[own], rgba[own] - rgba[behind]
-    inner = (lab[other, 3] > 0) & ~backdrop[other]
-    size = np.einsum("ij,ij->i", step, step) + 1
-    through = inner & (lab[behind, 3] > 0) & ~backdrop[behind]
-    uneven = np.einsum("ij,ij->i", step - before, step - before) / size
-    agreement = np.einsum("ij,ij->i", step, before)
-    agreement /= np.sqrt(size * (np.einsum("ij,ij->i", before, before) + 1))
-    even, onward = through / (1 + 20 * uneven), through * agreement.clip(0) ** 4
-    darker = lab[own, 0] < lab[other, 0]
-    distance = np.log(size) / 8
-
-    perimeter = np.bincount(own, minlength=count).clip(1)
-    inward = np.bincount(own, inner, count).clip(1)
-    of_colours = [
-        *(np.bincount(own, v, count) / perimeter for v in (np.log(length), outside[other])),
-        *(np.bincount(own, v * inner, count) / inward for v in (darker, distance, even, onward)),
-        np.log(perimeter.clip(max=64)) / 3,
-        lab[:, 0],
-        4 * np.hypot(lab[:, 1], lab[:, 2]),
-        lab[:, 3],
-    ]
-    ways, way = np.unique(own * count + other, return_inverse=True)
+    steps = _Steps(bitmaps)
+    palette, lab, count = steps.palette, steps.lab, len(steps.palette)
+    # A way is all the steps from one colour to another. A pair has one up in lightness, one back.
+    ways, way = np.unique(steps.own * count + steps.other, return_inverse=True)
     contacts, (first, second) = np.bincount(way), np.divmod(ways, count)
-    mixed = np.tile(undone[starts[middle]], 2)
-    per_step = np.log(length), length == 1, even, onward, behind == other, outside[behind], mixed
-    of_ways = np.column_stack(
-        [
-            *(np.bincount(way, v) / contacts for v in per_step),
-            contacts / perimeter[first],
-            np.transpose(of_colours)[first],
-        ]
-    )
-
-    # A pair is its way from the darker colour and its way back.
-    gap = lab[second] - lab[first]
-    up = np.flatnonzero((lab[second, 3] > 0) & np.where(gap[:, 0], gap[:, 0] > 0, second > first))
-    keys = pair_keys(palette[first[up]], palette[second[up]])
-    up = up[np.argsort(keys)]
-    a, b, gap = first[up], second[up], gap[up]
+    rise = lab[second, 0] - lab[first, 0]
+    up = np.flatnonzero((lab[second, 3] > 0) & np.where(rise, rise > 0, second > first))
+    up = up[np.argsort(pair_keys(palette[first[up]], palette[second[up]]))]
+    a, b = first[up], second[up]
     back = np.searchsorted(ways, b * count + a)
-    distances, chroma = np.linalg.norm(gap, axis=1), (of_colours[-2][b] - of_colours[-2][a]) / 4
+
+    of_ways: list[Array] = [np.bincount(way, values) / contacts for values in steps.along_an_edge()]
+    of_ways += steps.is_mixed[first], contacts / np.bincount(steps.own)[first]
+    of_colours, distances = steps.of_colours(), np.linalg.norm(lab[b] - lab[a], axis=1)
+    features = [
+        *_differences(palette[a], palette[b]),
+        # A straight edge is crossed by rows alone or by columns alone.
+        (np.abs(np.bincount(way, steps.axis)) / (contacts + 4))[up],
+        *(values[up] for values in of_ways),
+        *(values[a] for values in of_colours),
+        *(values[back] for values in of_ways),
+        *(values[b] for values in of_colours),
+        *(np.broadcast_to(value, len(up)) for value in steps.of_the_picture()),
+    ]
+    return Pairs(
+        keys=pair_keys(palette[a], palette[b]),
+        contacts=contacts[up],
+        distances=distances,
+        on_backdrop=steps.is_outside[a] | steps.is_outside[b],
+        features=np.array(features, np.float32).T,
+    )
+
+
+def _differences(darker: Colours, lighter: Colours) -> list[Floats]:
+    """How far apart colours are: in all, and in lightness, chroma and hue."""
+    a, b = oklab(darker), oklab(lighter)
+    gap, chroma = b - a, np.hypot(b[:, 1], b[:, 2]) - np.hypot(a[:, 1], a[:, 2])
     hue = np.sqrt((gap[:, 1] ** 2 + gap[:, 2] ** 2 - chroma**2).clip(0))
-    # A straight edge is crossed by rows alone or by columns alone.
-    straight = np.abs(np.bincount(way, np.tile(np.sign(starts[middle] - len(line) / 2), 2))) / (
-        contacts + 4
-    )
-    whole = [v[inner].sum() / max(inner.sum(), 1) for v in (np.log(length), even, onward, distance)]
-    features = np.column_stack(
-        [
-            *(5 * distances, np.log(distances + 0.01) / 2, 5 * gap[:, 0], 10 * chroma, 20 * hue),
-            hue / (distances + 0.01),
-            np.log(np.linalg.norm(rgba[a] - rgba[b], axis=1) + 1) / 4,
-            straight[up],
-            of_ways[up],
-            of_ways[back],
-            np.tile(whole, (len(up), 1)),
+    distance = np.linalg.norm(gap, axis=1)
+    levels = np.linalg.norm(premultiplied(darker) - premultiplied(lighter), axis=1)
+    overall = 5 * distance, np.log(distance + 0.01) / 2
+    parts = 5 * gap[:, 0], 10 * chroma, 20 * hue, hue / (distance + 0.01)
+    return [*overall, *parts, np.log(levels + 1) / 4]
+
+
+class _Steps:
+    """Each step out of a run that is not clear: from `own` to `other`, with `behind` at its back.
+
+    Those three are indices into the palette.
+    """
+
+    def __init__(self, bitmaps: Sequence[Bitmap]) -> None:
+        frames = [_framed(bitmap) for bitmap in bitmaps]
+        line = np.concatenate([f.ravel() for f in frames] + [f.T.ravel() for f in frames])
+        starts = np.flatnonzero(np.append(True, line[1:] != line[:-1]))
+        self.palette, run = np.unique(line[starts], return_inverse=True)
+        self.lab, rgba = oklab(self.palette), premultiplied(self.palette)
+        self.is_outside = (self.palette == _backdrop(bitmaps)) | (self.palette == 0)
+        sources = [packed(b.pixels if b.source is None else b.source).ravel() for b in bitmaps]
+        self.is_mixed = ~np.isin(self.palette, np.concatenate(sources))
+        """Whether each colour was made by undoing something."""
+
+        at = np.flatnonzero(self.lab[run, 3] > 0)
+        self.own, self.other = np.tile(run[at], 2), run[np.append(at + 1, at - 1)]
+        self.behind = np.roll(self.other, len(at))
+        self.axis = np.tile(np.sign(starts[at] - len(line) / 2), 2)
+        self.length = np.tile(np.log(np.minimum(starts[at + 1] - starts[at], _LONG)), 2)
+
+        step, before = rgba[self.other] - rgba[self.own], rgba[self.own] - rgba[self.behind]
+        size, is_paint = _dot(step, step) + 1, (self.lab[:, 3] > 0) & ~self.is_outside
+        self.inner, self.distance = is_paint[self.other], np.log(size) / 8
+        through = self.inner & is_paint[self.behind]
+        cosine = _dot(step, before) / np.sqrt(size * (_dot(before, before) + 1))
+        self.onward = through * cosine.clip(0) ** 4
+        """How nearly it goes the way of the step before, from 0 to 1."""
+        self.even = through / (1 + 20 * _dot(step - before, step - before) / size)
+        """How nearly it is that step again."""
+
+    def along_an_edge(self) -> list[Array]:
+        """Facts about each step, to be averaged over those between the same two colours."""
+        across_a_line, from_outside = self.behind == self.other, self.is_outside[self.behind]
+        return [self.length, self.length == 0, self.even, self.onward, across_a_line, from_outside]
+
+    def of_colours(self) -> list[Floats]:
+        """Each colour's thickness, its place among its neighbours, and the colour itself."""
+
+        def total(values: Array | None = None) -> Array:
+            return np.bincount(self.own, values, len(self.palette))
+
+        perimeter, inward = total().clip(1), total(self.inner).clip(1)
+        darker = self.lab[self.own, 0] < self.lab[self.other, 0]
+        return [
+            *(total(v) / perimeter for v in (self.length, self.is_outside[self.other])),
+            *(
+                total(v * self.inner) / inward
+                for v in (darker, self.distance, self.even, self.onward)
+            ),
+            np.log(perimeter.clip(max=64)) / 3,
+            self.lab[:, 0],
+            4 * np.hypot(self.lab[:, 1], self.lab[:, 2]),
+            self.lab[:, 3],
         ]
-    )
-    return Pairs(np.sort(keys), contacts[up], distances, backdrop[a] | backdrop[b], features)
+
+    def of_the_picture(self) -> list[float]:
+        """How busy the picture is, and how much of it is ramps."""
+        facts = self.length, self.even, self.onward, self.distance
+        return [values[self.inner].sum() / max(self.inner.sum(), 1) for values in facts]
 
 
-def _lines(bitmaps: Sequence[Bitmap]) -> tuple[Array, Array]:
-    """All rows and columns end to end with gaps between, and where dithering was undone in them."""
-    frames, changes = [], []
-    for bitmap in bitmaps:
-        colours = packed(bitmap.pixels)
-        framed = np.full(np.add(colours.shape, 2), _BEYOND * (bitmap.border != "clear"), np.uint32)
-        framed[1:-1, 1:-1] = colours
-        changed = np.zeros(framed.shape, bool)
-        if bitmap.source is not None:
-            changed[1:-1, 1:-1] = colours != packed(bitmap.source)
-        frames.append(framed)
-        changes.append(changed)
-    line, undone = (
-        np.concatenate([a.ravel(by) for by in ("C", "F") for a in each])
-        for each in (frames, changes)
-    )
-    return line, undone
+def _dot(a: Floats, b: Floats) -> Floats:
+    products: Floats = np.einsum("ij,ij->i", a, b)
+    return products
+
+
+def _framed(bitmap: Bitmap) -> Colours:
+    """The colours in a frame that parts each row from the next. A tile has a wrapped margin too."""
+    colours = np.pad(packed(bitmap.pixels), _LONG * (bitmap.border == "wrap"), "wrap")
+    return np.pad(colours, 1, constant_values=_BEYOND * (bitmap.border != "clear"))
 
 
 def _backdrop(bitmaps: Sequence[Bitmap]) -> int:

@@ -46,7 +46,7 @@ class Similar:
 def materials(bitmaps: Sequence[Bitmap], factor: float) -> Similar:
     """The verdicts for one picture. A `factor` above 1 makes more colours similar."""
     pairs = touching_pairs(bitmaps)
-    scores = score(_layers(), pairs.features)
+    scores = score(fitted_layers(), pairs.features)
     scores = np.where(_blurred(pairs), scores.clip(_SWAY), scores)
     scores += _SWAY * log(factor) if factor else -np.inf
     edges = pairs.on_backdrop | (_antialiased(bitmaps, pairs.keys) > pairs.contacts / 2)
@@ -99,7 +99,7 @@ def score(layers: Sequence[Floats], features: Floats) -> Floats:
 
 
 @cache
-def _layers() -> list[Floats]:
+def fitted_layers() -> list[Floats]:
     from depixel.tones.weights import LAYERS
 
     blocks = LAYERS.split("\n\n")
