@@ -67,7 +67,7 @@ def main() -> None:
     peers = {tool.name: tool.enlarge for tool in tools()}
     compare(
         "before-after.png",
-        "fox frog potion lighthouse",
+        "fox toucan apple planet",
         {"before": blocky, "after": partial(traced, smooth=True)},
         height=240,
     )

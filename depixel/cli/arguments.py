@@ -16,6 +16,8 @@ from depixel.options.values import Check
 CONFIG = Path("config.txt")
 INPUT = "input"
 
+_MOST_USED = ("shading", "upscale", "size", "remove_background", "cells")
+
 
 class Parser(argparse.ArgumentParser):
     """A parser whose complaints are one line."""
@@ -71,11 +73,12 @@ class Parser(argparse.ArgumentParser):
             help=f"read options from this file (default: {CONFIG}, when no input is named)",
         )
         groups: dict[str, object] = {}
-        for name, declared in DECLARATIONS.items():
+        for name in dict.fromkeys([*_MOST_USED, *DECLARATIONS]):
+            title = "what most people need" if name in _MOST_USED else DECLARATIONS[name].group
             if name not in without:
-                if declared.group not in groups:
-                    groups[declared.group] = self.add_argument_group(declared.group)
-                self.option(name, groups[declared.group])
+                if title not in groups:
+                    groups[title] = self.add_argument_group(title)
+                self.option(name, groups[title])
 
     def read(self, words: Sequence[str]) -> argparse.Namespace:
         # Intermixed parsing does not honour "--" in every version of Python.

@@ -25,9 +25,9 @@ EXAMPLES = """\
   depixel hero.png -o hero.svg                 one picture, one file
   depixel sprites -o big --upscale 8           a folder, with its subfolders
   depixel hero.png -o soft.png --shading smooth
-  depixel sheet.png -o cells --cells 16x16 --split --key corner
   depixel walk.gif -o walk.svg -o walk.webp    an animation stays one
-  depixel logo.png -o cut.svg --layout cutout --size 80mm
+  depixel tiles.png -o big.png --cells 16x16 --border join --upscale 4
+  depixel logo.png -o sticker.pdf --size 80mm --offset 3mm
 
 exit status: 0 all done; 1 some file failed, and the others were done;
 2 wrong usage or config, and nothing was done."""
