@@ -237,11 +237,11 @@ def test_the_three_backgrounds_show_through(page):
 
 def test_each_stage_lies_over_the_picture(page):
     looks = [page.view(1).seen().tobytes()]
-    for stage in "graph", "resolved", "cells", "splines", "curves", "none":
+    for stage in "tones", "graph", "resolved", "cells", "splines", "fit", "curves", "none":
         page.choose("stage", stage)
         assert page.box("#overlay") == page.box("#source")
         looks.append(page.seen().tobytes())
-    assert len(set(looks)) == 6 and looks[0] == looks[-1]
+    assert len(set(looks)) == 8 and looks[0] == looks[-1]
 
 
 def test_a_half_turn_turns_source_and_result_but_not_the_next_picture(page):
