@@ -3,7 +3,7 @@
 import { command } from "./controls.js";
 import { countNodes, resultDrawing, sourceDrawing, svgFile } from "./drawing.js";
 import { $, set, state } from "./state.js";
-import { counted, element, explain, fillList, weight } from "./words.js";
+import { counted, explain, fillList, weight, wholeFlags } from "./words.js";
 
 const SHADINGS = {
   flat: "Each shape has one colour.",
@@ -40,9 +40,7 @@ export function showResult(source, variant = {}) {
 
 function offer(variant, nodes) {
   const file = svgFile(variant.svg);
-  // A line would break after the dashes of a flag.
-  const word = (text) => (text.startsWith("-") ? element("span", {}, text) : text);
-  $("command").replaceChildren(...variant.command.split(/( )/).map(word));
+  $("command").replaceChildren(...wholeFlags(variant.command));
   $("copy").disabled = false;
   $("weight").textContent = `${weight(file.size)} · ${counted(nodes, "node")}`;
   Object.assign($("download"), { download: variant.output, href: URL.createObjectURL(file) });

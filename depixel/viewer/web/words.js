@@ -19,8 +19,14 @@ export function element(tag, properties, ...children) {
   return made;
 }
 
+// A text as nodes, so that no line breaks after the dashes of a flag.
+export function wholeFlags(text) {
+  const node = (word) => (word.startsWith("-") ? element("span", { className: "flag" }, word) : word);
+  return text.split(/( )/).map(node);
+}
+
 export function fillList(list, lines) {
-  list.replaceChildren(...lines.map((line) => element("li", {}, line)));
+  list.replaceChildren(...lines.map((line) => element("li", {}, ...wholeFlags(line))));
 }
 
 // The line beneath a choice that says what the chosen value means.
