@@ -383,3 +383,26 @@ def test_real_imitations_give_a_small_sprite_in_its_own_colours(name, size, colo
     art = still(DATA / f"real/generated/{name}.png")
     assert (art.shape[1], count_colours(art)) == (size, colours)
     assert set(art[..., 3].flat) == {0, 255}
+
+
+def test_a_chart_of_slanted_stripes_is_only_suspected():
+    stripes = draw("rgb#")[0][np.add.outer(range(8), range(8)) % 4]
+    assert "may be" in load(enlarged(stripes, 4)).notes[0]
+
+
+def test_a_soft_painting_is_not_taken_for_a_smooth_enlargement():
+    blotches = Image.fromarray(np.random.default_rng(0).integers(0, 256, (200, 200), np.uint8))
+    painting = blotches.filter(ImageFilter.GaussianBlur(1)).point(lambda v: 5 * v - 510)
+    assert load(painting).notes == ()
+
+
+def test_a_stated_grid_is_obeyed_even_where_another_fits_better():
+    assert load(enlarged(sprite(0), 6), grid=5).page.pitch == pytest.approx((5, 5), rel=0.02)
+
+
+def test_native_tiles_with_gradients_are_left_alone():
+    tiles = np.full((128, 128), 255, np.uint8)
+    ramp = np.linspace(255, 0, 64)
+    tiles[:32, 32:96], tiles[96:, 32:96], tiles[32:64, 32:64] = ramp, ramp[::-1], 136
+    tiles[32:96, :32], tiles[32:96, 96:], tiles[:32, 96:] = ramp[:, None], ramp[::-1, None], 0
+    assert load(tiles).notes == ()

@@ -16,9 +16,6 @@ from depixel.scene import Page
 
 __all__ = ["Art", "recover"]
 
-_CUTS = 6
-"""With fewer cuts along a side, a picture is a cross or an arrow of bars, at its own size."""
-
 _LARGE = 96
 """In a smaller file that is sharp and clean, what is off a grid is the artist's detail."""
 
@@ -62,7 +59,7 @@ def recover(frames: Pixels, options: Options) -> Art:
 
 def _detected(native: Art, sides: tuple[Side, Side], options: Options) -> Art:
     """The art if the evidence is strong, or else the file, perhaps with a suggestion."""
-    if min(len(side.cuts) for side in sides) < _CUTS:
+    if min(len(side.cuts) for side in sides) < evidence.LEAST_CUTS:
         return native
     if max(side.length for side in sides) < _LARGE and not any(
         side.is_sparse or side.is_grainy or side.is_smooth for side in sides

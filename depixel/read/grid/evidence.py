@@ -13,6 +13,9 @@ from depixel.read.grid.side import Side
 
 Verdict = Literal["sure", "likely", "no"]
 
+LEAST_CUTS = 6
+"""With fewer edges along a side, a picture is a box, a cross or an arrow, at its own size."""
+
 _BITS = 10
 """One native picture in 2¹⁰ would have its cuts on such lines by chance."""
 
@@ -23,8 +26,8 @@ set dithered or boxy art apart from a chequer."""
 _STAIRS_PER_MISFIT = 150
 """The worse the lines fit, the more of a drawing they have to bring out."""
 
-_NOISE = 0.025
-"""A misfit that grain or JPEG alone accounts for."""
+_NOISE, _BLURRED = 0.025, 0.1
+"""Misfits: what grain or JPEG accounts for, and what a soft painting has with a smooth filter."""
 
 _CLEAR_EDGE, _CLEAR_CORNER = 32, 128
 """Levels that grain does not reach: in the sum of the channels, at an edge and at a corner."""
@@ -46,13 +49,16 @@ def _weigh_exact(sides: tuple[Side, Side], x: Fit, y: Fit) -> Verdict:
         - (0 if f.is_whole else 0.6 * math.log2(side.length))
         for side, f in zip(sides, (x, y), strict=True)
     )
-    stairs, straight, kinds = _measure(sampling.picked(sides[0].frames, x, y), 0)
-    # Isometric and hexagonal tiles are drawn with straight lines of two pixels a step.
-    if bits < _BITS or (1 in (x.axis.pitch, y.axis.pitch) and 2 * straight >= stairs):
+    one_sided = 1 in (x.axis.pitch, y.axis.pitch)
+    art = sampling.picked(sides[0].frames, x, y)
+    stairs, straight, kinds = _measure(art, _CLEAR_EDGE * one_sided)
+    # Stripes, and isometric or hexagonal tiles, have only straight slopes.
+    curved = stairs >= _STAIRS and 2 * straight < stairs
+    if bits < _BITS:
         return "no"
-    if stairs >= _STAIRS or kinds >= _KINDS:
+    if curved or (kinds >= _KINDS and not one_sided and min(art.shape[1:3]) >= LEAST_COUNT):
         return "sure"
-    return "likely" if x.axis.pitch == y.axis.pitch else "no"
+    return "likely" if x.is_whole and x.axis.pitch == y.axis.pitch else "no"
 
 
 def _weigh_inexact(sides: tuple[Side, Side], x: Fit, y: Fit) -> Verdict:
@@ -61,6 +67,8 @@ def _weigh_inexact(sides: tuple[Side, Side], x: Fit, y: Fit) -> Verdict:
     # Lines that are fine, oblong or drifting have more freedom to fit by chance.
     fine, free = pitch < LEAST_DRIFTING - SLACK, x.axis.spread or y.axis.spread or not square
     if min(x.axis.count, y.axis.count) < LEAST_COUNT or (fine and free):
+        return "no"
+    if (smooth and misfit > _BLURRED) or min(map(_count_lines, sides, (x, y))) < LEAST_CUTS:
         return "no"
     needed = _STAIRS + int(misfit * _STAIRS_PER_MISFIT * (1 + 20 / pitch if free else 1))
     needed *= 3 if fine and not smooth else 1
@@ -75,7 +83,13 @@ def _weigh_inexact(sides: tuple[Side, Side], x: Fit, y: Fit) -> Verdict:
     kept = np.count_nonzero(_corners(art, faint))
     if lost <= min(kept / 2, _LOST_PER_STAIR * (stairs - needed)):
         return "sure"
-    return "likely" if stairs > 4 * needed and lost < 2 * kept else "no"
+    return "likely" if stairs > 10 * needed and lost < 2 * kept and pitch > 2.5 else "no"
+
+
+def _count_lines(side: Side, fit: Fit) -> int:
+    """The lines that have a strong edge. A frame round a soft picture fits any two."""
+    strong = side.edges[:-1] > 0.4 * side.edges.max()
+    return len(np.unique(np.rint(fit.axis.places[strong])))
 
 
 def _count_hidden(corners: Mask, x: Axis, y: Axis) -> float:

@@ -196,7 +196,9 @@ def _laid(side: Side, pitch: float, stated: bool) -> Iterator[Axis]:
     yield from placed(_tightened(side, pitch) if side.is_sparse and not stated else pitch)
     cuts = _followed(side.edges, pitch) if LEAST_DRIFTING <= pitch < length / _PERIODS else ()
     if len(cuts) >= _PERIODS:
-        yield Axis.through(length, np.asarray(cuts), pitch)
+        axis = Axis.through(length, np.asarray(cuts), pitch)
+        if not stated or abs(axis.pitch / pitch - 1) < 0.1:
+            yield axis
 
 
 def _phase(profile: Floats, pitch: float) -> float:
