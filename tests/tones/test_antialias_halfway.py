@@ -66,8 +66,9 @@ def test_smooth_shading_says_that_it_took_them():
     assert undone(draw(STEPS), antialias="undo")[1] == []
 
 
-def test_the_edge_is_led_through_their_middle():
-    bitmap, _ = undone(draw(STEPS), antialias="undo")
+def test_only_an_even_split_leads_the_edge_through_its_middle():
+    assert not undone(draw(STEPS.replace("h", "d")), antialias="undo")[0].weights.any()
+    bitmap, _ = undone(draw(STEPS.replace("h", "m")), antialias="undo")
     (row,) = np.flatnonzero(bitmap.weights[:, 5, 1])
     assert row + 1 + bitmap.offsets[row, 5, 1] == pytest.approx(3.5, abs=0.15)
 

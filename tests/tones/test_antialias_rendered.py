@@ -200,14 +200,15 @@ def test_tiles_that_join_keep_their_rims():
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_the_result_mirrors_with_its_source(seed):
-    pixels = np.array(image_of(rendered(drawing(np.random.default_rng(seed)))[0]))[4:, :-5]
-    first = crisp(pixels)
+@pytest.mark.parametrize("border", ["clear", "extend"])
+def test_the_result_mirrors_with_its_source(seed, border):
+    pixels = np.array(image_of(rendered(drawing(np.random.default_rng(seed)))[0]))[7:, :-9]
+    first = crisp(pixels, border=border)
     points = crossings(first)
     for (turned, back), (expected, _) in zip(
         symmetries(pixels), symmetries(first.pixels), strict=True
     ):
-        bitmap = crisp(turned)
+        bitmap = crisp(turned, border=border)
         assert (bitmap.pixels == expected).all()
         assert np.abs(back(crossings(bitmap))[:, None] - points).min(axis=1).max() < 1e-5
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from depixel.kinds import Indices, Mask
-from depixel.tones.antialias.canvas import BLOCK, CENTRE, CLEAR, Canvas
+from depixel.tones.antialias.canvas import CENTRE, CLEAR, Canvas
 
 # A 2×2 block is flat if no channel varies by more than this, and flat colours this near are one.
 _FLAT, _SAME_INK = 2, 5
@@ -17,7 +17,7 @@ _BODY = 230
 
 def flat_pixels(canvas: Canvas) -> Mask:
     """The pixels that no edge passes through: clear, in a flat block, or in an even gradient."""
-    blocks = canvas.around[:, BLOCK]
+    blocks = canvas.blocks()
     spread = np.ptp(canvas.values.astype(np.float32)[canvas.colours[blocks.T]], axis=0)
     flat: Mask = canvas.colours == CLEAR
     flat[blocks[(spread <= _FLAT).all(axis=1)]] = True

@@ -16,8 +16,6 @@ CLEAR = 0
 # Places in a 3×3 window, row by row.
 UP, LEFT, CENTRE, RIGHT, DOWN = 1, 3, 4, 5, 7
 SIDES, CORNERS = [UP, LEFT, RIGHT, DOWN], [0, 2, 6, 8]
-BLOCK = [4, 5, 7, 8]
-"""The 2×2 block that has the centre at its top left."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,10 +73,16 @@ class Canvas:
         same: Mask = self.colours[self.around] == self.colours[:, None]
         return same
 
+    def blocks(self) -> Indices:
+        """(blocks, 4): the 2×2 blocks, but for those that cross a border which does not wrap."""
+        blocks = self.around[:, [CENTRE, RIGHT, DOWN, DOWN + 1]]
+        own, ahead = blocks[:, :1], blocks[:, 1:3]
+        whole: Indices = blocks[((ahead != own) & (ahead != len(blocks) - 1)).all(axis=1)]
+        return whole
+
     def solid(self) -> Mask:
         """Which pixels are in a 2×2 block of their own colour."""
-        blocks = self.around[:, BLOCK]
-        solid = np.zeros(len(blocks), bool)
+        blocks, solid = self.blocks(), np.zeros(len(self.colours), bool)
         solid[blocks[np.ptp(self.colours[blocks.T], axis=0) == 0]] = True
         return solid
 

@@ -8,8 +8,9 @@ from depixel.tones.antialias.mixtures import WHOLE, Mixtures
 
 # An edge between two inks is taken to be anti-aliased all along if this share of it is seen to be.
 _SOFT_SHARE = 0.5
-# An artist's halfway pixel says only that the edge passes somewhere near its middle.
-_ARTIST = 0.6
+# The trust that an edge passes through the middle of an artist's evenly split pixel. Any other
+# shade was only the palette's nearest, and obeying it makes an outline wobble.
+_EVEN_SPLIT = 0.85
 
 
 def measured_edges(canvas: Canvas, labels: Indices, mixtures: Mixtures) -> tuple[Floats, Floats]:
@@ -27,7 +28,9 @@ def measured_edges(canvas: Canvas, labels: Indices, mixtures: Mixtures) -> tuple
 def suggested_edges(canvas: Canvas, labels: Indices, mixtures: Mixtures) -> tuple[Floats, Floats]:
     """The same where an artist did."""
     offsets, soft = _crossings(canvas, labels, mixtures)
-    return offsets, soft * np.float32(_ARTIST)
+    even = mixtures.shares[:, 0] == WHOLE // 2
+    by_even = even[:, None] | even[canvas.around[:, [RIGHT, DOWN]]]
+    return offsets, (soft & by_even) * np.float32(_EVEN_SPLIT)
 
 
 def _crossings(canvas: Canvas, labels: Indices, mixtures: Mixtures) -> tuple[Floats, Mask]:

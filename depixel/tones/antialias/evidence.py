@@ -18,6 +18,8 @@ _CORNERS, _PIXELS_PER_CORNER = 4, 10
 _SOLID, _TRANSLUCENT = 0.05, 0.35
 # The least share of its colours that lie between opposite neighbours, this far from both.
 _ON_EDGES, _STEP = 0.4, 12
+# The error up to which a mixture explains its pixel.
+_EXPLAINED = 4
 # The least colours per ink and flatness: for `auto`, for `undo`, and for `undo` on a picture that
 # has bare steps too.
 _SURE, _ASKED, _ASKED_IF_HARD = (4, 0.4), (2.5, -2), (3.5, 0.72)
@@ -94,7 +96,7 @@ def has_hard_silhouette(canvas: Canvas) -> bool:
 def colours_per_ink(unmixing: Unmixing) -> float:
     """How many of the picture's colours each ink does away with."""
     colours, labels = unmixing.canvas.colours, unmixing.labels
-    gone = colours[(labels != colours) & ~unmixing.fixed & (unmixing.errors <= 4)]
+    gone = colours[(labels != colours) & ~unmixing.fixed & (unmixing.errors <= _EXPLAINED)]
     inks = labels[unmixing.flat | ~unmixing.fixed]
     return np.count_nonzero(np.bincount(gone)) / np.count_nonzero(np.bincount(inks))
 
@@ -108,10 +110,8 @@ def flatness(unmixing: Unmixing) -> float:
     inks, shares = unmixing.mixtures.inks[figure], unmixing.mixtures.shares[figure]
     painted = shares * (inks != CLEAR)
     pure = painted.max(axis=1) > 0.9 * painted.sum(axis=1)
-    return float(
-        (pure.sum() - 2 * ((unmixing.errors > 4) | unmixing.misfits)[figure].sum())
-        / max(len(pure), 1)
-    )
+    unexplained = ((unmixing.errors > _EXPLAINED) | unmixing.misfits)[figure]
+    return float((pure.sum() - 2 * unexplained.sum()) / max(len(pure), 1))
 
 
 def _too_many(steps: int, soft_pixels: int) -> bool:

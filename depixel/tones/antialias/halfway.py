@@ -36,13 +36,13 @@ _LEAST_SHARE, _OFF_LINE, _FAR = 0.1, 0.22, 45
 # count if they are this share of the colour's lone pixels.
 _OTHER_HUE, _SPECK_SHARE = 15, 0.75
 # A bead's longest run, and the least distance between its ends.
-_RUN, _CONTRAST = 3, 60
+_RUN, _CONTRAST = 6, 60
 # An outline is darker than this, and its beads are this near the line to the backdrop.
 _DARK, _OFF_OUTLINE = 64, 20
 # A colour's beads count if there are this many, and they are this share of its short runs.
 _LEAST_BEADS, _BEAD_SHARE, _BOLD_BEAD_SHARE = 4, 0.55, 0.35
 # A blend is this near the midpoint, and this share of its pixels lie between its two ends.
-_EXACT, _BLEND_SHARE = 2, 0.8
+_EXACT, _BLEND_SHARE = 2, 0.6
 
 
 @dataclass(frozen=True)

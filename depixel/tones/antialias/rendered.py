@@ -123,9 +123,8 @@ class Unmixing:
             [shows[[CENTRE, *SIDES]].any(axis=0), shows.any(axis=0)], [1, _AT_CORNER], _TAIL
         )
         window = self.mixtures.share(around, inks) / WHOLE
-        is_level = (window[[CENTRE, *SIDES]].min(axis=0) > _LEVEL[0]) & (
-            window.max(axis=0) < _LEVEL[1]
-        )
+        least, most = window[[CENTRE, *SIDES]].min(axis=0), window.max(axis=0)
+        is_level = (least > _LEVEL[0]) & (most < _LEVEL[1])
         wrong: Mask = ((shares > room) | is_level).any(axis=1)
         return wrong
 
@@ -159,10 +158,10 @@ class Unmixing:
         member, place = np.nonzero(self.labels[around] == NONE)
         patch = components(len(around), member, np.searchsorted(unexplained, around[member, place]))
         errors = np.nan_to_num(self.errors[unexplained], posinf=0)
-        order = np.lexsort((colours, (errors + 1) * recurrence[colours], patch))
+        sides = self._choices(unexplained, None)[0][:, :2]
+        order = np.lexsort((*sides.T, colours, (errors + 1) * recurrence[colours], patch))
         worst = order[np.diff(patch[order], append=-1) != 0]
-        sides = self._choices(unexplained[worst], None)[0][:, :2]
-        inks, values = colours[worst], self.canvas.values
+        inks, sides, values = colours[worst], sides[worst], self.canvas.values
         purer = line_inks(values[inks], values[sides], values[colours], patch)
         purer = np.where((sides != NONE).all(axis=1, keepdims=True), purer, values[inks])
         differs = (np.abs(purer - values[inks]).max(axis=1) > 3) | (values[inks, 3] < 255)
@@ -182,7 +181,7 @@ class Unmixing:
         count = len(values)
         is_new = np.bincount(labels[self.fixed], minlength=count) == 0
         pixels = np.flatnonzero((labels != NONE) & is_new[labels])
-        # If the same pixels have called for a new ink again, they need it.
+        # If nearly all of an ink's pixels were purified before and called for it again, it is real.
         again = np.bincount(labels[pixels], self.purified[pixels] - 0.9, count) > 0
         pixels = pixels[~again[labels[pixels]]]
         own, beside = labels[pixels, None].astype(np.int64), labels[self.canvas.around[pixels]]
