@@ -110,7 +110,9 @@ def test_a_click_makes_a_corner_sharp_and_two_colours_blend(edit):
         "corners": [{"at": [2, 1], "sharp": True}],
         "colours": [{"pair": ["#dc1e1e", "#ffffff"], "blend": True}],
     }
-    assert page.click("#hints li:last-child [aria-label]").settled().colour(2.1, 1.1) == PALETTE["."]
+    assert (
+        page.click("#hints li:last-child [aria-label]").settled().colour(2.1, 1.1) == PALETTE["."]
+    )
 
 
 def test_the_download_is_what_the_command_gives_and_a_reload_keeps_the_sliders(page):
