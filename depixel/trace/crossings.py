@@ -8,7 +8,7 @@ import numpy as np
 from depixel.arrays import chunks, components
 from depixel.bitmap import FALLING, RISING
 from depixel.kinds import Array, Indices, Mask
-from depixel.trace.similarity import Graph, contrast, is_clear
+from depixel.trace.similarity import OUTSIDE_COLOUR, Graph, contrast, is_clear
 
 _ISLAND_WEIGHT = 5  # from the paper
 
@@ -39,9 +39,10 @@ def join_nearer(graph: Graph) -> Graph:
     blocks = np.flatnonzero(four_cracks(graph) & ~graph.falling & ~graph.rising)
     edges = []
     for along, across in (1, graph.stride), (graph.stride, 1):
-        # The block's two cracks in one line, and the next on either side.
+        # The block's two cracks in one line, and the next on either side if there is one.
         pixels = blocks + along * np.arange(-1, 3)[:, None]
-        edges.append(contrast(graph.colours[pixels], graph.colours[pixels + across]))
+        a, b = graph.colours[pixels], graph.colours[pixels + across]
+        edges.append(np.where(a == OUTSIDE_COLOUR, np.inf, contrast(a, b)))
     straight = (np.min(edges, axis=1) > np.max(np.array(edges)[::-1, 1:3], axis=1)).any(axis=0)
     upper = graph.colours[blocks + np.array([[0], [1]])]
     lower = graph.colours[blocks + graph.stride + np.array([[1], [0]])]

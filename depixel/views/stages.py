@@ -67,7 +67,7 @@ def _paled(pixels: Pixels, options: Options, view: View) -> list[Mark]:
 
 
 def step_overlays(bitmap: Bitmap, options: Options) -> dict[str, Mark]:
-    """The marks of the tones, of steps 1 to 4 and of the fit's decisions, to be laid over the picture."""
+    """The marks of the tones, steps 1 to 4 and the fit's decisions, to lay over the picture."""
     height, width = bitmap.pixels.shape[:2]
     margin = WRAP_MARGIN if bitmap.border == "wrap" else 0
     method = replace(options, curves="plain") if options.curves == "paper" else options

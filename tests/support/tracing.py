@@ -8,6 +8,7 @@ import depixel
 from depixel import trace as tracer
 from depixel.bitmap import Bitmap
 from depixel.options import Options
+from support.sprites import draw
 
 METHODS = ("fit", "paper", "plain", "pixels")
 BORDERS = ("clear", "extend", "wrap")
@@ -94,6 +95,34 @@ def distances(points, pieces, steps=12):
 def gap(a, b):
     """The furthest that either set of pieces strays from the other."""
     return max(distances(along(a, 3), b).max(), distances(along(b, 3), a).max())
+
+
+def ink(text):
+    return draw(text)[..., 3] > 0
+
+
+def sampled(inside, size):
+    """The mask of the pixels whose centres are inside a shape."""
+    y, x = np.indices((size, size)) + 0.5
+    return inside(x + 1j * y)
+
+
+def spans_of(mask, **options):
+    """The spans round a black shape with a clear margin, in the shape's own coordinates."""
+    pixels = draw("_#")[0][np.pad(np.asarray(mask, int), 2)]
+    return trace(pixels, Options(**options), "clear").spans - (2 + 2j)
+
+
+def points_on(spans):
+    return along(spans, 16).ravel()
+
+
+def corners_of(spans):
+    """Where the spans turn by more than 20° at a node."""
+    start, control, end = spans.T
+    leaving = np.where(control == start, end, control) - start
+    following = np.abs(end[:, None] - start).argmin(axis=1)
+    return end[np.abs(np.angle(leaving[following] / (end - control), deg=True)) > 20]
 
 
 def boundaries(scene):

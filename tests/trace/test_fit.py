@@ -3,43 +3,27 @@
 import numpy as np
 import pytest
 
+from depixel.bitmap import FALLING, NEITHER, Bitmap
 from depixel.options import Options
+from depixel.trace.choices import choices
 from support.sprites import draw, random_picture
-from support.tracing import gap, trace
-
-STEPS = np.linspace(0, 1, 17)
-
-
-def spans_of(mask, **options):
-    """The spans round a black shape with a clear margin, in the shape's own coordinates."""
-    pixels = draw("_#")[0][np.pad(np.asarray(mask, int), 2)]
-    return trace(pixels, Options(**options), "clear").spans - (2 + 2j)
-
-
-def ink(text):
-    return draw(text)[..., 3] > 0
-
-
-def points_on(spans):
-    start, control, end = spans.T[..., None]
-    return ((1 - STEPS) ** 2 * start + 2 * STEPS * (1 - STEPS) * control + STEPS**2 * end).ravel()
-
-
-def corners_of(spans):
-    """Where one loop of spans turns by more than 20° at a node."""
-    start, control, end = spans.T
-    leaving = np.where(control == start, end, control) - start
-    return start[np.abs(np.angle(leaving / np.roll(end - control, 1), deg=True)) > 20]
+from support.tracing import (
+    along,
+    boundaries,
+    corners_of,
+    distances,
+    gap,
+    ink,
+    points_on,
+    sampled,
+    spans_of,
+    trace,
+)
 
 
 def area(spans):
     points = points_on(spans)
     return abs((points.conj() * np.roll(points, -1)).imag.sum()) / 2
-
-
-def sampled(inside, size):
-    y, x = np.indices((size, size)) + 0.5
-    return inside(x + 1j * y)
 
 
 def test_a_box_is_four_lines():
@@ -72,22 +56,6 @@ def test_a_lone_pixel_is_a_round_dot_of_nearly_its_area():
     assert 0.85 < area(spans) < 1
 
 
-@pytest.mark.parametrize("degrees", [12, 27, 35, 45])
-def test_a_turned_square_has_its_corners_and_straight_sides(degrees):
-    centre, turn = 16.2 + 15.9j, np.exp(1j * np.radians(degrees))
-
-    def size(points):
-        upright = (points - centre) / turn
-        return np.maximum(abs(upright.real), abs(upright.imag))
-
-    spans = spans_of(sampled(lambda z: size(z) < 10, 32))
-    true = centre + turn * 10 * np.array([1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j])
-    apart = abs(corners_of(spans)[:, None] - true)
-    assert max(apart.min(axis=0).max(), apart.min(axis=1).max()) < 0.6
-    # At 45° the pixels themselves leave 0.35 of doubt about an edge.
-    assert abs(size(points_on(spans)) - 10).max() < 0.45
-
-
 @pytest.mark.parametrize("run", [1, 2, 3, 5])
 def test_a_regular_staircase_is_one_line(run):
     y, x = np.indices((12, 12 * run))
@@ -110,21 +78,12 @@ def test_a_zigzag_keeps_its_height():
     assert trough - crest > 0.6
 
 
-def test_a_thin_letter_keeps_its_inner_and_outer_corner():
-    assert set(corners_of(spans_of(ink("#__ #__ #__ #__ ###")))) == {5j, 1 + 4j}
-
-
 def test_keys_side_by_side_are_squarer_than_a_square_alone():
     def nearest_to_corner(text, corner):
         return abs(points_on(spans_of(ink(text))) - corner).min()
 
     keys = "##_## ##_## _____ ##_## ##_##"
     assert nearest_to_corner(keys, 2 + 2j) < 0.22 < nearest_to_corner("## ##", 2 + 2j)
-
-
-def test_a_slanted_blade_keeps_its_point():
-    mask = sampled(lambda z: abs(z.real - z.imag) < 3.5, 16)
-    assert abs(corners_of(spans_of(mask))).min() < 0.5
 
 
 def test_less_smoothness_stays_closer_to_the_pixels():
@@ -151,5 +110,123 @@ def test_the_middle_arm_of_a_small_e_keeps_its_thickness():
     assert points[abs(points.imag - 2.5) < 0.3].real.max() > 1.95
 
 
-def test_a_sparkle_is_not_a_ball():
-    assert np.ptp(abs(points_on(spans_of(ink("_#_ ### _#_"))) - (1.5 + 1.5j))) > 0.15
+def heights(spans, x):
+    """Where the spans cross an upright line, from the top down."""
+    points = along(spans, 200)
+    return np.sort(points[:, 1:][np.diff(points.real > x)].imag)
+
+
+def test_a_plus_keeps_its_four_notches():
+    spans = spans_of(ink("_#_ ### _#_"))
+    assert distances([1 + 1j, 2 + 1j, 1 + 2j, 2 + 2j], spans).max() < 0.24
+
+
+def test_teeth_are_upright_on_a_large_figure():
+    mask = np.ones((14, 15))
+    mask[0, 1::2] = 0
+    assert distances(np.arange(2, 14) + 0.25j, spans_of(mask)).max() < 0.1
+
+
+def test_a_key_keeps_its_teeth_and_its_shaft():
+    spans = spans_of(ink("_###________ ##_######### _###____#_#_"))
+    assert heights(spans, 8.5)[-1] > 2.9
+    assert heights(spans, 9.5)[-1] < 2.1
+    assert np.allclose(heights(spans, 7.3), [1, 2], atol=0.06)
+
+
+def test_a_lone_tooth_on_a_long_edge_keeps_its_height():
+    mask = np.ones((14, 25))
+    mask[0], mask[0, 12] = 0, 1
+    assert heights(spans_of(mask), 12.5)[0] < 0.1
+
+
+@pytest.mark.parametrize(
+    "letter",
+    [
+        "#####_ ##__## ##__## ##__## ##__## #####_",
+        "_####_ ##__## ##__## ##__## ##__## _####_",
+        "_####_ ##__## ##____ ##____ ##__## _####_",
+        "_####_ ##___# ####__ __#### #___## _####_",
+    ],
+)
+def test_letters_share_their_baseline_and_height(letter):
+    points = points_on(spans_of(ink(letter)))
+    assert np.allclose([points.imag.min(), points.imag.max()], [0, 6], atol=0.07)
+
+
+def test_a_letter_s_stems_end_square():
+    spans = spans_of(ink("##__## ##__## ###### ##__## ##__##"))
+    assert len(corners_of(spans)) == len(spans) == 12
+
+
+def test_a_small_blob_is_no_letter():
+    assert len(corners_of(spans_of(ink("###_ #### #### _##_")))) == 0
+
+
+def test_a_serif_is_square_to_its_stem():
+    spans = spans_of(ink("#### __## __## __## __## ####")[:, 1:])
+    assert distances(1 + np.array([1.6j, 3j, 4.4j]), spans).max() < 0.03
+
+
+def test_a_chevron_is_not_a_crescent():
+    spans = spans_of(ink("__### _###_ ###__ ###__ _###_ __###"))
+    assert distances([0.5 + 2j, 1 + 1.5j, 1.5 + 1j], spans).max() < 0.1
+
+
+def test_a_small_ring_is_round_inside():
+    ring = "__####__ _#____#_ #______# #______# #______# #______# _#____#_ __####__"
+    radii = abs(points_on(spans_of(ink(ring))) - (4 + 4j))
+    assert np.ptp(radii[radii < 3.6]) < 0.12
+
+
+def test_a_bar_has_straight_sides():
+    assert np.allclose(heights(spans_of(ink("###")), 1.5), [0, 1], atol=0.01)
+    assert np.allclose(heights(spans_of(ink("###")), 0.6), [0, 1], atol=0.03)
+
+
+def test_a_slab_has_straight_sides_up_to_its_round_corners():
+    assert np.allclose(heights(spans_of(np.ones((2, 9))), 0.6), [0, 2], atol=0.02)
+
+
+def test_a_step_in_a_long_edge_is_a_ledge():
+    y, x = np.indices((4, 44))
+    spans = trace(draw(".#")[0][1 * (y > x // 15)], Options(), "extend").spans
+    assert distances([21 + 2j, 24 + 2j], spans).max() < 0.1
+
+
+@pytest.mark.parametrize("radius", [6.3, 7.1, 9.6])
+def test_a_one_pixel_outline_is_even_all_round(radius):
+    def inside(z):
+        z = z - (14.2 + 13.7j)
+        return abs(z) < radius + 1.2 * np.cos(3 * np.angle(z))
+
+    solid = sampled(inside, 28)
+    core = solid & np.all([np.roll(solid, by, axis) for by in (1, -1) for axis in (0, 1)], axis=0)
+    outer, inner = boundaries(trace(draw("_#")[0][1 * (solid & ~core)], Options(), "clear"))
+    widths = distances(points_on(inner), outer)
+    assert 0.7 < widths.min() <= widths.max() < 1.1
+
+
+def test_an_end_goes_on_in_its_own_line():
+    y, x = np.indices((9, 16))
+    pixels = draw("#rb")[0][np.where(y < 2, 0, 1 + (x - 3 > y // 2))]
+    ends = trace(pixels, Options(), "extend").spans[:, ::2]
+    # The pixels' own junction is at x = 5, but the staircase's middle line comes a quarter short.
+    assert abs(ends - (4.75 + 2j)).min() < 0.12
+
+
+def test_the_nearer_pair_of_four_colours_is_joined():
+    spans = trace(draw("rrgg rrgg bbRR bbRR"), Options(), "extend").spans
+    assert len(spans[abs(spans[:, 0] - (2 + 2j)) < 0.1]) == 0
+    assert choices(Bitmap(draw("rg bR")), Options()).diagonals[1, 1] == FALLING
+    assert choices(Bitmap(draw("rg bR")), Options(curves="paper")).diagonals[1, 1] == NEITHER
+
+
+def test_a_straight_edge_is_not_frayed_by_the_shades_along_it():
+    spans = trace(draw(".;.;.; rRRrrR")[:, 1:], Options(), "extend").spans
+    assert distances(np.linspace(0, 5, 21) + 1j, spans).max() < 0.01
+
+
+def test_the_colour_that_stands_out_is_rounded_at_a_t_junction():
+    spans = trace(draw("rrrr rrrr RR.. RR.."), Options(), "extend").spans
+    assert distances(2.15 + 2.15j, spans) < 0.05

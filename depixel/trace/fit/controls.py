@@ -14,7 +14,7 @@ CLEARANCE = 0.028
 # The largest turn, in radians, that pushes a control point out: enough for a round line end.
 _MOST_TURN = 2
 # A circle through a pixel's sides has only π/4 of its area, so right angles go out this much more.
-_FULLNESS = 0.16
+_FULLNESS = 0.13
 
 
 def control_points(
@@ -55,15 +55,13 @@ def _through_gates(splines: Splines, faces: Faces, control: Points, evidence: Ev
     """The control points, moved so that the knots come to where the evidence has the edge."""
     if not evidence.weight.any():
         return control
-    pull, before = evidence.weight, splines.before
+    wanted = faces.middles + 1j * faces.exit * evidence.offset
     # Each knot moves its two control points. A step under 1 converges, in a few rounds.
     for _ in range(6):
         knots = knots_of(splines, faces, control, slice(None))
         normal = 1j * unit(control[splines.after] - control)
-        miss = (
-            pull * normal * dot(normal, faces.middles + 1j * faces.exit * evidence.offset - knots)
-        )
-        control = faces.confine(control + 0.7 * (miss + miss[before]), CLEARANCE)
+        miss = evidence.weight * normal * dot(normal, wanted - knots)
+        control = faces.confine(control + 0.7 * (miss + miss[splines.before]), CLEARANCE)
     return control
 
 

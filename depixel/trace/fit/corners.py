@@ -13,18 +13,18 @@ from depixel.trace.splines import Splines
 # The cost of a corner where two lines meet. What is known of the meeting takes off from it:
 _COST = 6.0
 # the arms' length, as a logarithm, since short lines meet by chance on any curve;
-_PER_ARM = 4.0
+_PER_ARM = 4.5
 # how badly a circle fits round the vertex, as its worst t beyond ½, up to plain failure;
-_PER_MISFIT = 13.0
-_WORST_T = 0.8
+_PER_MISFIT = 12
+_WORST_T = 0.85
 # the turn, as a logarithm and up to a right angle, since a slight bend is more likely a curve;
-_PER_TURN = 3.0
+_PER_TURN = 3.5
 # each arm that leads to a corner, since a polygon's edge has two and a false corner stands alone.
 _PER_NEIGHBOUR = 4.0
 # This is added for each pixel by which the lines meet where the vertex cannot go.
 _PER_MISS = 4.5
 # Among vertices that compete for one corner, the weight of a bad fit against that of distance.
-_RIVALRY = 2.5
+_RIVALRY = 2
 
 
 def corner_costs(splines: Splines, faces: Faces, runs: Runs, evidence: Evidence) -> Floats:

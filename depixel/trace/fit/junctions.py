@@ -3,17 +3,18 @@
 import numpy as np
 
 from depixel.arrays import cross, sums, unit
-from depixel.kinds import Floats, Mask, Points
+from depixel.kinds import Floats, Indices, Mask, Points
 from depixel.trace.curves import Curves
 from depixel.trace.faces import Faces
 from depixel.trace.fit.controls import CLEARANCE, knots_of
 from depixel.trace.fit.runs import ARM
 from depixel.trace.splines import Splines
 
-# The sine of the smallest angle at which a curve may leave its host.
+# The sine of the smallest angle at which a curve may leave its host. The guarantee rests on it:
+# at less, rounding to the Scene's decimals could make the two cross.
 _LEAST_ANGLE = 0.15
-# How strongly an end is drawn to the middle of its host's span, against going on in its own line.
-_CENTRING = 0.05
+# At ½ an end would sit on a knot, and leave a span of no length.
+_MOST_SLIDE = 0.4
 
 
 def seat(splines: Splines, faces: Faces, wished: Points, corners: Mask, pinned: Mask) -> Curves:
@@ -32,22 +33,17 @@ def seat(splines: Splines, faces: Faces, wished: Points, corners: Mask, pinned: 
     # The frame is straight except where it has no guests, so there too an end may slide.
     sharp[hosts[(faces.on_frame & ~pinned)[hosts]]] = False
     before = splines.before[hosts]
-    share = np.full(len(control), 0.5)
     knot = knots_of(splines, faces, control, slice(None))
     side = np.sign(cross(knot[hosts] - knot[before], knot[gates] - knot[before]))
-
-    # Least squares, over each host's guests, with the host's span taken as straight.
+    host_spans = knot[before], control[hosts], knot[hosts]
     heading = unit(wished[ends] - wished[inward])
-    middles, _ = _on_span(knot[before], control[hosts], knot[hosts], share[hosts])
-    miss, rate = cross(heading, wished[ends] - middles), cross(heading, knot[hosts] - knot[before])
-    slide = np.bincount(hosts, miss * rate)[hosts] / (
-        np.bincount(hosts, rate**2)[hosts] + _CENTRING
-    )
-    share[hosts] += np.tanh(2 * slide) / 2
+    at_turn = (faces.entry != faces.exit)[hosts]
+    share = np.full(len(control), 0.5)
+    share[hosts] = _seats(*host_spans, hosts, wished[ends], heading, at_turn)
 
     # Drawing a short spline's ends to their hosts would squeeze the pixel that it bounds, so its
     # middle gives way the other way.
-    seats, _ = _on_span(knot[before], control[hosts], knot[hosts], share[hosts])
+    seats, _ = _on_span(*host_spans, share[hosts])
     give = -0.5j * heading * cross(heading, seats - wished[ends])
     vertices = np.diff(splines.starts)
     short = (vertices <= ARM + 1).repeat(vertices)[inward] & ~sharp[inward]
@@ -55,7 +51,10 @@ def seat(splines: Splines, faces: Faces, wished: Points, corners: Mask, pinned: 
     np.add.at(control, moved, give[short])
     control[moved] = faces.of(moved).confine(control[moved], CLEARANCE)
     knot = knots_of(splines, faces, control, slice(None))
+    first_knots = knot[gates]
     while True:
+        # Each try starts afresh, so that a curve does not depend on how many the others need.
+        knot[gates] = first_knots
         # An end moves the knot beside it, which may move another end; that dies out quickly.
         for _ in range(3):
             point, tangent = _on_span(knot[before], control[hosts], knot[hosts], share[hosts])
@@ -70,6 +69,27 @@ def seat(splines: Splines, faces: Faces, wished: Points, corners: Mask, pinned: 
     middle[at], tangent[at] = _on_span(knot[splines.before[at]], control[at], knot[at], share[at])
     middle[hosts] = control[ends]
     return Curves(control, knot, middle, tangent)
+
+
+def _seats(
+    start: Points,
+    control: Points,
+    end: Points,
+    hosts: Indices,
+    ends: Points,
+    headings: Points,
+    at_turn: Mask,
+) -> Floats:
+    """Where along its host's span, from 0 to 1, each guest's own line meets it.
+
+    This is least squares over each host's guests, with the span taken as straight. Where the
+    host turns, the middle counts as one more guest, or the pixel in the fork would stay square.
+    """
+    middles, _ = _on_span(start, control, end, np.array(0.5))
+    miss, rate = cross(headings, ends - middles), cross(headings, end - start)
+    pull, firmness = (np.bincount(hosts, rate * each)[hosts] for each in (miss, rate))
+    seats: Floats = 0.5 + np.clip(pull / (firmness + at_turn + 1e-3), -_MOST_SLIDE, _MOST_SLIDE)
+    return seats
 
 
 def _on_span(start: Points, control: Points, end: Points, share: Floats) -> tuple[Points, Points]:

@@ -15,7 +15,7 @@ from depixel.trace.fit.runs import ARM, Runs
 from depixel.trace.splines import Splines
 
 # The circle is tried on this share of each arm: on more, a rounded corner would fail it too.
-_CIRCLE_SHARE = 0.5
+_CIRCLE_SHARE = 0.55
 
 
 @dataclass(frozen=True)

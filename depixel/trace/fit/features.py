@@ -1,0 +1,62 @@
+"""Shapes that artists draw along the grid, and that a line or a circle would smooth away."""
+
+import numpy as np
+
+from depixel.arrays import dot
+from depixel.kinds import Mask
+from depixel.trace.faces import Faces
+from depixel.trace.fit.runs import ARM, LONG, Runs
+from depixel.trace.splines import Splines
+
+
+def box_sides(splines: Splines, runs: Runs, corners: Mask) -> Mask:
+    """Runs that end in a square elbow, the sides of a bar, and jogs between two elbows."""
+    shorter, longer = runs.arms
+    square = (shorter > 1) & (shorter + longer > 2 * ARM) | (longer > 0) & corners
+    # Beside a straight gap one pixel wide, as between keys, even a 2×2 square is square.
+    straight = runs.elbow[runs.first] | runs.elbow[runs.last] | (runs.length >= 2 * ARM)
+    by_gap = np.logical_or(*(runs.partner >= 0) & straight[runs.partner])
+    square |= (shorter > 1) & by_gap & by_gap[splines.before]
+    between = ~runs.after_step & ~runs.before_step & ~runs.soft
+    is_bar = runs.length[runs.last] * runs.length[splines.before[runs.first]] == 1
+    sides: Mask = square[runs.first] | square[runs.last]
+    sides |= between & (is_bar & (runs.sense > 0) | (runs.sense < 0))
+    return sides & (runs.length > 1)
+
+
+def upright_flanks(splines: Splines, runs: Runs) -> Mask:
+    """Steps that are the side of a tooth or a serif, not part of a slope.
+
+      _   _        _           _
+    _| |_| |_    _| |_    ____| |
+      a key     |_   _|   a serif
+                  |_|  a plus
+    """
+    before, after = splines.before, splines.after
+    # A thin line's zigzag has teeth too, but it is joined by diagonals.
+    step = runs.is_step & ~runs.pinched & ~runs.pinched[after]
+    nub = (runs.sense > 0) & (runs.length < ARM) & ~runs.soft
+    tooth = nub & (runs.length == 1)
+    plus = tooth[before] & step & step[after] & tooth[after[after]]
+    stem = runs.length >= np.where(runs.letter, ARM, LONG)
+    serif = nub[before] & stem[after] | stem[before] & nub[after]
+    flanks: Mask = step & (nub[before] & nub[after] | serif) | plus | plus[before]
+    return flanks
+
+
+def chevrons(splines: Splines, runs: Runs) -> Mask:
+    """A letter's perfect diagonals that meet in a blunt point, as in <. A circle fits there too."""
+    point = (runs.sense > 0) & (runs.length < ARM) & runs.letter
+    point &= runs.diagonals.min(axis=0) > ARM
+    for _ in range(ARM + 1):
+        point |= (point[splines.before] | point[splines.after]) & runs.is_step
+    return point
+
+
+def within_outline(faces: Faces, runs: Runs) -> Mask:
+    """Whether an extreme is the inside of a thin line's bend, and so must follow the outside."""
+    turn = runs.turn[runs.first]
+    outside = runs.partner[(turn > 0).astype(np.intp), np.arange(len(turn))]
+    same_way = turn[outside] * dot(faces.exit, faces.exit[outside]) == turn
+    within: Mask = (outside >= 0) & (runs.sense[outside] > 0) & same_way
+    return within

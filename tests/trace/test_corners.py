@@ -1,0 +1,88 @@
+"""Where the fit puts corners, and where it does not."""
+
+import numpy as np
+import pytest
+
+from support.tracing import corners_of, distances, ink, points_on, sampled, spans_of
+
+
+def polygon(corners, size):
+    """A convex polygon's mask. Its corners go clockwise."""
+    sides = (np.roll(corners, -1) - corners).conj()
+    return sampled(lambda z: (((z[..., None] - corners) * sides).imag > 0).all(axis=-1), size)
+
+
+@pytest.mark.parametrize("degrees", [12, 27, 35, 45])
+def test_a_turned_square_has_its_corners_and_straight_sides(degrees):
+    centre, turn = 16.2 + 15.9j, np.exp(1j * np.radians(degrees))
+
+    def size(points):
+        upright = (points - centre) / turn
+        return np.maximum(abs(upright.real), abs(upright.imag))
+
+    spans = spans_of(sampled(lambda z: size(z) < 10, 32))
+    true = centre + turn * 10 * np.array([1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j])
+    apart = abs(corners_of(spans)[:, None] - true)
+    assert max(apart.min(axis=0).max(), apart.min(axis=1).max()) < 0.6
+    # At 45° the pixels themselves leave 0.35 of doubt about an edge.
+    assert abs(size(points_on(spans)) - 10).max() < 0.45
+
+
+def test_a_thin_letter_keeps_its_inner_and_outer_corner():
+    assert set(corners_of(spans_of(ink("#__ #__ #__ #__ ###")))) == {5j, 1 + 4j}
+
+
+def test_a_slanted_blade_keeps_its_point():
+    mask = sampled(lambda z: abs(z.real - z.imag) < 3.5, 16)
+    assert abs(corners_of(spans_of(mask))).min() < 0.5
+
+
+@pytest.mark.parametrize(
+    ("text", "tip"),
+    [
+        ("_##_##_ ####### ####### _#####_ __###__ ___#___", 3.5 + 6j),
+        ("__#__ _###_ ##### _###_ __#__", 2.5),
+    ],
+)
+def test_a_heart_and_a_diamond_come_to_a_point(text, tip):
+    assert abs(corners_of(spans_of(ink(text))) - tip).min() < 0.05
+
+
+def test_a_diamond_with_tips_two_pixels_wide_has_four_corners():
+    mask = sampled(lambda z: abs(z.real - 7) + abs(z.imag - 7) < 7.5, 14)
+    assert len(corners_of(spans_of(mask))) == 4
+
+
+def test_an_octagon_has_mitred_corners_and_flat_sides():
+    mask = sampled(lambda z: abs(z.real - 10) + abs(z.imag - 10) < 13.5, 20)
+    spans = spans_of(mask)
+    assert len(corners_of(spans)) == 8
+    assert distances([7.5, 10, 12.5], spans).max() < 0.01
+
+
+@pytest.mark.parametrize("sides", [3, 5, 6])
+def test_a_polygon_has_all_its_corners(sides):
+    true = 16.3 + 15.8j + 14 * np.exp(1j * (0.3 + 2 * np.pi * np.arange(sides) / sides))
+    found = corners_of(spans_of(polygon(true, 32)))
+    assert abs(found[:, None] - true).min(axis=0).max() < 0.8
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_an_ellipse_has_none(seed):
+    rng = np.random.default_rng(seed)
+    turn, long, short = np.exp(2j * np.pi * rng.random()), *rng.uniform((11, 5), (16, 9))
+
+    def inside(z):
+        z = (z - (17.3 + 16.6j)) * turn
+        return np.hypot(z.real / long, z.imag / short) < 1
+
+    assert len(corners_of(spans_of(sampled(inside, 34)))) == 0
+
+
+@pytest.mark.parametrize("degrees", [8, 19, 31, 40])
+def test_an_outline_is_sharp_on_both_sides_or_on_neither(degrees):
+    solid = polygon(12.3 + 11.8j + 10 * np.exp(1j * np.radians(degrees + 72 * np.arange(5))), 24)
+    core = solid & np.all([np.roll(solid, by, axis) for by in (1, -1) for axis in (0, 1)], axis=0)
+    corners = corners_of(spans_of(solid & ~core))
+    apart = abs(corners[:, None] - corners)
+    assert ((apart > 0.5) & (apart < 2)).any(axis=1).all()
