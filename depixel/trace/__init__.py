@@ -83,7 +83,7 @@ def run_stages(bitmaps: Sequence[Bitmap], options: Options) -> Stages:
         graph = without_diagonals(similarity)
     else:
         graph = resolve_crossings(similarity)
-        graph = join_nearer(graph) if options.curves == "fit" else graph
+        graph = join_nearer(graph, similarity) if options.curves == "fit" else graph
         graph = with_hints(graph, [b.diagonals for b in bitmaps])
     cells = reshape_cells(graph, similarity)
     splines = extract_splines(graph, cells, by_contrast=options.curves == "fit")

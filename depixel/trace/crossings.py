@@ -30,7 +30,7 @@ def resolve_crossings(graph: Graph) -> Graph:
     )
 
 
-def join_nearer(graph: Graph) -> Graph:
+def join_nearer(graph: Graph, similarity: Graph) -> Graph:
     """The graph with a diagonal between the nearer pair of colours where four cracks still cross.
 
     Such a crossing would leave four square corners. It stays where a straight edge runs through
@@ -48,6 +48,10 @@ def join_nearer(graph: Graph) -> Graph:
     lower = graph.colours[blocks + graph.stride + np.array([[1], [0]])]
     distance = contrast(upper, lower)
     joined = (distance < distance[::-1]) & ~straight & (is_clear(upper) == is_clear(lower))
+    # Two shades side by side are one shape, which a diagonal to a third colour would nick.
+    shades = graph.right[blocks] | graph.right[blocks + graph.stride]
+    shades |= graph.down[blocks] | graph.down[blocks + 1]
+    joined &= ~shades | np.array([similarity.falling[blocks], similarity.rising[blocks]])
     falling, rising = graph.falling.copy(), graph.rising.copy()
     falling[blocks], rising[blocks] = joined
     return replace(graph, falling=falling, rising=rising)

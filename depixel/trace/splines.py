@@ -9,8 +9,8 @@ from depixel.kinds import Indices, Mask
 from depixel.trace.cells import Cells
 from depixel.trace.similarity import OUTSIDE_COLOUR, Graph, are_shades, contrast, is_clear
 
-# Against straightness: an edge 8% stronger than another outweighs a right angle.
-_PER_CONTRAST = 12
+# Against straightness: an edge 5% stronger than another outweighs a right angle.
+_PER_CONTRAST = 20
 
 _FIRST, _SECOND = np.triu_indices(4, 1)
 

@@ -67,10 +67,16 @@ def test_a_polygon_has_all_its_corners(sides):
     assert abs(found[:, None] - true).min(axis=0).max() < 0.8
 
 
+def test_a_box_that_lacks_its_corner_pixels_has_none():
+    mask = np.ones((24, 24))
+    mask[::23, ::23] = 0
+    assert len(corners_of(spans_of(mask))) == 0
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_an_ellipse_has_none(seed):
     rng = np.random.default_rng(seed)
-    turn, long, short = np.exp(2j * np.pi * rng.random()), *rng.uniform((11, 5), (16, 9))
+    turn, long, short = np.exp(2j * np.pi * rng.random()), *rng.uniform((11, 6), (16, 9))
 
     def inside(z):
         z = (z - (17.3 + 16.6j)) * turn

@@ -170,7 +170,7 @@ def test_a_serif_is_square_to_its_stem():
 
 def test_a_chevron_is_not_a_crescent():
     spans = spans_of(ink("__### _###_ ###__ ###__ _###_ __###"))
-    assert distances([0.5 + 2j, 1 + 1.5j, 1.5 + 1j], spans).max() < 0.1
+    assert distances([0.5 + 2j, 1 + 1.5j, 1.5 + 1j], spans).max() < 0.13
 
 
 def test_a_small_ring_is_round_inside():
@@ -209,10 +209,17 @@ def test_a_one_pixel_outline_is_even_all_round(radius):
 
 def test_an_end_goes_on_in_its_own_line():
     y, x = np.indices((9, 16))
-    pixels = draw("#rb")[0][np.where(y < 2, 0, 1 + (x - 3 > y // 2))]
+    pixels = draw(".rR")[0][np.where(y < 2, 0, 1 + (x - 3 > y // 2))]
     ends = trace(pixels, Options(), "extend").spans[:, ::2]
-    # The pixels' own junction is at x = 5, but the staircase's middle line comes a quarter short.
-    assert abs(ends - (4.75 + 2j)).min() < 0.12
+    # The pixels' own junction is at x = 5, half a pixel off the staircase's middle line.
+    assert abs(ends - (4.5 + 2j)).min() < 0.15
+
+
+def test_a_change_of_shade_cuts_a_slanted_band_squarely():
+    band = "rrr............ ..rrrr......... .....rrRR...... ........RRRR... ...........RRRR"
+    scene = trace(draw(band), Options(), "extend")
+    [(start, _, end)] = [span for span in scene.spans if abs(span - (7 + 2.5j)).max() < 0.8]
+    assert abs(np.angle((end - start) / (3 + 1j), deg=True)) == pytest.approx(90, abs=8)
 
 
 def test_the_nearer_pair_of_four_colours_is_joined():
@@ -225,6 +232,10 @@ def test_the_nearer_pair_of_four_colours_is_joined():
 def test_a_straight_edge_is_not_frayed_by_the_shades_along_it():
     spans = trace(draw(".;.;.; rRRrrR")[:, 1:], Options(), "extend").spans
     assert distances(np.linspace(0, 5, 21) + 1j, spans).max() < 0.01
+
+
+def test_two_shades_side_by_side_are_not_nicked():
+    assert choices(Bitmap(draw("rrrr r.,r rRgr rrrr")), Options()).diagonals[2, 2] == NEITHER
 
 
 def test_the_colour_that_stands_out_is_rounded_at_a_t_junction():

@@ -15,11 +15,10 @@ from depixel.trace.fit.features import box_sides, chevrons, upright_flanks, with
 from depixel.trace.fit.runs import ARM, EASING, LONG, Runs
 from depixel.trace.splines import Splines
 
-# A claim grows with its run, as a circle that bends the run must take in its neighbours too.
-_PER_CRACK = 1.2
-# Added for each sign that a run is meant: that it is an extreme or flat, that an end of it
-# has no step to ease it, or that it is part of a small feature.
+# A run claims its own length, and this much more for each sign that it is meant: that it is an
+# extreme or flat, that an end of it has no step to ease it, or that it is part of a small feature.
 _PER_SIGN = 2.5
+_ALWAYS = 1000  # wider than any fit
 
 
 @dataclass(frozen=True)
@@ -39,8 +38,8 @@ def find_claims(
 ) -> Claims:
     length, extreme, ends = runs.length, runs.sense > 0, np.array([runs.first, runs.last])
     flank, chevron = upright_flanks(splines, runs), chevrons(splines, runs)
-    # The run that a letter's serif stands on, and the one in a mitre.
-    stem = runs.letter & (flank[splines.before[runs.first]] | flank[runs.last]) & (length >= ARM)
+    # The run that a serif stands on, and the one in a mitre.
+    stem = (flank[splines.before[runs.first]] | flank[runs.last]) & (length >= ARM)
     mitred = np.logical_or(*corners[ends] & (runs.diagonals >= LONG)) & (length > ARM)
     # A corner that a hint asks for is the pixel's own, however short its arms.
     hinted = np.logical_or(*((evidence.corner > 0) & (runs.turn != 0))[ends])
@@ -49,9 +48,10 @@ def find_claims(
     abrupt = (1 * ~runs.after_step + ~runs.before_step) * (length > 1)
     # Small features are so short that some circle takes in most of them.
     feature = extreme & (length == 1) | runs.letter & flat
-    signs = (extreme | flat) + abrupt + np.maximum(2 * feature, 4 * (flank | chevron | mitred))
-    width = _PER_CRACK * length + _PER_SIGN * (signs - runs.soft)
+    signs = (extreme | flat) + abrupt + np.maximum(2 * feature, 4 * (chevron | mitred))
+    width = length + _PER_SIGN * (signs - runs.soft)
     width *= extreme | flat | chevron | (abrupt > 0) & (runs.sense == 0) | (length >= LONG)
+    width[flank] = _ALWAYS
     # The curve must be free to ease into a step, except on a short run's middle cracks.
     easing = np.minimum(EASING, (length - 1.5) / 2)
     eases = np.array([runs.after_step, runs.before_step]) & ~corners[ends] & ~stem

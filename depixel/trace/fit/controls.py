@@ -14,7 +14,7 @@ CLEARANCE = 0.028
 # The largest turn, in radians, that pushes a control point out: enough for a round line end.
 _MOST_TURN = 2
 # A circle through a pixel's sides has only π/4 of its area, so right angles go out this much more.
-_FULLNESS = 0.13
+_FULLNESS = 0.12
 
 
 def control_points(

@@ -11,20 +11,20 @@ from depixel.trace.fit.runs import ARM, LONG, Runs
 from depixel.trace.splines import Splines
 
 # The cost of a corner where two lines meet. What is known of the meeting takes off from it:
-_COST = 6.0
+_COST = 6.3
 # the arms' length, as a logarithm, since short lines meet by chance on any curve;
 _PER_ARM = 4.5
 # how badly a circle fits round the vertex, as its worst t beyond ½, up to plain failure;
 _PER_MISFIT = 12
 _WORST_T = 0.85
 # the turn, as a logarithm and up to a right angle, since a slight bend is more likely a curve;
-_PER_TURN = 3.5
+_PER_TURN = 5.0
 # each arm that leads to a corner, since a polygon's edge has two and a false corner stands alone.
 _PER_NEIGHBOUR = 4.0
-# This is added for each pixel by which the lines meet where the vertex cannot go.
-_PER_MISS = 4.5
-# Among vertices that compete for one corner, the weight of a bad fit against that of distance.
-_RIVALRY = 2
+# This is added for each pixel by which the lines meet off a run: that is a rounded box's corner.
+_PER_MISS = 9.0
+# Among vertices that compete for one corner, so is this for each pixel to where their lines meet.
+_PER_DISTANCE = 5.0
 
 
 def corner_costs(splines: Splines, faces: Faces, runs: Runs, evidence: Evidence) -> Floats:
@@ -37,8 +37,9 @@ def corner_costs(splines: Splines, faces: Faces, runs: Runs, evidence: Evidence)
     cost = np.where(drawn, -np.inf, np.inf)
 
     meetings = find_meetings(splines, faces, runs, drawn, evidence)
-    best = _best_nearby(splines, meetings, drawn)
-    cost[meetings.vertices[best]] = _own_costs(meetings)[best]
+    own = _own_costs(meetings)
+    own[~_best_nearby(splines, meetings, own, drawn)] = np.inf
+    cost[meetings.vertices] = own
     cost[meetings.vertices] -= _PER_NEIGHBOUR * _neighbours(splines, meetings, cost < 0)
     cost[meetings.vertices] = _shared_across(splines, runs, cost, meetings.vertices)
 
@@ -59,11 +60,11 @@ def _own_costs(meetings: Meetings) -> Floats:
     return cost
 
 
-def _best_nearby(splines: Splines, meetings: Meetings, drawn: Mask) -> Mask:
-    """Lines meet at several vertices round one corner. The one that they fit best stands for it,
+def _best_nearby(splines: Splines, meetings: Meetings, cost: Floats, drawn: Mask) -> Mask:
+    """Lines meet at several vertices round one corner. The cheapest and nearest stands for it,
     or the two, a hair apart, at a symmetric tip."""
     rank = np.where(drawn, -np.inf, np.inf)
-    rank[meetings.vertices] = meetings.distance + _RIVALRY * (meetings.miss + meetings.rms)
+    rank[meetings.vertices] = cost + _PER_DISTANCE * meetings.distance
     best: Mask = (rank < _least_nearby(splines, rank) + 1e-6)[meetings.vertices]
     return best
 
@@ -111,7 +112,8 @@ def _on_diagonals(splines: Splines, runs: Runs) -> Mask:
     before, length = splines.before, runs.length
     behind, ahead = runs.diagonals
     tip = (runs.sense > 0) & ~runs.soft
-    narrow = tip & (length == 1) & (np.minimum(behind, ahead) > ARM)
+    # On a large figure, short diagonals at a tip are more often an ellipse's.
+    narrow = tip & (length == 1) & (np.minimum(behind, ahead) > np.where(runs.small, ARM, 2 * ARM))
     wide = (
         tip & (length == 2) & (np.minimum(behind, ahead) >= LONG) & (runs.turn == 0) & tip[before]
     )

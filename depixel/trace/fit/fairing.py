@@ -17,7 +17,7 @@ from depixel.trace.splines import Splines
 _ROUNDS = 2
 _STEP = 0.45  # the share of the way that a round moves a point; from ½ on it oscillates
 # The share of the way back to its target that a round takes a point that nothing holds.
-_LEAST_HOLD = 0.07
+_LEAST_HOLD = 0.04
 # A bend much tighter than this curvature is a feature: it neither spreads nor is smoothed away.
 _FEATURE_CURVATURE = 0.7
 # Kept from the pixel centres, so that every pixel shows.

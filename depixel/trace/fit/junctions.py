@@ -37,16 +37,20 @@ def seat(splines: Splines, faces: Faces, wished: Points, corners: Mask, pinned: 
     side = np.sign(cross(knot[hosts] - knot[before], knot[gates] - knot[before]))
     host_spans = knot[before], control[hosts], knot[hosts]
     heading = unit(wished[ends] - wished[inward])
-    at_turn = (faces.entry != faces.exit)[hosts]
+    vertices = np.diff(splines.starts).repeat(np.diff(splines.starts))[inward]
+    # A lone crack has no direction of its own. It cuts across a thin band, and does so squarely.
+    lone = (vertices == 2) & (faces.exit[gates] != 0)
+    through = np.where(lone, faces.middles[gates], wished[ends])
+    along = np.where(lone, 1j * unit(knot[hosts] - knot[before]), heading)
+    at_turn = (faces.entry != faces.exit)[hosts] & ~lone
     share = np.full(len(control), 0.5)
-    share[hosts] = _seats(*host_spans, hosts, wished[ends], heading, at_turn)
+    share[hosts] = _seats(*host_spans, hosts, through, along, at_turn)
 
     # Drawing a short spline's ends to their hosts would squeeze the pixel that it bounds, so its
     # middle gives way the other way.
     seats, _ = _on_span(*host_spans, share[hosts])
     give = -0.5j * heading * cross(heading, seats - wished[ends])
-    vertices = np.diff(splines.starts)
-    short = (vertices <= ARM + 1).repeat(vertices)[inward] & ~sharp[inward]
+    short = (vertices <= ARM + 1) & ~sharp[inward]
     moved = inward[short]
     np.add.at(control, moved, give[short])
     control[moved] = faces.of(moved).confine(control[moved], CLEARANCE)

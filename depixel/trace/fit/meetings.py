@@ -29,12 +29,10 @@ class Meetings:
     arms: Floats
     """The geometric mean of their lengths."""
     turn: Floats
-    rms: Floats
-    """The sum of the two lines' RMS t."""
     distance: Floats
     """How far from the vertex they meet."""
     miss: Floats
-    """How far that is outside the vertex's face, plus how far off an arm that is a run."""
+    """How far that is off an arm that is a run."""
     circle_t: Floats
     """The largest |t| of the best circle round the vertex."""
 
@@ -61,7 +59,7 @@ def find_meetings(
     vertices, at, back, ahead = (each[likely] for each in (vertices, at, back, ahead))
 
     half = np.maximum(np.rint(_CIRCLE_SHARE * np.minimum(back, ahead)), ARM).astype(np.intp)
-    points, headings, rms, circle_t = _fits(
+    points, headings, circle_t = _fits(
         chains, np.array([at - back, at, at - half]), np.array([back, ahead, 2 * half])
     )
     arriving, leaving = headings[1, 0], headings[0, 1]
@@ -77,25 +75,24 @@ def find_meetings(
         reach=np.array([back, ahead]),
         arms=np.sqrt(shorter * longer)[likely],
         turn=np.abs(np.angle(leaving * arriving.conj())),
-        rms=rms[0] + rms[1],
         distance=np.abs(meeting - faces.lattice[vertices]),
-        miss=np.abs(meeting - faces.of(vertices).confine(meeting, 0)) + off_run.max(axis=0),
+        miss=off_run.max(axis=0),
         circle_t=circle_t[2],
     )
 
 
-def _fits(chains: Chains, first: Indices, widths: Indices) -> tuple[Points, Points, Floats, Floats]:
-    """Of each window's line: its points and headings at the (first, last) crack, and its RMS t.
+def _fits(chains: Chains, first: Indices, widths: Indices) -> tuple[Points, Points, Floats]:
+    """Of each window's line: its points and headings at the (first, last) crack.
     Then the circle's worst |t|."""
     example, kind = chains.kinds(first.ravel(), widths.ravel())
     parts = []
     for starts, arcs in chains.fit(first.ravel()[example], widths.ravel()[example]):
         ends = LINE, np.array([starts[:-1], starts[1:] - 1])
-        parts.append((arcs.distance[ends], arcs.heading[ends], arcs.rms[LINE], arcs.worst[CIRCLE]))
-    distance, heading, rms, circle_t = (
+        parts.append((arcs.distance[ends], arcs.heading[ends], arcs.worst[CIRCLE]))
+    distance, heading, circle_t = (
         np.concatenate(part, axis=-1)[..., kind.reshape(first.shape)]
         for part in zip(*parts, strict=True)
     )
     heading = heading * chains.steps[first]
     points = chains.points[np.array([first, first + widths - 1])]
-    return points + 1j * heading * distance, heading, rms, circle_t
+    return points + 1j * heading * distance, heading, circle_t
