@@ -85,7 +85,7 @@ def test_an_ellipse_has_none(seed):
     assert len(corners_of(spans_of(sampled(inside, 34)))) == 0
 
 
-@pytest.mark.parametrize("degrees", [8, 19, 31, 40])
+@pytest.mark.parametrize("degrees", [3, 8, 13, 25, 31, 40])
 def test_an_outline_is_sharp_on_both_sides_or_on_neither(degrees):
     solid = polygon(12.3 + 11.8j + 10 * np.exp(1j * np.radians(degrees + 72 * np.arange(5))), 24)
     core = solid & np.all([np.roll(solid, by, axis) for by in (1, -1) for axis in (0, 1)], axis=0)

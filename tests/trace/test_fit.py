@@ -12,11 +12,11 @@ from support.tracing import (
     boundaries,
     corners_of,
     distances,
-    gap,
     ink,
     points_on,
     sampled,
     spans_of,
+    stages,
     trace,
 )
 
@@ -96,11 +96,12 @@ def test_less_smoothness_stays_closer_to_the_pixels():
     assert distance(0) < distance(0.5) < distance(1)
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(60))
 def test_a_mirrored_picture_gives_the_mirrored_curves(seed):
-    pixels = np.random.default_rng(seed).choice(draw("#.r")[0], (7, 8)).repeat(2, axis=0)
-    straight, mirrored = (trace(p, Options(), "extend").spans for p in (pixels, pixels[:, ::-1]))
-    assert gap(straight, pixels.shape[1] - mirrored.conj()) < 0.04
+    pixels, border = random_picture(seed, largest=14), ("clear", "extend")[seed % 2]
+    straight, mirrored = (stages(p, border, "fit").curves for p in (pixels, pixels[:, ::-1]))
+    apart = abs(straight.middle[:, None] - (pixels.shape[1] - mirrored.middle.conj()))
+    assert apart.min(axis=1, initial=1).max(initial=0) < 1e-6
 
 
 def test_the_middle_arm_of_a_small_e_keeps_its_thickness():

@@ -87,12 +87,12 @@ def _seats(
     """Where along its host's span, from 0 to 1, each guest's own line meets it.
 
     This is least squares over each host's guests, with the span taken as straight. Where the
-    host turns, the middle counts as one more guest, or the pixel in the fork would stay square.
+    host turns, the middle counts as much as a guest, or the pixel in the fork would stay square.
     """
     middles, _ = _on_span(start, control, end, np.array(0.5))
     miss, rate = cross(headings, ends - middles), cross(headings, end - start)
-    pull, firmness = (np.bincount(hosts, rate * each)[hosts] for each in (miss, rate))
-    seats: Floats = 0.5 + np.clip(pull / (firmness + at_turn + 1e-3), -_MOST_SLIDE, _MOST_SLIDE)
+    pull, firmness = (np.bincount(hosts, each)[hosts] for each in (rate * miss, rate**2 + at_turn))
+    seats: Floats = 0.5 + np.clip(pull / (firmness + 1e-3), -_MOST_SLIDE, _MOST_SLIDE)
     return seats
 
 
