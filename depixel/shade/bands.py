@@ -53,9 +53,14 @@ def bands(field: Field, colours: Floats, patches: Patches, steps: Steps) -> Iter
     whole patches at a time, since they take much memory on the way.
     """
     patch = patches.of_regions[field.regions]
-    inside = np.flatnonzero(patch >= 0)
-    inside = inside[np.argsort(patch[inside], kind="stable")]
     corner = field.places.min(axis=0) - ZOOM
+    tinted = (patch >= 0) & (np.abs(colours - patches.bases.astype(np.float32)[patch]) > 0.5).any(
+        axis=1
+    )
+    inside = np.flatnonzero((patch >= 0) & _near((field.places - corner) // ZOOM, tinted))
+    if not len(inside):
+        return
+    inside = inside[np.argsort(patch[inside], kind="stable")]
     for lists, items, _ in batches(starts_of(np.bincount(patch[inside]))):
         own = inside[items]
         x, y = (field.places[own] - corner).astype(np.int64).T
@@ -76,6 +81,16 @@ class _Samples:
     """Whether each is inside its patch."""
     beside: Indices
     """(samples, 4): the sample at each heading, or -1."""
+
+
+def _near(pixels: Indices, chosen: Mask) -> Mask:
+    """The samples that are in or next to the pixel (x, y) of a chosen one."""
+    grid = np.zeros(pixels.max(axis=0) + 2, bool)
+    grid[*pixels[chosen].T] = True
+    for axis in 0, 1:
+        grid = grid | np.roll(grid, 1, axis) | np.roll(grid, -1, axis)
+    near: Mask = grid[*pixels.T]
+    return near
 
 
 def _beside(keys: Indices) -> Indices:

@@ -19,7 +19,7 @@ _DETAIL, _BAND = 0.5, 1.5
 # The limits of the reach, in pixels. Translucency is nearly always a blur, with no detail to keep.
 _NARROWEST, _NARROWEST_TRANSLUCENT, _WIDEST = 0.15, 0.45, 4.0
 # The blend is narrowed round a pixel whose centre would change by more levels than this.
-_DRIFT = 28
+_DRIFT = 24
 
 REACH = round(4 * _WIDEST)
 """Nothing visible arrives from more pixels away than this."""

@@ -6,14 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from depixel.arrays import components
-from depixel.kinds import Indices, Mask
+from depixel.kinds import Floats, Indices, Mask
 from depixel.scene import Scene
 from depixel.shade.bands import Bands, bands
-from depixel.shade.patches import Patches, numbered, parted
+from depixel.shade.patches import Patches, means, numbered, parted
 from depixel.shade.samples import Field
 
 # Renderers round after each layer, and with finer steps than this the errors would add up.
 _STEPS = 5, 10
+
+# A veil has one colour if that is nowhere more than this many levels out.
+_PLAIN = 6
 
 
 def veils(scene: Scene, field: Field, translucent: Mask) -> Patches:
@@ -27,6 +30,19 @@ def veils(scene: Scene, field: Field, translucent: Mask) -> Patches:
     least = np.full(veil.max() + 2, 255.0)
     np.minimum.at(least, veil[field.regions], field.colours[:, 3])
     return Patches(veil, least[:-1, None].round(), np.ones((len(least) - 1, 1)))
+
+
+def tints(field: Field, found: Patches) -> tuple[Floats, Mask]:
+    """Each veil's mean colour, and whether that would be a visibly wrong colour for part of it."""
+    veil = found.of_regions[field.regions]
+    colours, alphas, veil = (
+        field.colours[veil >= 0, :3],
+        field.colours[veil >= 0, 3],
+        veil[veil >= 0],
+    )
+    middle = means(veil, colours, alphas + 1e-3)
+    wrong = np.abs(colours - middle[veil]).max(axis=1) * alphas > 255 * _PLAIN
+    return middle, np.bincount(veil, wrong) > 0
 
 
 def layers(field: Field, found: Patches) -> Iterator[Bands]:

@@ -1,21 +1,21 @@
 """Smooth shading in plain SVG: bands of flat colour, clipped to the regions that they shade."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from depixel.arrays import owners, starts_of
-from depixel.kinds import Mask
+from depixel.kinds import Indices, Mask
 from depixel.scene import DECIMALS, Scene
 from depixel.scene.outlines import Outlines, outlines, underlapping
 from depixel.shade.bands import Bands, Steps, bands
 from depixel.shade.paper import paper_field
-from depixel.shade.patches import Patches, means, patches
+from depixel.shade.patches import Patches, patches
 from depixel.shade.samples import Field
 from depixel.shade.smooth import smooth_field
-from depixel.shade.veils import layers, veils
+from depixel.shade.veils import layers, tints, veils
 from depixel.svg.flat import fill
 from depixel.svg.paths import number, path_data
 
@@ -27,11 +27,15 @@ _SHRINK = f'transform="scale({number(1 / _SCALE)})"'
 # though it rounds to 255, has them paint the group first and clip it once.
 _GROUP = f'<g inkscape:label="Bands" {_SHRINK} opacity=".9999">'
 
+# Inkscape 1.2 follows no plain href.
+_XLINK = ' xmlns:xlink="http://www.w3.org/1999/xlink"'
+
 # The paper's blur has no slopes steep enough to hide a larger step.
 _STEPS = {"smooth": (2, 8), "paper": (2, 2)}
 
-# A translucent area is painted in one colour if that is nowhere more than this many levels out.
-_PLAIN = 6
+# A translucent area of many colours is drawn once for each band of alpha. If that comes to more
+# samples than this it stays flat, since renderers would take minutes or refuse the file.
+_MOST_COPIED = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -56,14 +60,16 @@ def shading(scene: Scene, method: str) -> Shading:
     shaded = np.bincount(field.regions, minlength=len(alpha)) > 0
     opaque, translucent = shaded & (alpha == 255), shaded & (alpha < 255)
     ids = _Definitions()
-    above, beneath = [], []
+    above, beneath, repainted = "", "", translucent
     if opaque.any():
         found = patches(scene, field, np.where(opaque, scene.areas, -1))
         rings = outlines(scene, found.of_regions)
-        above = [*_painted(field, found, rings, _STEPS[method], ids).values()]
+        above = "\n".join(_painted(field, found, rings, _STEPS[method], ids).values())
     if translucent.any():
-        beneath = [*_veiled(scene, field, translucent, ids)]
-    return Shading(ids, "\n".join(beneath), "\n".join(above), translucent)
+        found = veils(scene, field, translucent)
+        drawn = _veiled(scene, field, found, ids)
+        beneath, repainted = "\n".join(drawn.values()), np.isin(found.of_regions, list(drawn))
+    return Shading(ids, beneath, above, repainted)
 
 
 class _Definitions(dict[str, str]):
@@ -94,44 +100,56 @@ def _painted(
     return groups
 
 
-def _veiled(scene: Scene, field: Field, translucent: Mask, ids: _Definitions) -> Iterator[str]:
-    """Each translucent area, as layers of opacity.
+def _veiled(scene: Scene, field: Field, found: Patches, ids: _Definitions) -> dict[int, str]:
+    """Each translucent area that is within the limit, as layers of opacity.
 
     A layer is a plain path if the area has one colour. Otherwise it is a copy of the area's opaque
     painting, clipped to that path.
     """
-    found = veils(scene, field, translucent)
-    count, veil = len(found.bases), found.of_regions
-    own = field.colours[veil[field.regions] >= 0]
-    group, weights = veil[field.regions[veil[field.regions] >= 0]], own[:, 3] + 1e-3
-    tints = means(group, own[:, :3], weights)
-    varied = np.zeros(count + 1, bool)
-    varied[group[np.abs(own[:, :3] - tints[group]).max(axis=1) * weights > 255 * _PLAIN]] = True
-    paintings: list[list[str]] = [[] for _ in range(count)]
-    opaque = scene.colours[:, 3] == 255
-    if varied.any():
-        parts = patches(scene, field, np.where(varied[veil], veil, -1))
-        rings = underlapping(scene, parts.of_regions, opaque, in_order=True)
-        owner = dict(zip(parts.of_regions.tolist(), veil.tolist(), strict=True))
-        for patch, markup in _painted(field, parts, rings, _STEPS["smooth"], ids).items():
-            paintings[owner[patch]].append(markup)
+    veil, opaque = found.of_regions, scene.colours[:, 3] == 255
     rings = underlapping(scene, veil, opaque)
-    contents = _paths(found, _boxes(rings, count), layers(field, found))
+    contents = _paths(found, _boxes(rings, len(found.bases)), layers(field, found))
+    colours, varied = tints(field, found)
+    copied = np.bincount(veil[field.regions] + 1)[1:] * [len(each) - 1 for each in contents]
+    wanted = np.append(varied & (copied <= _MOST_COPIED), False)
+    paintings = (
+        _paintings(scene, field, np.where(wanted[veil], veil, -1), ids) if wanted.any() else {}
+    )
+    groups = {}
     for index, data in path_data(rings, relative=True).items():
-        shown = [(alpha, band) for (alpha,), band in contents[index] if alpha]
-        yield f'<g inkscape:label="Veil" {ids.clip(data)}>'
-        if varied[index]:
+        # Cairo rounds an opacity down, and others to the nearest level.
+        shown = [(number(min((a + 0.3) / 255, 1), 3), band) for (a,), band in contents[index] if a]
+        if index in paintings:
             name = ids.add("g", "\n".join(paintings[index]), ' inkscape:label="Colours"')
-            copy = f'<use href="#{name}"/>'
-            for alpha, band in shown:
-                clip, opacity = ids.clip(band, _SHRINK + " "), number(alpha / 255, 3)
-                yield f'<g inkscape:label="Band" {clip} opacity="{opacity}">{copy}</g>'
+            lines = [
+                f'<g inkscape:label="Band" {ids.clip(band, _SHRINK + " ")} opacity="{opacity}">'
+                f'<use xlink:href="#{name}"/></g>'
+                for opacity, band in shown
+            ]
+        elif varied[index]:
+            continue
         else:
-            tint = tints[index].round().clip(0, 255).astype(int).tolist()
-            yield _GROUP
-            yield from (f'<path {fill((*tint, alpha))} d="{band}"/>' for alpha, band in shown)
-            yield "</g>"
-        yield "</g>"
+            tint = fill((*colours[index].round().astype(int).tolist(), 255))
+            paths = (
+                f'<path {tint} fill-opacity="{opacity}" d="{band}"/>' for opacity, band in shown
+            )
+            lines = [_GROUP, *paths, "</g>"]
+        start = f'<g inkscape:label="Veil" {ids.clip(data)}{_XLINK * (index in paintings)}>'
+        groups[index] = "\n".join([start, *lines, "</g>"])
+    return groups
+
+
+def _paintings(
+    scene: Scene, field: Field, veil: Indices, ids: _Definitions
+) -> dict[int, list[str]]:
+    """The patches of each veil, painted as if opaque. Each runs on beneath the later ones."""
+    found = patches(scene, field, veil)
+    rings = underlapping(scene, found.of_regions, scene.colours[:, 3] == 255, in_order=True)
+    owner = dict(zip(found.of_regions.tolist(), veil.tolist(), strict=True))
+    paintings: dict[int, list[str]] = {}
+    for patch, markup in _painted(field, found, rings, _STEPS["smooth"], ids).items():
+        paintings.setdefault(owner[patch], []).append(markup)
+    return paintings
 
 
 def _boxes(rings: Outlines, count: int) -> list[str]:

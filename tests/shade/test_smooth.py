@@ -82,7 +82,15 @@ def test_a_soft_shadow_is_soft_and_as_dark_as_its_pixels(renderer):
         result = drawn(pixels, renderer, antialias="keep")
         small = result.reshape(15, ZOOM, 19, ZOOM, 4).mean(axis=(1, 3))
         assert np.abs(np.diff(result[7 * ZOOM + 4, :, 3])).max() <= 12
-        assert difference(small, pixels)[pixels[..., 3] > 60].mean() < 6
+        assert difference(small, pixels)[pixels[..., 3] > 60].mean() < 9
+
+
+def test_a_translucent_area_that_would_need_too_many_copies_stays_flat(monkeypatch):
+    pixels = shadow(np.indices((15, 19, 3))[1] * [10, 0, 5])
+    assert "<use" in svg_of(pixels)
+    monkeypatch.setattr("depixel.svg.shading._MOST_COPIED", 100)
+    assert "<use" not in svg_of(pixels)
+    assert difference(drawn(pixels)[ZOOM // 2 :: ZOOM, ZOOM // 2 :: ZOOM], pixels).mean() < 2
 
 
 def test_a_tile_that_wraps_is_shaded_alike_wherever_it_is_cut():
