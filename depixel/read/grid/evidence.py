@@ -26,8 +26,8 @@ set dithered or boxy art apart from a chequer."""
 _STAIRS_PER_MISFIT = 150
 """The worse the lines fit, the more of a drawing they have to bring out."""
 
-_NOISE, _BLURRED = 0.025, 0.1
-"""Misfits: what grain or JPEG accounts for, and what a soft painting has with a smooth filter."""
+_NOISE, _LOOSE = 0.025, 0.1
+"""Misfits: what grain or JPEG explains, and what a smooth filter or oblong pixels get by chance."""
 
 _CLEAR_EDGE, _CLEAR_CORNER = 32, 128
 """Levels that grain does not reach: in the sum of the channels, at an edge and at a corner."""
@@ -68,9 +68,11 @@ def _weigh_inexact(sides: tuple[Side, Side], x: Fit, y: Fit) -> Verdict:
     fine, free = pitch < LEAST_DRIFTING - SLACK, x.axis.spread or y.axis.spread or not square
     if min(x.axis.count, y.axis.count) < LEAST_COUNT or (fine and free):
         return "no"
-    if (smooth and misfit > _BLURRED) or min(map(_count_lines, sides, (x, y))) < LEAST_CUTS:
+    if (misfit > _LOOSE and (smooth or not square)) or min(
+        map(_count_lines, sides, (x, y))
+    ) < LEAST_CUTS:
         return "no"
-    needed = _STAIRS + int(misfit * _STAIRS_PER_MISFIT * (1 + 20 / pitch if free else 1))
+    needed = _STAIRS + int(misfit * _STAIRS_PER_MISFIT * (1 + 12 / pitch if free else 1))
     needed *= 3 if fine and not smooth else 1
     art = sampling.solved(sides[0].frames, x, y)
     stairs, _, kinds = _measure(art, _CLEAR_EDGE)
