@@ -16,8 +16,8 @@ Verdict = Literal["sure", "likely", "no"]
 LEAST_CUTS = 6
 """With fewer edges along a side, a picture is a box, a cross or an arrow, at its own size."""
 
-_BITS = 10
-"""One native picture in 2¹⁰ would have its cuts on such lines by chance."""
+_BITS = 8
+"""One native picture in 2⁸ would have its cuts on such lines by chance."""
 
 _STAIRS, _KINDS = 4, 7
 """Steps in outlines that set a drawing apart from boxes, or else different rows and columns that
@@ -53,10 +53,11 @@ def _weigh_exact(sides: tuple[Side, Side], x: Fit, y: Fit) -> Verdict:
     art = sampling.picked(sides[0].frames, x, y)
     stairs, straight, kinds = _measure(art, _CLEAR_EDGE * one_sided)
     # Stripes, and isometric or hexagonal tiles, have only straight slopes.
-    curved = stairs >= _STAIRS and 2 * straight < stairs
-    if bits < _BITS:
+    slanted = straight > 0.65 * stairs
+    varied = kinds >= _KINDS and min(art.shape[1:3]) >= LEAST_COUNT
+    if bits < _BITS or (one_sided and slanted):
         return "no"
-    if curved or (kinds >= _KINDS and not one_sided and min(art.shape[1:3]) >= LEAST_COUNT):
+    if (varied and not one_sided) or (stairs >= _STAIRS and not slanted):
         return "sure"
     return "likely" if x.is_whole and x.axis.pitch == y.axis.pitch else "no"
 

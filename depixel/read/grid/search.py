@@ -40,7 +40,7 @@ _STIFFNESS = 4
 _POOR = 0.35
 """A misfit that rules lines out. Native scenes measure about 1."""
 
-_OBLONG = 10
+_OBLONG = 8
 """The cuts that it takes to prefer pixels twice as wide as high to square ones."""
 
 _PLAINER = 1.15
