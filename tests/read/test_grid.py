@@ -10,6 +10,7 @@ from depixel.errors import InputError
 from depixel.options import Options
 from depixel.read.colours import count_colours
 from depixel.read.grid import recover
+from depixel.read.grid.blemishes import without_scanlines
 from depixel.scene import Page
 from support.image_files import animated, enlarged, load, saved, sprite, still
 from support.sprites import DATA, draw, needs_data, random_picture
@@ -406,3 +407,9 @@ def test_native_tiles_with_gradients_are_left_alone():
     tiles[:32, 32:96], tiles[96:, 32:96], tiles[32:64, 32:64] = ramp, ramp[::-1], 136
     tiles[32:96, :32], tiles[32:96, 96:], tiles[:32, 96:] = ramp[:, None], ramp[::-1, None], 0
     assert load(tiles).notes == ()
+
+
+def test_a_bright_frame_round_a_dark_box_is_no_scanline():
+    box = np.tile(draw("#"), (1, 22, 40, 1))
+    box[..., :3], box[:, 1, :, :3] = 5, 200
+    assert np.array_equal(without_scanlines(box), box)

@@ -38,8 +38,10 @@ def without_scanlines(frames: Pixels) -> Pixels:
     light = frames[len(frames) // 2, :, :: width // 64 + 1, :3].reshape(height, -1).astype(float)
     rows = light.sum(axis=1)
     for period in range(2, min(8, height // 8) + 1):
-        means = rows[: height - height % period].reshape(-1, period).sum(axis=0)
-        if means.min() >= _DIM * means.max():
+        groups = rows[: height - height % period].reshape(-1, period)
+        means, lit = groups.sum(axis=0), groups[groups.any(axis=1)]
+        # Most groups must be dimmed alike, or a bright frame would pass for a scanline.
+        if 2 * np.count_nonzero(lit[:, means.argmin()] < _DIM * lit[:, means.argmax()]) <= len(lit):
             continue
         phases, residues, sources = np.arange(height) % period, [], []
         for before in range(period):
