@@ -99,10 +99,20 @@ def shading(sprites: Sprites, rounds: int) -> None:
         _compare(f"Shading, pixels to {kind}, {_name(SCREEN)}", tasks, rounds)
 
 
+def cells(sprites: Sprites, rounds: int) -> None:
+    file = png(tiled(sprites, SCREEN))
+    tasks = {
+        "whole": [partial(work.to_svg, file)],
+        "by cells of 16×16": [partial(work.sheet_to_svg, file, (16, 16))],
+    }
+    _compare(f"A sheet, pixels to SVG, {_name(SCREEN)}", tasks, rounds)
+
+
 PARTS: dict[str, Callable[[Sprites, int], None]] = {
     "sprites": each_sprite,
     "screen": screen,
     "map": large_map,
+    "cells": cells,
     "scaling": scaling,
     "startup": startup,
     "raster": raster,

@@ -24,6 +24,11 @@ def to_svg(png: bytes, shading: "Shading" = "flat") -> str:
         return depixel.to_svg(depixel.vectorize(png), shading=shading)
 
 
+def sheet_to_svg(png: bytes, cells: tuple[int, int]) -> str:
+    with warnings.catch_warnings(action="ignore"):
+        return depixel.to_svg(depixel.vectorize(png, cells=cells))
+
+
 def to_png(png: bytes, shading: "Shading") -> None:
     depixel.convert(png, io.BytesIO(), format="png", shading=shading)
 

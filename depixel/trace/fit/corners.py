@@ -41,7 +41,8 @@ def corner_costs(splines: Splines, faces: Faces, runs: Runs, evidence: Evidence)
     own[~_best_nearby(splines, meetings, own, drawn)] = np.inf
     cost[meetings.vertices] = own
     cost[meetings.vertices] -= _PER_NEIGHBOUR * _neighbours(splines, meetings, cost < 0)
-    cost[meetings.vertices] = _shared_across(splines, runs, cost, meetings.vertices)
+    weighed = np.flatnonzero(np.isfinite(cost))
+    cost[weighed] = _shared_across(splines, runs, cost, weighed)
 
     cost[_inside_corner(faces, runs, cost < 0)] = -np.inf
     cost[evidence.corner < 0] = np.inf

@@ -63,7 +63,7 @@ class Runs:
 
 def find_runs(cells: Cells, splines: Splines, faces: Faces) -> Runs:
     before, after = splines.before, splines.after
-    turn = cross(faces.entry, faces.exit).astype(np.intp)
+    turn = cross(faces.entry, faces.exit).astype(np.int8)
     is_end = (faces.entry != faces.exit) | (faces.exit == 0)
     index = np.arange(len(turn))
     first = _follow(np.where(is_end, index, before))
