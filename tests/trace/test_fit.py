@@ -160,6 +160,11 @@ def test_a_letter_s_stems_end_square():
     assert len(corners_of(spans)) == len(spans) == 12
 
 
+def test_a_d_is_not_an_o():
+    spans = spans_of(ink("#####_ ##__## ##__## ##__## ##__## #####_"))
+    assert distances([0, 6j, 1, 1 + 6j], spans).max() < 0.02
+
+
 def test_a_small_blob_is_no_letter():
     assert len(corners_of(spans_of(ink("###_ #### #### _##_")))) == 0
 
@@ -171,7 +176,7 @@ def test_a_serif_is_square_to_its_stem():
 
 def test_a_chevron_is_not_a_crescent():
     spans = spans_of(ink("__### _###_ ###__ ###__ _###_ __###"))
-    assert distances([0.5 + 2j, 1 + 1.5j, 1.5 + 1j], spans).max() < 0.13
+    assert distances([0.5 + 2j, 1 + 1.5j, 1.5 + 1j], spans).max() < 0.06
 
 
 def test_a_small_ring_is_round_inside():

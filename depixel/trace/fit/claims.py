@@ -16,7 +16,7 @@ from depixel.trace.fit.runs import ARM, EASING, LONG, Runs
 from depixel.trace.splines import Splines
 
 # A run claims its own length, and this much more for each sign that it is meant: that it is an
-# extreme or flat, that an end of it has no step to ease it, or that it is part of a small feature.
+# extreme or flat, that an end of it has no step to ease it, or that it is a tooth or in a mitre.
 _PER_SIGN = 2.5
 _ALWAYS = 1000  # wider than any fit
 
@@ -46,12 +46,11 @@ def find_claims(
     flat = box_sides(splines, runs, corners) | flank | stem | mitred | hinted
 
     abrupt = (1 * ~runs.after_step + ~runs.before_step) * (length > 1)
-    # Small features are so short that some circle takes in most of them.
-    feature = extreme & (length == 1) | runs.letter & flat
-    signs = (extreme | flat) + abrupt + np.maximum(2 * feature, 4 * (chevron | mitred))
+    # A tooth is so short that some circle takes it in, and a mitre so blunt.
+    signs = (extreme | flat) + abrupt + 2 * (extreme & (length == 1)) + 4 * mitred
     width = length + _PER_SIGN * (signs - runs.soft)
-    width *= extreme | flat | chevron | (abrupt > 0) & (runs.sense == 0) | (length >= LONG)
-    width[flank] = _ALWAYS
+    width *= extreme | flat | (abrupt > 0) & (runs.sense == 0) | (length >= LONG)
+    width[flank | chevron | runs.letter & flat] = _ALWAYS
     # The curve must be free to ease into a step, except on a short run's middle cracks.
     easing = np.minimum(EASING, (length - 1.5) / 2)
     eases = np.array([runs.after_step, runs.before_step]) & ~corners[ends] & ~stem

@@ -12,7 +12,7 @@ from depixel.trace.splines import Splines
 def box_sides(splines: Splines, runs: Runs, corners: Mask) -> Mask:
     """Runs that end in a square elbow, the sides of a bar, and jogs between two elbows."""
     shorter, longer = runs.arms
-    square = (shorter > 1) & (shorter + longer > 2 * ARM) | (longer > 0) & corners
+    square = (shorter > 1) & (shorter + longer >= 2 * ARM) | (longer > 0) & corners
     # Beside a straight gap one pixel wide, as between keys, even a 2×2 square is square.
     straight = runs.elbow[runs.first] | runs.elbow[runs.last] | (runs.length >= 2 * ARM)
     by_gap = np.logical_or(*(runs.partner >= 0) & straight[runs.partner])

@@ -56,14 +56,14 @@ class Runs:
     small: Mask
     """Whether its spline is a small loop."""
     letter: Mask
-    """Whether that is a letter or an icon: between just two colours, and not a convex blob."""
+    """Whether that is a letter or an icon: between just two colours, and not a round blob."""
     partner: Indices
     """(2, vertices): the parallel crack one pixel to its right, and to its left, or -1."""
 
 
 def find_runs(cells: Cells, splines: Splines, faces: Faces) -> Runs:
     before, after = splines.before, splines.after
-    turn = cross(faces.entry, faces.exit).astype(np.int8)
+    turn = cross(faces.entry, faces.exit).astype(np.intp)
     is_end = (faces.entry != faces.exit) | (faces.exit == 0)
     index = np.arange(len(turn))
     first = _follow(np.where(is_end, index, before))
@@ -86,7 +86,8 @@ def find_runs(cells: Cells, splines: Splines, faces: Faces) -> Runs:
     partner = _partners(cells, splines, faces)
     junction = np.bincount(cells.tail)[splines.node] > 2
     pinched = (faces.side != 0) & ~junction
-    small, letter = _small_loops(splines, faces, junction, turn[first] * (sense > 0))
+    angular = elbow & (np.minimum(length[before], length) > ARM) & ~pinched
+    small, letter = _small_loops(splines, faces, junction, turn[first] * (sense > 0), angular)
     letter &= ~soft
     return Runs(
         turn=turn,
@@ -109,9 +110,10 @@ def find_runs(cells: Cells, splines: Splines, faces: Faces) -> Runs:
 
 
 def _small_loops(
-    splines: Splines, faces: Faces, junction: Mask, extreme: Indices
+    splines: Splines, faces: Faces, junction: Mask, extreme: Indices, angular: Mask
 ) -> tuple[Mask, Mask]:
-    """`Runs.small` and `Runs.letter`. `extreme` is the way that each extreme turns, else 0."""
+    """`Runs.small` and `Runs.letter`. `extreme` is the way that each extreme turns, else 0, and
+    `angular` marks elbows that no blob has."""
     first, sizes = splines.starts[:-1], np.diff(splines.starts)
 
     def spread(values: Array) -> Array:
@@ -120,7 +122,8 @@ def _small_loops(
 
     size = np.minimum(spread(faces.lattice.real), spread(faces.lattice.imag))
     small = splines.closed & (size <= _SMALL)
-    letter = small & (spread(extreme) == 2) & ~np.logical_or.reduceat(junction, first)
+    no_blob = (spread(extreme) == 2) | np.logical_or.reduceat(angular, first)
+    letter = small & no_blob & ~np.logical_or.reduceat(junction, first)
     return small.repeat(sizes), letter.repeat(sizes)
 
 
