@@ -3,6 +3,10 @@
 import numpy as np
 import pytest
 
+from depixel.bitmap import Bitmap
+from depixel.options import Options
+from depixel.trace.choices import choices
+from support.sprites import draw
 from support.tracing import corners_of, distances, ink, points_on, sampled, spans_of
 
 
@@ -92,3 +96,37 @@ def test_an_outline_is_sharp_on_both_sides_or_on_neither(degrees):
     corners = corners_of(spans_of(solid & ~core))
     apart = abs(corners[:, None] - corners)
     assert ((apart > 0.5) & (apart < 2)).any(axis=1).all()
+
+
+def test_a_thin_hook_is_as_sharp_inside_as_outside():
+    mask = np.zeros((14, 3))
+    mask[:, 0] = mask[-1] = 1
+    assert set(corners_of(spans_of(mask))) == {14j, 1 + 13j}
+
+
+def test_a_thin_letter_is_round_where_it_leaves_a_corner_pixel_out():
+    assert len(corners_of(spans_of(ink("_### #___ #___ #___ _###")))) == 0
+
+
+def test_the_side_of_a_mitre_stays_upright():
+    y, x = np.indices((19, 20))
+    mask = (x + y > 7) & ~((x == 0) & (y > 12))
+    assert distances([9.5j, 10.5j], spans_of(mask)).max() < 0.03
+
+
+@pytest.mark.parametrize("run", [1, 2, 20])
+def test_a_thin_line_ends_round(run):
+    y, x = np.indices((20 // run, 20))
+    assert len(corners_of(spans_of(y == x // run))) == 0
+
+
+@pytest.mark.parametrize(("text", "count"), [("#", 4), (",", 0)])
+def test_a_small_square_is_round_between_two_shades(text, count):
+    pixels = draw("." + text)[0][np.pad(np.ones((3, 3), int), 1)]
+    assert (choices(Bitmap(pixels), Options()).corners > 0).sum() == count
+
+
+@pytest.mark.parametrize(("last", "sharp"), [("#", True), ("r", False)])
+def test_a_shaded_patch_is_no_letter(last, sharp):
+    pixels = draw(f"........ .##..##. .##..##. .######. .#####{last}. ........")
+    assert (choices(Bitmap(pixels), Options()).corners[1, 3] > 0) == sharp

@@ -86,3 +86,9 @@ def test_a_hint_rounds_one_corner_of_a_box():
 def test_a_hint_on_a_tile_s_last_column_holds_on_its_first():
     tile = hint(Bitmap(draw(".... #... .... ...."), "wrap"), "corners", 4, 1, 1)
     assert np.argwhere(choices(tile, Options()).corners > 0).tolist() == [[1, 0], [1, 4]]
+
+
+def test_an_elbow_that_anti_aliasing_has_rounded_is_no_corner():
+    bitmap = measured(lambda z: 2.2 - abs(z - (4 + 4j)), 8)
+    assert (bitmap.pixels[2:6, 2:6, 3] > 0).all()
+    assert (choices(bitmap, Options()).corners <= 0).all()

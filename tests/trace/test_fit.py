@@ -194,10 +194,9 @@ def test_a_slab_has_straight_sides_up_to_its_round_corners():
     assert np.allclose(heights(spans_of(np.ones((2, 9))), 0.6), [0, 2], atol=0.02)
 
 
-def test_a_step_in_a_long_edge_is_a_ledge():
-    y, x = np.indices((4, 44))
-    spans = trace(draw(".#")[0][1 * (y > x // 15)], Options(), "extend").spans
-    assert distances([21 + 2j, 24 + 2j], spans).max() < 0.1
+def test_the_bar_of_a_seven_has_a_round_end():
+    spans = spans_of(ink("###### ___### ___### __###_ __##__ __##__"))
+    assert distances([0.7, 0.7 + 1j], spans).max() < 0.06
 
 
 @pytest.mark.parametrize("radius", [6.3, 7.1, 9.6])
@@ -247,3 +246,19 @@ def test_two_shades_side_by_side_are_not_nicked():
 def test_the_colour_that_stands_out_is_rounded_at_a_t_junction():
     spans = trace(draw("rrrr rrrr RR.. RR.."), Options(), "extend").spans
     assert distances(2.15 + 2.15j, spans) < 0.05
+
+
+def test_a_blunt_point_hardly_overshoots():
+    spans = spans_of(ink("__### _###_ ###__ ###__ _###_ __###"))
+    assert points_on(spans).real.min() > -0.14
+
+
+def test_a_thin_zigzag_slants():
+    spans = spans_of(ink("#_#_#_#_# _#_#_#_#_"))
+    assert distances(4 + 0.8j, spans) > 0.06
+
+
+def test_short_curves_keep_well_clear_of_the_pixel_centres():
+    mask = np.random.default_rng(3).random((12, 12)) < 0.5
+    y, x = np.indices(mask.shape) + 0.5
+    assert distances(x + 1j * y, spans_of(mask)).min() > 0.12

@@ -48,8 +48,8 @@ def find_claims(
     abrupt = (1 * ~runs.after_step + ~runs.before_step) * (length > 1)
     # A tooth is so short that some circle takes it in, and a mitre so blunt.
     signs = (extreme | flat) + abrupt + 2 * (extreme & (length == 1)) + 4 * mitred
-    width = length + _PER_SIGN * (signs - runs.soft)
-    width *= extreme | flat | (abrupt > 0) & (runs.sense == 0) | (length >= LONG)
+    width = length + _PER_SIGN * signs
+    width *= extreme | flat
     width[flank | chevron | runs.letter & flat] = _ALWAYS
     # The curve must be free to ease into a step, except on a short run's middle cracks.
     easing = np.minimum(EASING, (length - 1.5) / 2)

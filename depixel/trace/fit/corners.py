@@ -25,6 +25,8 @@ _PER_NEIGHBOUR = 4.0
 _PER_MISS = 9.0
 # Among vertices that compete for one corner, so is this for each pixel to where their lines meet.
 _PER_DISTANCE = 5.0
+# Lines that turn back by more than this are as good as parallel.
+_HAIRPIN = np.radians(150)
 
 
 def corner_costs(splines: Splines, faces: Faces, runs: Runs, evidence: Evidence) -> Floats:
@@ -38,6 +40,7 @@ def corner_costs(splines: Splines, faces: Faces, runs: Runs, evidence: Evidence)
 
     meetings = find_meetings(splines, faces, runs, drawn, evidence)
     own = _own_costs(meetings)
+    own[_at_line_end(splines, runs, meetings)] = np.inf
     own[~_best_nearby(splines, meetings, own, drawn)] = np.inf
     cost[meetings.vertices] = own
     cost[meetings.vertices] -= _PER_NEIGHBOUR * _neighbours(splines, meetings, cost < 0)
@@ -59,6 +62,14 @@ def _own_costs(meetings: Meetings) -> Floats:
         + _PER_MISS * meetings.miss
     )
     return cost
+
+
+def _at_line_end(splines: Splines, runs: Runs, meetings: Meetings) -> Mask:
+    """Whether the two lines are the sides of one stroke, whose end would become a spike."""
+    sides = np.minimum(runs.length[splines.before], runs.length[splines.after])
+    cap = (runs.length == 1) & (runs.sense > 0) & (sides >= ARM)
+    at_end: Mask = (cap | cap[splines.before])[meetings.vertices] | (meetings.turn > _HAIRPIN)
+    return at_end
 
 
 def _best_nearby(splines: Splines, meetings: Meetings, cost: Floats, drawn: Mask) -> Mask:
@@ -113,8 +124,7 @@ def _on_diagonals(splines: Splines, runs: Runs) -> Mask:
     before, length = splines.before, runs.length
     behind, ahead = runs.diagonals
     tip = (runs.sense > 0) & ~runs.soft
-    # On a large figure, short diagonals at a tip are more often an ellipse's.
-    narrow = tip & (length == 1) & (np.minimum(behind, ahead) > np.where(runs.small, ARM, 2 * ARM))
+    narrow = tip & (length == 1) & (np.minimum(behind, ahead) > ARM)
     wide = (
         tip & (length == 2) & (np.minimum(behind, ahead) >= LONG) & (runs.turn == 0) & tip[before]
     )

@@ -10,7 +10,7 @@ from depixel.trace.splines import Splines
 
 
 def box_sides(splines: Splines, runs: Runs, corners: Mask) -> Mask:
-    """Runs that end in a square elbow, the sides of a bar, and jogs between two elbows."""
+    """Runs that end in a square elbow, and the sides of a bar."""
     shorter, longer = runs.arms
     square = (shorter > 1) & (shorter + longer >= 2 * ARM) | (longer > 0) & corners
     # Beside a straight gap one pixel wide, as between keys, even a 2×2 square is square.
@@ -20,7 +20,7 @@ def box_sides(splines: Splines, runs: Runs, corners: Mask) -> Mask:
     between = ~runs.after_step & ~runs.before_step & ~runs.soft
     is_bar = runs.length[runs.last] * runs.length[splines.before[runs.first]] == 1
     sides: Mask = square[runs.first] | square[runs.last]
-    sides |= between & (is_bar & (runs.sense > 0) | (runs.sense < 0))
+    sides |= between & is_bar & (runs.sense > 0)
     return sides & (runs.length > 1)
 
 

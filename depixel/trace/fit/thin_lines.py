@@ -6,7 +6,7 @@ from depixel.arrays import dot, unit
 from depixel.kinds import Array, Points
 from depixel.trace.faces import Faces
 from depixel.trace.fit.chains import Chains
-from depixel.trace.fit.runs import ARM, Runs
+from depixel.trace.fit.runs import Runs
 from depixel.trace.fit.voting import Targets
 
 # A one-pixel line is only 0.71 wide at 45°, and looks thinner than it does upright. This share of
@@ -37,10 +37,11 @@ def evening(
         weight[own] *= runs.soft[own] | ~runs.soft[other]
         move[own] = weight[own] * share * error
         # A step has no partner, so it moves with its neighbours.
-        move, weight = _blurred(chains, move), _blurred(chains, weight)
+        for _ in range(2):
+            move, weight = _blurred(chains, move), _blurred(chains, weight)
         move /= np.maximum(weight, 0.5)
         # A thin spot is not a line: that goes on for some cracks.
-        for _ in range(ARM):
+        for _ in range(2):
             weight = _blurred(chains, weight)
         total += move * np.minimum(weight / _PARTNERED, 1) ** 2
     moves: Points = normals * total * (1 - targets.known)
