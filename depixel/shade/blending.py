@@ -15,9 +15,9 @@ from depixel.shade.samples import ZOOM
 
 # A region's reach, as a multiple of its area over the length of its soft edges: if its neighbours
 # are all lighter or all darker, and if they balance.
-_DETAIL, _BAND = 0.5, 1.5
+_DETAIL, _BAND = 0.65, 2.5
 # The limits of the reach, in pixels. Translucency is nearly always a blur, with no detail to keep.
-_NARROWEST, _NARROWEST_TRANSLUCENT, _WIDEST = 0.15, 0.45, 4.0
+_NARROWEST, _NARROWEST_TRANSLUCENT, _WIDEST = 0.15, 0.38, 4.0
 # The blend is narrowed round a pixel whose centre would change by more levels than this.
 _DRIFT = 24
 
