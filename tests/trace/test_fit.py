@@ -244,8 +244,10 @@ def test_two_shades_side_by_side_are_not_nicked():
 
 
 def test_the_colour_that_stands_out_is_rounded_at_a_t_junction():
-    spans = trace(draw("rrrr rrrr RR.. RR.."), Options(), "extend").spans
+    spans = trace(draw("gggg gggg bb.. bb.."), Options(), "extend").spans
     assert distances(2.15 + 2.15j, spans) < 0.05
+    # The edge between the other two leaves from the middle of the bend.
+    assert abs(spans[:, ::2] - (2.15 + 2.15j)).min() < 0.15
 
 
 def test_a_blunt_point_hardly_overshoots():

@@ -25,11 +25,11 @@ def box_sides(splines: Splines, runs: Runs, corners: Mask) -> Mask:
 
 
 def upright_flanks(splines: Splines, runs: Runs) -> Mask:
-    """Steps that are the side of a tooth or a serif, not part of a slope.
+    """Steps that are the side of a tooth, a lone bump or a serif, not part of a slope.
 
       _   _        _           _
     _| |_| |_    _| |_    ____| |
-      a key     |_   _|   a serif
+      a key     |_   _|   a letter's serif
                   |_|  a plus
     """
     before, after = splines.before, splines.after
@@ -38,9 +38,11 @@ def upright_flanks(splines: Splines, runs: Runs) -> Mask:
     nub = (runs.sense > 0) & (runs.length < ARM) & ~runs.soft
     tooth = nub & (runs.length == 1)
     plus = tooth[before] & step & step[after] & tooth[after[after]]
-    stem = runs.length >= np.where(runs.letter, ARM, LONG)
+    bump = tooth & (np.minimum(runs.length[before[before]], runs.length[after[after]]) >= LONG)
+    stem = runs.letter & (runs.length >= ARM)
     serif = nub[before] & stem[after] | stem[before] & nub[after]
-    flanks: Mask = step & (nub[before] & nub[after] | serif) | plus | plus[before]
+    flanks: Mask = step & (nub[before] & nub[after] | serif | bump[before] | bump[after])
+    flanks |= plus | plus[before]
     return flanks
 
 
