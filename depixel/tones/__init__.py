@@ -10,7 +10,7 @@ from depixel.options import Options
 from depixel.tones.antialias import undo_antialiasing
 from depixel.tones.colour import pair_keys
 from depixel.tones.dither import undo_dithering
-from depixel.tones.materials import Similar, materials
+from depixel.tones.materials import Similar, decide_materials
 
 
 def interpret(
@@ -33,6 +33,6 @@ def interpret(
             results, more = undo_antialiasing(results, options)
             notes += more
         if options.shading == "smooth":
-            similar = materials(results, options.similarity)
+            similar = decide_materials(results, options.similarity)
     similar = similar.overruled(hinted, verdicts)
     return [replace(b, similar=similar) for b in results] if len(similar.keys) else results, notes

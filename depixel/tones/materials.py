@@ -16,6 +16,8 @@ from depixel.trace.similarity import are_similar
 
 # What --similarity adds to a score, for each unit of its logarithm.
 _SWAY = 6
+# What a scene takes off each score, and the areas in pixels between which that sets in.
+_MOST_CAUTION, _SPRITE_AND_SCENE = 3.5, (64 * 64, 256 * 256)
 # A pair that scores no lower than this is doubtful. It may be this much further apart than the
 # pairs that join its colours.
 _DOUBTFUL, _STRETCH = -2.5, 1.3
@@ -43,15 +45,21 @@ class Similar:
         return Similar(merged, np.append(verdicts, self.verdicts)[first], self.factor)
 
 
-def materials(bitmaps: Sequence[Bitmap], factor: float) -> Similar:
+def decide_materials(bitmaps: Sequence[Bitmap], factor: float) -> Similar:
     """The verdicts for one picture. A `factor` above 1 makes more colours similar."""
     pairs = touching_pairs(bitmaps)
-    scores = score(fitted_layers(), pairs.features)
+    scores = score(fitted_layers(), pairs.features) - _caution(bitmaps)
     scores = np.where(_blurred(pairs), scores.clip(_SWAY), scores)
     scores += _SWAY * log(factor) if factor else -np.inf
     edges = pairs.on_backdrop | (_antialiased(bitmaps, pairs.keys) > pairs.contacts / 2)
     scores[edges] = -np.inf
     return Similar(pairs.keys, (scores > 0) | _bridged(pairs, scores), factor)
+
+
+def _caution(bitmaps: Sequence[Bitmap]) -> float:
+    """How much more evidence a large picture needs, since it puts each colour to many uses."""
+    area = max(np.count_nonzero(bitmap.pixels[..., 3]) for bitmap in bitmaps)
+    return _MOST_CAUTION * float(np.interp(log(area + 1), np.log(_SPRITE_AND_SCENE), [0, 1]))
 
 
 def _blurred(pairs: Pairs) -> Mask:

@@ -94,6 +94,26 @@ def test_all_frames_share_what_any_of_them_shows():
     assert verdicts([glimpse, ball(colours)], colours[1], colours[2]) == [True]
 
 
+def test_a_scene_needs_more_evidence_than_a_sprite_but_its_sky_still_blends(monkeypatch):
+    sky = ramp(0.6, 6)
+    scene = sky.repeat(40, axis=0)[:, None].repeat(280, axis=1)
+    assert all(verdicts([scene], sky[1:], sky[:-1]))
+    monkeypatch.setattr("depixel.tones.materials.score", lambda _, pairs: np.full(len(pairs), 2.0))
+    assert all(verdicts([scene[::8, ::8]], sky[1:], sky[:-1]))
+    assert not any(verdicts([scene], sky[1:], sky[:-1]))
+
+
+def test_a_doubtful_pair_blends_if_other_shades_join_its_colours(monkeypatch):
+    greys = np.array([(level, level, level, 255) for level in (225, 250, 255)], np.uint8)
+    tile = Bitmap(greys[np.array([[0, 0], [1, 2]]).repeat(4, axis=0).repeat(4, axis=1)], "join")
+    for doubt, blends in (-1, True), (-9, False):
+        # The last of the three pairs is that of the two lighter greys.
+        scores = np.array([5.0, 5.0, doubt])
+        monkeypatch.setattr("depixel.tones.materials.score", lambda *_, given=scores: given)
+        (bitmap,), _ = interpret([tile], Options(shading="smooth"), {})
+        assert bitmap.similar(*packed(greys[1:])[:, None]).item() == blends
+
+
 def test_similarity_moves_the_decision_one_way():
     pixels = example(12).pixels
     a, b = pixels[1:].reshape(-1, 4), pixels[:-1].reshape(-1, 4)
