@@ -120,64 +120,92 @@ def _overshot(keys: Indices, colours: Floats) -> tuple[Indices, Floats, Mask]:
     return keys, colours, shown
 
 
+class _Relief:
+    """Samples as a landscape: height is colour along the patch's axis, in steps from its base.
+
+    Hollows are treated as hills. A hill has a contour for each level, and they are numbered hill
+    by hill from the bottom up.
+    """
+
+    def __init__(self, samples: _Samples, patches: Patches, step: int) -> None:
+        beside, axes = samples.beside, patches.axes[samples.patches]
+        height = along(samples.colours - patches.bases[samples.patches], axes) / step
+        # The extra entry stands for what lies beyond the samples.
+        sign = np.append(np.sign(np.rint(height)), 0)
+        level = np.append(np.abs(np.rint(height)).astype(np.intp), 0)
+        linked = (sign[beside] == sign[:-1, None]) & (level[:-1, None] > 0)
+        sample, heading = np.nonzero(linked[:, :2])
+        hill = components(len(height), sample, beside[sample, heading])
+        peaks = np.zeros(hill.max() + 1, np.intp)
+        np.maximum.at(peaks, hill, level[:-1])
+        first = starts_of(peaks)[hill] - 1
+
+        self.hills = owners(starts_of(peaks))
+        """The hill of each contour."""
+        self.raised = np.flatnonzero((level[:-1] > 0) & samples.shown)
+        self.terraces = first[self.raised] + level[self.raised]
+        """The samples that show and are on a hill, and the highest contour round each."""
+
+        # The rest is for each crossing of a contour, from a higher sample to a lower one.
+        self.higher, heading, crossed, self.following = crossings(
+            level, np.where(linked, beside, -1)
+        )
+        self.lower, self.contours = beside[self.higher, heading], first[self.higher] + crossed
+        inner, outer = sign[self.higher] * height[np.stack([self.higher, self.lower])]
+        share = np.divide(
+            inner - crossed + 0.5, inner - outer, np.ones(len(inner)), where=self.lower >= 0
+        )
+        self.places = samples.points[self.higher] + HEADINGS[heading] * share / ZOOM
+        self.visible = np.append(samples.shown, False)[
+            np.where(share < 0.5, self.higher, self.lower)
+        ]
+        self.drops = sign[self.higher] * (inner - crossed) * step
+        """How far along the axis the higher sample is from the middle of the contour's band."""
+
+
 def _bands(samples: _Samples, patches: Patches, steps: Steps) -> Bands:
-    step = steps[0]
-    colours, beside, axes = samples.colours, samples.beside, patches.axes[samples.patches]
-    height = along(colours - patches.bases[samples.patches], axes) / step
-    # Hollows are treated as hills. The extra entry stands for what lies beyond the samples.
-    sign = np.append(np.sign(np.rint(height)), 0)
-    level = np.append(np.abs(np.rint(height)).astype(np.intp), 0)
-    linked = (sign[beside] == sign[:-1, None]) & (level[:-1, None] > 0)
-    sample, heading = np.nonzero(linked[:, :2])
-    hill = components(len(height), sample, beside[sample, heading])
-
-    # A hill has a contour for each level.
-    peaks = np.zeros(hill.max() + 1, np.intp)
-    np.maximum.at(peaks, hill, level[:-1])
-    first = starts_of(peaks)[hill] - 1
-    sample, heading, crossed, following = crossings(level, np.where(linked, beside, -1))
-    contour, other = first[sample] + crossed, beside[sample, heading]
-    inner, outer = sign[sample] * height[sample], sign[sample] * height[other]
-    share = np.divide(inner - crossed + 0.5, inner - outer, np.ones(len(inner)), where=other >= 0)
-    visible = np.append(samples.shown, False)[np.where(share < 0.5, sample, other)]
-    raised = np.flatnonzero((level[:-1] > 0) & samples.shown)
-    terrace = first[raised] + level[raised]
-    areas = np.bincount(terrace, minlength=peaks.sum())
-    lengths = np.bincount(contour[visible], minlength=peaks.sum())
-    drawn, depths = _worth_drawing(areas / ZOOM, lengths, owners(starts_of(peaks)), steps)
-    band = np.cumsum(drawn) - 1
-
-    # Rings come in the order of their first items, so the crossings are sorted by contour first.
-    kept = np.flatnonzero(drawn[contour])
-    kept = kept[np.argsort(contour[kept], kind="stable")]
-    number = np.empty(len(contour), np.intp)
-    number[kept] = np.arange(len(kept))
-    order, starts = walks(number[following[kept]])
-    order, sizes = kept[order], np.diff(starts)
-    # A short ring that nowhere enters the patch is a speck beside it.
-    matters = (sizes > _SPECK) | (np.bincount(owners(starts), visible[order]) > 0)
-    order, starts = order[matters.repeat(sizes)], starts_of(sizes[matters])
-    places = samples.points[sample[order]] + HEADINGS[heading[order]] * share[order] / ZOOM
+    relief = _Relief(samples, patches, steps[0])
+    areas = np.bincount(relief.terraces, minlength=len(relief.hills))
+    lengths = np.bincount(relief.contours[relief.visible], minlength=len(relief.hills))
+    drawn, depths = _worth_drawing(areas / ZOOM, lengths, relief.hills, steps)
+    band, kept = np.cumsum(drawn) - 1, np.flatnonzero(drawn[relief.contours])
+    edge, edge_band = relief.higher[kept], band[relief.contours[kept]]
+    owner = np.empty(len(depths), np.intp)
+    owner[edge_band] = samples.patches[edge]
 
     # A band's colour is the mean of its samples or, on a slope too steep to have any, that of the
     # next ones up, moved along the axis.
-    edge, below = sample[kept], (crossed - inner)[kept]
-    moved = colours[edge] + axes[edge] * (sign[edge] * below * step)[:, None]
-    weights = np.repeat([_FAINT, 1], [len(edge), len(raised)])
+    moved = samples.colours[edge] - patches.axes[samples.patches[edge]] * relief.drops[kept, None]
     paint = means(
-        band[np.append(contour[kept], terrace)], np.vstack([moved, colours[raised]]), weights
+        np.append(edge_band, band[relief.terraces]),
+        np.vstack([moved, samples.colours[relief.raised]]),
+        np.repeat([_FAINT, 1], [len(edge), len(relief.raised)]),
     )
-    owner = np.empty(len(paint), np.intp)
-    owner[band[contour[kept]]] = samples.patches[edge]
-    hidden = ~np.append(samples.shown, False)[other[order]] & ~samples.shown[sample[order]]
-    room = np.select([other[order] < 0, hidden], [_SLACK, _SLACK / 2], _TOLERANCE)
+    order, starts = _rings(relief, kept)
+    shows = np.append(samples.shown, False)[np.stack([relief.higher, relief.lower])[:, order]].any(
+        axis=0
+    )
+    room = np.select([relief.lower[order] < 0, shows], [_SLACK, _TOLERANCE], _SLACK / 2)
     return Bands(
-        *straightened(places, starts, room),
-        bands=band[contour[order[starts[:-1]]]],
+        *straightened(relief.places[order], starts, room),
+        bands=band[relief.contours[order[starts[:-1]]]],
         colours=np.rint(paint).clip(0, 255).astype(np.uint8),
         patches=owner,
         depths=depths,
     )
+
+
+def _rings(relief: _Relief, kept: Indices) -> tuple[Indices, Indices]:
+    """Some contours' crossings in order round each ring, and the rings' starts."""
+    # Rings come in the order of their first items, so the crossings are sorted by contour first.
+    kept = kept[np.argsort(relief.contours[kept], kind="stable")]
+    number = np.empty(len(relief.contours), np.intp)
+    number[kept] = np.arange(len(kept))
+    order, starts = walks(number[relief.following[kept]])
+    order, sizes = kept[order], np.diff(starts)
+    # A short ring that nowhere enters the patch is a speck beside it.
+    matters = (sizes > _SPECK) | (np.bincount(owners(starts), relief.visible[order]) > 0)
+    return order[matters.repeat(sizes)], starts_of(sizes[matters])
 
 
 def _worth_drawing(

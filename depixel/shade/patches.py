@@ -16,7 +16,7 @@ _BLOCK = 32
 # makes more patches for little gain: their borders show about as much as the misfit did.
 _MISFIT = 6
 
-# A ramp may bend, so it is fitted in stretches: six to the strongest soft edge, of 48 levels.
+# A ramp may bend, so it is fitted in stretches of this many levels.
 _STRETCH = 8
 
 
