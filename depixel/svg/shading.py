@@ -11,6 +11,7 @@ from depixel.kinds import Indices, Mask
 from depixel.scene import DECIMALS, Scene
 from depixel.scene.outlines import Outlines, outlines, underlapping
 from depixel.shade.bands import Bands, Steps, bands
+from depixel.shade.limits import affordable_regions, affordable_veils
 from depixel.shade.paper import paper_field
 from depixel.shade.patches import Patches, patches
 from depixel.shade.samples import Field
@@ -33,10 +34,6 @@ _XLINK = ' xmlns:xlink="http://www.w3.org/1999/xlink"'
 # The paper's blur has no slopes steep enough to hide a larger step.
 _STEPS = {"smooth": (2, 8), "paper": (2, 2)}
 
-# A translucent area of many colours is drawn once for each band of alpha. If that comes to more
-# samples than this it stays flat, since renderers would take minutes or refuse the file.
-_MOST_COPIED = 5_000_000
-
 
 @dataclass(frozen=True)
 class Shading:
@@ -56,7 +53,10 @@ def shading(scene: Scene, method: str) -> Shading:
     sides = scene.regions.reshape(-1, 2)[scene.soft]
     shaded = np.zeros(len(alpha), bool)
     shaded[sides[(alpha[sides] >= (255 if method == "paper" else 1)).all(axis=1)]] = True
-    field = (paper_field if method == "paper" else smooth_field)(scene, shaded)
+    if method == "paper":
+        field = paper_field(scene, shaded)
+    else:
+        field = smooth_field(scene, affordable_regions(scene, shaded))
     shaded = np.bincount(field.regions, minlength=len(alpha)) > 0
     opaque, translucent = shaded & (alpha == 255), shaded & (alpha < 255)
     ids = _Definitions()
@@ -110,8 +110,9 @@ def _veiled(scene: Scene, field: Field, found: Patches, ids: _Definitions) -> di
     rings = underlapping(scene, veil, opaque)
     contents = _paths(found, _boxes(rings, len(found.bases)), layers(field, found))
     colours, varied = tints(field, found)
-    copied = np.bincount(veil[field.regions] + 1)[1:] * [len(each) - 1 for each in contents]
-    wanted = np.append(varied & (copied <= _MOST_COPIED), False)
+    copies = varied * np.array([len(each) - 1 for each in contents])
+    samples = np.bincount(veil[field.regions] + 1)[1:]
+    wanted = np.append(varied & affordable_veils(samples, copies), False)
     paintings = (
         _paintings(scene, field, np.where(wanted[veil], veil, -1), ids) if wanted.any() else {}
     )

@@ -88,9 +88,19 @@ def test_a_soft_shadow_is_soft_and_as_dark_as_its_pixels(renderer):
 def test_a_translucent_area_that_would_need_too_many_copies_stays_flat(monkeypatch):
     pixels = shadow(np.indices((15, 19, 3))[1] * [10, 0, 5])
     assert "<use" in svg_of(pixels)
-    monkeypatch.setattr("depixel.svg.shading._MOST_COPIED", 100)
+    monkeypatch.setattr("depixel.shade.limits._COPIED_SAMPLES", 100)
     assert "<use" not in svg_of(pixels)
     assert difference(drawn(pixels)[ZOOM // 2 :: ZOOM, ZOOM // 2 :: ZOOM], pixels).mean() < 2
+
+
+def test_noise_is_shaded_with_a_bounded_number_of_groups(monkeypatch):
+    pixels = np.random.default_rng(0).integers(256, size=(20, 20, 4), dtype=np.uint8)
+    whole = svg_of(pixels)
+    monkeypatch.setattr("depixel.shade.limits._COPIES", 40)
+    assert svg_of(pixels).count("<use") < 60 < whole.count("<use")
+    monkeypatch.setattr("depixel.shade.limits._AREAS", 0)
+    monkeypatch.setattr("depixel.shade.limits._COPIES", 10_000)
+    assert svg_of(pixels).count('"Veil"') < whole.count('"Veil"') / 2
 
 
 def test_a_tile_that_wraps_is_shaded_alike_wherever_it_is_cut():
