@@ -105,7 +105,8 @@ def test_a_thin_hook_is_as_sharp_inside_as_outside():
 
 
 def test_a_thin_letter_is_round_where_it_leaves_a_corner_pixel_out():
-    assert len(corners_of(spans_of(ink("_### #___ #___ #___ _###")))) == 0
+    corners = corners_of(spans_of(ink("_#### #____ #____ #____ _####")))
+    assert len(corners) == 0
 
 
 def test_the_side_of_a_mitre_stays_upright():

@@ -264,3 +264,28 @@ def test_short_curves_keep_well_clear_of_the_pixel_centres():
     mask = np.random.default_rng(3).random((12, 12)) < 0.5
     y, x = np.indices(mask.shape) + 0.5
     assert distances(x + 1j * y, spans_of(mask)).min() > 0.12
+
+
+def test_a_thin_spot_is_not_evened_like_a_line():
+    spans = trace(draw(".##. #.## #.## .#.."), Options(), "extend").spans
+    assert distances(1.5 + 1j, spans) < 0.07
+
+
+def test_a_pixel_between_two_junctions_is_not_squeezed():
+    spans = trace(draw("##.,, #,,,R"), Options(), "extend").spans
+    assert distances(2.5 + 0.5j, spans[spans.real.min(axis=1) > 2.4]) > 0.42
+
+
+def test_sides_that_are_not_parallel_are_not_evened():
+    spans = trace(draw(".###.# #...## ..#.#."), Options(), "extend").spans
+    assert distances(5.5 + 0.5j, spans) > 0.4
+
+
+@pytest.mark.parametrize("slope", [0.13, 0.29])
+def test_a_short_straight_edge_does_not_bow(slope):
+    y, x = np.indices((14, 16))
+    spans = trace(draw(".#")[0][1 * (y > 2.3 + slope * x)], Options(), "extend").spans
+    points = points_on(spans)
+    points = points[(abs(points.real - 8) < 7.5) & (abs(points.imag - 7) < 6.9)]
+    line = np.polyval(np.polyfit(points.real, points.imag, 1), points.real)
+    assert abs(points.imag - line).max() < 0.05

@@ -30,11 +30,10 @@ def evening(
         across = unit(normals[own] + facing)
         missing = 1 - np.maximum(np.abs(across.real), np.abs(across.imag))
         error = dot(across, points[other] - points[own]) - side * (1 - (1 - _WIDENING) * missing)
-        # The side with the narrower fits gives way, and a visible edge never to a soft one.
+        # The side with the narrower fits gives way.
         share = 1 / (1 + (targets.support[own] / targets.support[other]) ** 2)
         weight, move = np.zeros((2, len(points)))
         weight[own] = np.maximum(dot(normals[own], facing), 0) ** _PARALLEL  # 1 if parallel
-        weight[own] *= runs.soft[own] | ~runs.soft[other]
         move[own] = weight[own] * share * error
         # A step has no partner, so it moves with its neighbours.
         for _ in range(2):
