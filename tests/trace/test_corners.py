@@ -131,3 +131,15 @@ def test_a_small_square_is_round_between_two_shades(text, count):
 def test_a_shaded_patch_is_no_letter(last, sharp):
     pixels = draw(f"........ .##..##. .##..##. .######. .#####{last}. ........")
     assert (choices(Bitmap(pixels), Options()).corners[1, 3] > 0) == sharp
+
+
+def test_a_bar_that_sticks_out_of_a_block_ends_round():
+    mask = np.ones((16, 20))
+    mask[1:, :3] = 0
+    assert corners_of(spans_of(mask)).real.min() == 3
+
+
+def test_a_thin_frame_s_short_arm_is_as_sharp_inside_as_outside():
+    mask = np.zeros((14, 14))
+    mask[:, 0] = mask[0] = mask[-1, :3] = 1
+    assert {14j, 1 + 13j} <= set(corners_of(spans_of(mask)))

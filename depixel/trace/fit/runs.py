@@ -23,7 +23,7 @@ ARM = 3
 # A run or a diagonal this long was drawn as a straight edge: it is not part of a gentle curve.
 LONG = 9
 # An outline no higher or no wider than this is small: there the artist placed every pixel.
-_SMALL = 9
+_SMALL = 8
 
 
 @dataclass(frozen=True)
@@ -113,7 +113,7 @@ def _small_loops(
     splines: Splines, faces: Faces, junction: Mask, extreme: Indices, angular: Mask
 ) -> tuple[Mask, Mask]:
     """`Runs.small` and `Runs.letter`. `extreme` is the way that each extreme turns, else 0, and
-    `angular` marks elbows that no blob has."""
+    `angular` marks long elbows, of which a D has two."""
     first, sizes = splines.starts[:-1], np.diff(splines.starts)
 
     def spread(values: Array) -> Array:
@@ -122,7 +122,7 @@ def _small_loops(
 
     size = np.minimum(spread(faces.lattice.real), spread(faces.lattice.imag))
     small = splines.closed & (size <= _SMALL)
-    no_blob = (spread(extreme) == 2) | np.logical_or.reduceat(angular, first)
+    no_blob = (spread(extreme) == 2) | (np.add.reduceat(angular, first) > 1)
     letter = small & no_blob & ~np.logical_or.reduceat(junction, first)
     return small.repeat(sizes), letter.repeat(sizes)
 

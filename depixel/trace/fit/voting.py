@@ -23,9 +23,9 @@ _WINDOWS = 1 << 17
 # The largest |t| of a fit that explains its window: ½, and a little for the fit's own error.
 _MOST_T = 0.56
 # A true edge has an RMS t of 0.29. This limit is what keeps a zigzag from passing for a line.
-_MOST_RMS = 0.32
+_MOST_RMS = 0.305
 # Over how much of t trust fades from 1 to 0.
-_FADE = 0.15
+_FADE = 0.08
 # A line is simpler than a circle, and counts this many times more.
 _LINE_BONUS = 6
 
