@@ -175,7 +175,10 @@ class Options:
     )
 
     shading: Shading = _choice(
-        "flat", DRAWING, get_args(Shading), "flat colours; gradients, for shaded and dithered art; or the paper's blur"
+        "flat",
+        DRAWING,
+        get_args(Shading),
+        "flat colours; gradients, for shaded and dithered art; or the paper's blur",
     )
     layout: Layout = _choice(
         "stacked",

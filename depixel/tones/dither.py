@@ -14,9 +14,9 @@ from depixel.arrays import packed, unpacked
 from depixel.bitmap import Bitmap
 from depixel.kinds import Array, Colours, Floats, Indices, Mask
 from depixel.tones.colour import from_premultiplied, pair_keys, premultiplied
-from depixel.tones.dots import MARGIN, dithering, sides_of
+from depixel.tones.dots import SURROUNDINGS, dithering, sides_of
 
-_INSIDE = np.s_[MARGIN:-MARGIN, MARGIN:-MARGIN]
+_INSIDE = np.s_[SURROUNDINGS:-SURROUNDINGS, SURROUNDINGS:-SURROUNDINGS]
 
 
 def undo_dithering(bitmaps: Sequence[Bitmap], apart: Array, flat: bool = False) -> list[Bitmap]:
@@ -46,11 +46,11 @@ def undo_dithering(bitmaps: Sequence[Bitmap], apart: Array, flat: bool = False) 
 def _padded(bitmap: Bitmap) -> tuple[Colours, Mask]:
     """The colours with a margin, and which of them are more than a guess."""
     colours, wraps = packed(bitmap.pixels), bitmap.border == "wrap"
-    real = np.pad(np.ones(colours.shape, bool), MARGIN, constant_values=wraps)
+    real = np.pad(np.ones(colours.shape, bool), SURROUNDINGS, constant_values=wraps)
     if bitmap.border == "clear":
-        return np.pad(colours, MARGIN), real
+        return np.pad(colours, SURROUNDINGS), real
     # A reflection about the last pixel carries a chequer on.
-    return np.pad(colours, MARGIN, "wrap" if wraps else "reflect"), real
+    return np.pad(colours, SURROUNDINGS, "wrap" if wraps else "reflect"), real
 
 
 @dataclass(frozen=True)

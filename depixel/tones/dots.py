@@ -20,7 +20,7 @@ from depixel.arrays import components
 from depixel.kinds import Colours, Floats, Indices, Mask
 from depixel.tones.colour import oklab, pair_keys, premultiplied
 
-MARGIN = 6
+SURROUNDINGS = 6
 
 # Colours no further apart than this, in Oklab and alpha, are shades.
 _SHADES = 0.23
