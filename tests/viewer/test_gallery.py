@@ -94,12 +94,12 @@ def test_a_command_line_gives_back_every_option_that_shapes_a_result():
 
 def test_every_variant_has_the_hints_beside_its_source(sprite):
     plain = variants_of(gallery([sprite], Options())[0])
-    hints = {"version": 1, "corners": [{"at": [2, 2], "sharp": True}]}
+    hints = {"version": 1, "corners": [{"at": [x, 1], "sharp": True} for x in range(7)]}
     Path("a sprite.hints.json").write_text(json.dumps(hints))
     assert main(["gallery", str(sprite)]) == 0
     for kind, variant in variants_of(Path("gallery.html").read_text("utf-8")).items():
         assert (variant["svg"] == plain[kind]["svg"]) == kind.startswith("pixels")
-        assert "1 hint from" in variant["notes"][0]
+        assert "7 hints from" in variant["notes"][0]
 
 
 def test_a_variant_that_fails_says_why_and_the_others_are_kept(sprite, monkeypatch):

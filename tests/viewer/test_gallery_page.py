@@ -392,6 +392,8 @@ def test_back_leads_to_the_grid_and_forward_to_the_picture(page):
     page.until("!document.querySelector('#viewer').hidden")
     assert page.drawn().get("#name") == "box.png"
     page.press("Escape", "Escape").in_grid()
+    # After many changes in a row, the address is written a moment later.
+    page.until("location.hash")
     assert page.js("location.hash") == "#backdrop=dark"
 
 

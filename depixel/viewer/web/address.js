@@ -26,10 +26,10 @@ export function addressOf(readers, defaults) {
   return `#${query}`.replaceAll("%2F", "/");
 }
 
-// Browsers refuse to change the address often, so a drag writes it only a few times a second.
-const PAUSE = 350; // ms
-const BURST = 8; // how many changes are written at once before the pauses begin
-let [written, addressTimer] = [0, undefined];
+// Safari refuses over 100 changes of the address in 30 s, so a long drag writes it twice a second.
+const PAUSE = 500; // ms
+const BURST = 35; // how many changes are written at once before the pauses begin
+let [written, addressTimer] = [-Infinity, undefined];
 
 export function keepAddress(address) {
   clearTimeout(addressTimer);
