@@ -17,7 +17,7 @@ ODD = 0x9E3779B97F4A7C15
 """A multiplier that mixes 64 bits well and, being odd, has an inverse."""
 
 # Items that are worked on at once: enough to hide numpy's overhead, few enough to stay in cache.
-_BATCH = 1 << 13
+_BATCH = 1 << 15
 
 
 def packed(pixels: Pixels) -> Colours:

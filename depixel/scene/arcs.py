@@ -26,7 +26,7 @@ _CLEARANCE = -0.15 * UNIT, 0.4
 
 # The share of those margins that will do, and the share for a part that is short or is a bay:
 # cutting would not help the one, and would spoil the other. One segment cannot be cut at all.
-_ENOUGH, _BARELY, _ANYTHING = 0.6, 0.2, 0.02
+_ENOUGH, _BARELY, _ANYTHING = 0.4, 0.2, 0.02
 _SHORT = 2 * UNIT
 
 _TALLEST = 0.75

@@ -6,7 +6,7 @@ control point twice, and a straight line has its end three times.
 
 import numpy as np
 
-from depixel.arrays import batches, dot, owners, ranges, starts_of, unit
+from depixel.arrays import batches, distinct_lists, dot, owners, ranges, starts_of, unit
 from depixel.kinds import Floats, Indices, Mask, Points
 from depixel.scene import UNIT
 
@@ -44,10 +44,20 @@ def fused(quadratics: Points, starts: Indices) -> tuple[Points, Indices]:
     start, control, end = quadratics.T
     control = np.where(control == start, end, control)
     spans = np.column_stack([start, control, control, end])
+    # Chains that differ only in their place are fused once.
+    sizes, origin = np.diff(starts), start[starts[:-1]]
+    local = spans - origin.repeat(sizes)[:, None]
+    shape = local[:, 1] + np.e * local[:, 3]
+    example, kind = distinct_lists(shape.real + np.pi * shape.imag, starts)
+    spans, starts = local[ranges(starts[example], sizes[example])], starts_of(sizes[example])
     kept = np.ones(len(spans), bool)
     for _, items, own in batches(starts):
         kept[items] = _fuse(spans[items], own[:-1])
-    return spans[kept], starts_of(kept)[starts]
+    starts = starts_of(kept)[starts]
+    sizes = np.diff(starts)[kind]
+    return spans[kept][ranges(starts[kind], sizes)] + origin.repeat(sizes)[:, None], starts_of(
+        sizes
+    )
 
 
 def _fuse(spans: Points, firsts: Indices) -> Mask:
