@@ -36,10 +36,13 @@ def stage(name: str, sprite: Image.Image) -> Image.Image:
     return depixel.rasterize(svgs[name], (sprite.width * 40, sprite.height * 40))
 
 
-def on_paper(name: str) -> Image.Image:
-    """A sample sprite with no transparency, which not every peer keeps."""
+def sample(name: str) -> Image.Image:
     with Image.open(ROOT / "input" / f"{name}_input.png") as sprite:
-        return Image.alpha_composite(Image.new("RGBA", sprite.size, PAPER), sprite.convert("RGBA"))
+        return sprite.convert("RGBA")
+
+
+def on_paper(picture: Image.Image) -> Image.Image:
+    return Image.alpha_composite(Image.new("RGBA", picture.size, PAPER), picture.convert("RGBA"))
 
 
 def table(file: str, rows: Mapping[str, Sequence[Image.Image]], height: int) -> None:
@@ -58,8 +61,9 @@ def table(file: str, rows: Mapping[str, Sequence[Image.Image]], height: int) -> 
 
 
 def compare(file: str, names: str, ways: Mapping[str, Draw], height: int = 200) -> None:
-    sprites = [on_paper(name) for name in names.split()]
-    rows = {label: [draw(sprite) for sprite in sprites] for label, draw in ways.items()}
+    # Not every peer keeps transparency.
+    sprites = [on_paper(sample(n)) if "vtracer" in ways else sample(n) for n in names.split()]
+    rows = {label: [on_paper(draw(sprite)) for sprite in sprites] for label, draw in ways.items()}
     table(file, rows, height)
 
 
@@ -86,7 +90,7 @@ def main() -> None:
     compare("curves.png", "chick television hello jellyfish", {"source": blocky, **methods})
     levels = {f"smoothness\n{level}": partial(traced, smoothness=level) for level in (0, 0.5, 1)}
     compare("smoothness.png", "robot frog fox hello", levels)
-    face = on_paper("fox").crop((0, 0, 14, 16))
+    face = on_paper(sample("fox")).crop((0, 0, 14, 16))
     steps = ("1_graph", "2_resolved", "3_cells", "4_splines", "5_curves")
     table("stages.png", {"steps\n1 to 5": [stage(name, face) for name in steps]}, 320)
 

@@ -53,7 +53,7 @@ def decide_materials(bitmaps: Sequence[Bitmap], factor: float) -> Similar:
     scores += _SWAY * log(factor) if factor else -np.inf
     edges = pairs.on_backdrop | (_antialiased(bitmaps, pairs.keys) > pairs.contacts / 2)
     scores[edges] = -np.inf
-    return Similar(pairs.keys, (scores > 0) | _bridged(pairs, scores), factor)
+    return Similar(pairs.keys, (scores > 0) | _bridged(pairs, scores, bitmaps), factor)
 
 
 def _caution(bitmaps: Sequence[Bitmap]) -> float:
@@ -70,10 +70,11 @@ def _blurred(pairs: Pairs) -> Mask:
     return fading & (len(np.unique(ends[:, fading, 3])) > _MANY_ALPHAS)
 
 
-def _bridged(pairs: Pairs, scores: Floats) -> Mask:
+def _bridged(pairs: Pairs, scores: Floats, bitmaps: Sequence[Bitmap]) -> Mask:
     """The doubtful pairs that blend by way of others, and are no further apart than those.
 
-    Left as edges, they would be shards in the middle of a gradient.
+    Left as edges, they would be shards in the middle of a gradient. Undone dithering skips tones
+    by chance, so a colour that the artist did not use may be any distance from its neighbour.
     """
     colours, ends = np.unique(pair_colours(pairs.keys), return_inverse=True)
     a, b = ends.reshape(2, -1)
@@ -82,6 +83,9 @@ def _bridged(pairs: Pairs, scores: Floats) -> Mask:
         np.maximum.at(widest, end[soft], pairs.distances[soft])
     material = components(len(colours), a[soft], b[soft])
     near = pairs.distances <= _STRETCH * np.minimum(widest[a], widest[b])
+    own = [np.unique(packed(b.pixels if b.source is None else b.source)) for b in bitmaps]
+    is_mix = ~np.isin(colours, np.concatenate(own))
+    near |= is_mix[a] | is_mix[b]
     bridged: Mask = (material[a] == material[b]) & near & (scores > _DOUBTFUL)
     return bridged
 

@@ -171,7 +171,8 @@ def _blends(canvas: Canvas, cases: _Between) -> _Between:
         np.bincount(colours, canvas.solid())[own] <= 0.3 * uses
     )
     # In an even ramp each band is the midpoint of its neighbours, and they of theirs.
-    is_blend &= ~np.isin(first, own[is_blend]) & ~np.isin(second, own[is_blend])
+    middles = own[seen >= _BLEND_SHARE / 2 * uses]
+    is_blend &= ~np.isin(first, middles) & ~np.isin(second, middles)
 
     # Any palette may have a midpoint by chance. It takes several, or one that lies on all sides
     # of its shapes as no drop shadow does.
