@@ -289,3 +289,11 @@ def test_a_short_straight_edge_does_not_bow(slope):
     points = points[(abs(points.real - 8) < 7.5) & (abs(points.imag - 7) < 6.9)]
     line = np.polyval(np.polyfit(points.real, points.imag, 1), points.real)
     assert abs(points.imag - line).max() < 0.05
+
+
+def test_a_long_run_between_two_short_steps_stays_level():
+    rows = np.array([4, 4, 5, 5, *[6] * 23, 7, 7, 8, 8])
+    spans = spans_of(np.arange(9)[:, None] < rows)
+    points = points_on(spans)
+    level = points[(abs(points.real - 15.5) < 8.5) & (points.imag > 3)]
+    assert abs(level.imag - 6).max() < 0.1
