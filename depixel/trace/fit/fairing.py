@@ -23,7 +23,7 @@ _FEATURE_CURVATURE = 0.7
 # Kept from the pixel centres, so that every pixel shows.
 _MARGIN = 0.25
 # That margin fades where fits are wider than this: a long line has to pass some centres closely.
-_SURE_WIDTH = 9
+_SURE_WIDTH = 7
 # Bends slighter than this are alike to a tangent, which would otherwise lean by noise.
 _SLIGHT = 0.1
 # How far a curve may slant across an extreme: as a circle round a 2×2 square does.
