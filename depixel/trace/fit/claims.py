@@ -48,9 +48,9 @@ def find_claims(
     abrupt = (1 * ~runs.after_step + ~runs.before_step) * (length > 1)
     # A tooth is so short that some circle takes it in, and a mitre so blunt.
     signs = (extreme | flat) + abrupt + 2 * (extreme & (length == 1)) + 4 * mitred
-    # A long run and its two steps are a digital line by themselves, which would tilt a level edge.
+    # A very long run and its two steps are a digital line by themselves, which would tilt it.
     # So it yields only to a fit that takes in a good part of the runs beside it.
-    long = length >= LONG
+    long = length >= 2 * LONG
     width = (length + _PER_SIGN * signs + length / 2 * long) * (extreme | flat | long)
     width[flank | chevron | runs.letter & flat] = _ALWAYS
     # The curve must be free to ease into a step, except on a short run's middle cracks.
