@@ -29,6 +29,13 @@ def unpacked(colours: Array) -> Pixels:
     return np.ascontiguousarray(colours, "<u4")[..., None].view(np.uint8)
 
 
+def premultiplied(pixels: Pixels) -> Floats:
+    """From 0 to 255: the form in which colours mix."""
+    values = pixels.astype(np.float32)
+    values[..., :3] *= values[..., 3:] / 255
+    return values
+
+
 def starts_of(lengths: Array) -> Indices:
     """The starts of lists with these lengths."""
     starts = np.zeros(len(lengths) + 1, np.intp)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from depixel.arrays import packed, unpacked
+from depixel.arrays import packed, premultiplied, unpacked
 from depixel.kinds import Array, Colours, Floats
 
 # From Björn Ottosson, "A perceptual color space for image processing", 2020.
@@ -33,11 +33,9 @@ def oklab(colours: Array) -> Floats:
     return np.concatenate([lab, rgba[..., 3:] / 255], axis=-1)
 
 
-def premultiplied(colours: Array) -> Floats:
-    """(..., 4) from 0 to 255: the space in which colours mix."""
-    rgba = unpacked(colours).astype(np.float32)
-    rgba[..., :3] *= rgba[..., 3:] / 255
-    return rgba
+def mixable(colours: Array) -> Floats:
+    """Packed colours, premultiplied."""
+    return premultiplied(unpacked(colours))
 
 
 def from_premultiplied(colours: Floats) -> Colours:

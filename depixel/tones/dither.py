@@ -13,7 +13,7 @@ import numpy as np
 from depixel.arrays import packed, unpacked
 from depixel.bitmap import Bitmap
 from depixel.kinds import Array, Colours, Floats, Indices, Mask
-from depixel.tones.colour import from_premultiplied, pair_keys, premultiplied
+from depixel.tones.colour import from_premultiplied, mixable, pair_keys
 from depixel.tones.dots import SURROUNDINGS, dithering, sides_of
 
 _INSIDE = np.s_[SURROUNDINGS:-SURROUNDINGS, SURROUNDINGS:-SURROUNDINGS]
@@ -84,10 +84,10 @@ class _Mixer:
             wide = _steadiest(_doubled(small), 4, at, 0 if self.flat else -1)
             tones = np.where(np.isnan(wide), tones, wide)
         # A dot in a gap too narrow for a block is mixed with its neighbours.
-        own, weights = premultiplied(line[at]), self.mix(line[at + sides], line[at])[..., None]
-        pull = ((premultiplied(line[at + sides]) - own) * weights).sum(axis=0) / weights.sum(
-            axis=0
-        ).clip(1)
+        own, weights = mixable(line[at]), self.mix(line[at + sides], line[at])[..., None]
+        pull = ((mixable(line[at + sides]) - own) * weights).sum(axis=0) / weights.sum(axis=0).clip(
+            1
+        )
         tones = np.where(np.isnan(tones), own + pull / 2 * is_dot.flat[at][:, None], tones)
 
         others = np.sort(line[at + _window(colours, -2, 2)], axis=0)
@@ -114,7 +114,7 @@ class _Mixer:
     def _block_means(self, colours: Colours) -> Floats:
         """The mean of each 2×2 block, or NaN if it has colours that do not mix."""
         right, down = self.mix(colours[:, :-1], colours[:, 1:]), self.mix(colours[:-1], colours[1:])
-        whole, values = right[:-1] & right[1:] & down[:, :-1] & down[:, 1:], premultiplied(colours)
+        whole, values = right[:-1] & right[1:] & down[:, :-1] & down[:, 1:], mixable(colours)
         means = (values[:-1, :-1] + values[1:, 1:] + (values[1:, :-1] + values[:-1, 1:])) / 4
         return np.where(whole[..., None], means, np.nan).round(2)
 
@@ -128,7 +128,7 @@ class _Mixer:
             )
             padded = np.pad(between, 1)
             alternates = between & (padded[2:] | padded[:-2])
-            means = from_premultiplied((premultiplied(line[1:-1]) + premultiplied(line[2:])) / 2)
+            means = from_premultiplied((mixable(line[1:-1]) + mixable(line[2:])) / 2)
             mixed[edge][1:-1][alternates] = means[alternates]
         return mixed
 
@@ -177,10 +177,10 @@ def _nearest_mix(own: Colours, others: Colours, tones: Floats, levels: int) -> C
 
     So an area has few colours, each between two of the artist's.
     """
-    start = premultiplied(own)
+    start = mixable(own)
     best, least = start, np.full(len(own), np.inf)
     for other in others:
-        step = premultiplied(other) - start
+        step = mixable(other) - start
         share = ((tones - start) * step).sum(axis=1) / (step * step).sum(axis=1).clip(1e-6)
         # Halfway between two levels, go towards the even mix, from whichever side.
         level = np.rint(levels * (0.5 + (share.clip(0, 1) - 0.5) * 0.98))

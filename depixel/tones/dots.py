@@ -18,7 +18,7 @@ import numpy as np
 
 from depixel.arrays import components
 from depixel.kinds import Colours, Floats, Indices, Mask
-from depixel.tones.colour import oklab, pair_keys, premultiplied
+from depixel.tones.colour import mixable, oklab, pair_keys
 
 SURROUNDINGS = 6
 
@@ -103,7 +103,7 @@ def _dots(colours: Colours) -> Dots:
     lone = np.zeros(flat.size, bool)
     lone[inside] = (flat[inside + sides] != flat[inside]).all(axis=0)
     at = np.flatnonzero(lone)
-    own, around = premultiplied(flat[at]), premultiplied(flat[at + sides])
+    own, around = mixable(flat[at]), mixable(flat[at + sides])
     ground = np.median(around, axis=0)
     shades = np.linalg.norm(oklab(flat[at]) - oklab(flat[at + sides]), axis=2) <= _SHADES
     # A ground may change its shade from one side of a dot to the other: most in a ramp, less in a
@@ -140,7 +140,7 @@ def _not_by_chance(colours: Colours, dots: Dots, pattern: Indices, regular: Mask
 def _phases(colours: Colours, dots: Dots) -> tuple[Floats, Floats]:
     """Of the steps like each dot's own within two pixels of it: how many more keep to its chequer
     than go against it, and how many there are."""
-    stride, values = colours.shape[1], premultiplied(colours.ravel())
+    stride, values = colours.shape[1], mixable(colours.ravel())
     size = (dots.rises**2).sum(axis=1)
     agreeing, count = np.zeros((2, len(size)))
     for (along, onward), line, x in product([(1, stride), (stride, 1)], range(-2, 3), range(-2, 2)):

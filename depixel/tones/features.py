@@ -13,7 +13,7 @@ import numpy as np
 from depixel.arrays import packed
 from depixel.bitmap import Bitmap
 from depixel.kinds import Array, Colours, Floats, Indices, Mask
-from depixel.tones.colour import oklab, pair_keys, premultiplied
+from depixel.tones.colour import mixable, oklab, pair_keys
 
 # The colour of what lies beyond a scene's edge. No pixel has it: it is clear but not 0.
 _BEYOND = 1
@@ -77,7 +77,7 @@ def _differences(darker: Colours, lighter: Colours) -> list[Floats]:
     gap, chroma = b - a, np.hypot(b[:, 1], b[:, 2]) - np.hypot(a[:, 1], a[:, 2])
     hue = np.sqrt((gap[:, 1] ** 2 + gap[:, 2] ** 2 - chroma**2).clip(0))
     distance = np.linalg.norm(gap, axis=1)
-    levels = np.linalg.norm(premultiplied(darker) - premultiplied(lighter), axis=1)
+    levels = np.linalg.norm(mixable(darker) - mixable(lighter), axis=1)
     overall = 5 * distance, np.log(distance + 0.01) / 2
     parts = 5 * gap[:, 0], 10 * chroma, 20 * hue, hue / (distance + 0.01)
     return [*overall, *parts, np.log(levels + 1) / 4]
@@ -94,7 +94,7 @@ class _Steps:
         line = np.concatenate([f.ravel() for f in frames] + [f.T.ravel() for f in frames])
         starts = np.flatnonzero(np.append(True, line[1:] != line[:-1]))
         self.palette, run = np.unique(line[starts], return_inverse=True)
-        self.lab, rgba = oklab(self.palette), premultiplied(self.palette)
+        self.lab, rgba = oklab(self.palette), mixable(self.palette)
         self.is_outside = (self.palette == _backdrop(bitmaps)) | (self.palette == 0)
         sources = [packed(b.pixels if b.source is None else b.source).ravel() for b in bitmaps]
         self.is_mixed = ~np.isin(self.palette, np.concatenate(sources))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from depixel.kinds import Array, Floats, Indices, Pixels
+from depixel.kinds import Array, Floats, Indices
 from depixel.read.grid.lattice import Axis
 
 _ROUNDS = 6
@@ -36,13 +36,6 @@ SMOOTH = (
     Filter(3, lambda distance: np.sinc(distance) * np.sinc(distance / 3)),
 )
 """Bicubic, bilinear and Lanczos."""
-
-
-def premultiplied(pixels: Pixels) -> Floats:
-    """The form in which colours are blended."""
-    values = pixels.astype(np.float32)
-    values[..., :3] *= values[..., 3:] / 255
-    return values
 
 
 def enlarged(art: Floats, axis: Axis, how: Filter, at: Indices | slice = slice(None)) -> Floats:

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from depixel.arrays import premultiplied
 from depixel.kinds import Floats, Indices, Mask, Pixels
 from depixel.read.colours import changes
-from depixel.read.grid.filters import premultiplied
 
 _ROWS, _ROW_PIXELS = 64, 1 << 16
 """The most rows that are sampled, and the most pixels in them: enough to average out noise, and
