@@ -19,6 +19,10 @@ ODD = 0x9E3779B97F4A7C15
 # Items that are worked on at once: enough to hide numpy's overhead, few enough to stay in cache.
 _BATCH = 1 << 15
 
+# glibc hands freed memory back to the system, and pays a fault for each page when numpy next asks
+# for it. Having seen one block this large freed, it keeps twice as much. No page is touched here.
+np.empty(30 << 20, np.uint8)
+
 
 def packed(pixels: Pixels) -> Colours:
     """One number for each pixel: a view, if the pixels are contiguous."""
@@ -53,6 +57,12 @@ def ranges(first: Indices, lengths: Indices) -> Indices:
     starts = starts_of(lengths)
     indices: Indices = (first - starts[:-1]).repeat(lengths) + np.arange(starts[-1])
     return indices
+
+
+def sorting(keys: Indices) -> Indices:
+    """The order of a stable sort of 32-bit keys, several times as fast as `argsort` finds it."""
+    order: Indices = np.sort(keys.astype(np.int64) << 32 | np.arange(len(keys))) & 0xFFFFFFFF
+    return order
 
 
 def chunks(count: int, size: int | None = None) -> list[slice]:
@@ -169,16 +179,11 @@ def walks(following: Indices) -> tuple[Indices, Indices]:
     # One number holds the best first item seen so far and the distance to it. A true head
     # outranks every other item; in a cycle the lowest item wins.
     best = (index + count * (back != index)) << 32
-    active, stride = np.flatnonzero(back != index), 1
-    while len(active):
-        behind = back[active]
-        mine, offered = best[active], best[behind]
-        best[active] = np.minimum(mine, offered + stride)
-        back[active] = back[behind]
-        # Two stretches that agree on the first item overlap, so the cycle has been gone round.
-        active = active[(offered >= count << 32) & ((offered >> 32) != (mine >> 32))]
-        stride *= 2
-    first, rank = (best >> 32) % max(count, 1), best & 0xFFFFFFFF
+    stride = 1
+    while ((offered := best.take(back) + stride) < best).any():
+        best, back, stride = np.minimum(best, offered), back.take(back), 2 * stride
+    first, rank = best >> 32, best & 0xFFFFFFFF
+    first -= count * (first >= count)
     lengths = np.bincount(first, minlength=count)
     order = np.empty(count, np.intp)
     order[starts_of(lengths)[first] + rank] = index

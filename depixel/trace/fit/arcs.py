@@ -35,25 +35,28 @@ def fit_arcs(middles: Points, steps: Points, starts: Indices) -> Arcs:
     count = last - first + 1
     half, quarter = (count - 1) // 2, count // 4
     origin = (middles[first + half] + middles[last - half]) / 2
-    axis = unit(middles[last - quarter] - middles[first + quarter]).repeat(count)
-    local, step = (middles - origin.repeat(count)) * axis.conj(), steps * axis.conj()
+    axis = unit(middles[last - quarter] - middles[first + quarter])
+    # Axes: fit, crack, window. A narrow window is filled up with its last crack, at no weight.
+    place = np.arange(count.max(initial=1))[:, None]
+    at, used = np.minimum(first + place, last), 1.0 * (place < count)
+    local, step = (middles[at] - origin) * axis.conj(), steps[at] * axis.conj()
     # In the window's frame both are v = a + bu + cs, with s = u² + v²; a line has c = 0.
     u, v, step_u, step_v = np.array([local.real, local.imag, step.real, step.imag])
     s = u * u + v * v
-    terms = np.array([np.ones_like(u), u, s, v, u * u, u * s, u * v, s * s, s * v])
+    terms = np.array([used, u, s, v, u * u, u * s, u * v, s * s, s * v])
     # How a fit's gradient lies along a crack is linear in b and c as well.
     turned = 2 * (u * step_v - v * step_u)
-    moments = np.add.reduceat(terms, first, axis=1)[None].repeat(2, axis=0)
+    moments = np.einsum("cw,tcw->tw", used, terms)[None].repeat(2, axis=0)
     for is_first in True, False:
-        a, b, c = _solve(moments).repeat(count, axis=2)
+        a, b, c = _solve(moments)[:, :, None]
         gap = a + b * u + c * s - v
         # How squarely the fit meets each gate; one that it meets backwards is far from crossed.
         square = np.maximum(step_u + b * step_v + c * turned, 1e-3)
         t = np.abs(gap + 0.25 * c) / square
         if is_first:
             # Weighting by the misses approaches the fit whose worst miss is least.
-            weight = (np.minimum(t, 1) + _LEAST_MISS) / (square * square + 0.01)
-            moments = np.add.reduceat(weight[:, None] * terms, first, axis=2)
+            weight = used * (np.minimum(t, 1) + _LEAST_MISS) / (square * square + 0.01)
+            moments = np.einsum("fcw,tcw->ftw", weight, terms)
     along, across = 1 - 2 * c * v, b + 2 * c * u
     slope = np.sqrt(along * along + across * across) + 1e-9
     heading = np.empty(slope.shape, complex)
@@ -61,11 +64,12 @@ def fit_arcs(middles: Points, steps: Points, starts: Indices) -> Arcs:
     heading *= axis
     distance = 2 * gap / (slope + np.sqrt(np.maximum(slope * slope - 4 * c * gap, 0)))
     t[square <= 1e-3] = 9
+    cracks = np.arange(at.size).reshape(at.shape).T[used.T > 0]
     return Arcs(
-        distance=distance,
-        heading=heading,
-        worst=np.maximum.reduceat(t, first, axis=1),
-        rms=np.sqrt(np.add.reduceat(t * t, first, axis=1) / count),
+        distance=distance.reshape(2, -1).take(cracks, axis=1),
+        heading=heading.reshape(2, -1).take(cracks, axis=1),
+        worst=t.max(axis=1),
+        rms=np.sqrt((t * t * used).sum(axis=1) / count),
     )
 
 
