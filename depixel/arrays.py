@@ -108,6 +108,12 @@ def unit(vectors: Points) -> Points:
     return scaled
 
 
+def whole(points: Points) -> Points:
+    """The nearest points with whole coordinates. `np.round` takes four times as long."""
+    nearest: Points = np.rint(np.ascontiguousarray(points).view(float)).view(complex)
+    return nearest
+
+
 def intersection(p: Points, a: Points, q: Points, b: Points) -> Points:
     """Where the lines through p and q with headings a and b meet; between them if parallel."""
     sine = cross(a, b)

@@ -6,7 +6,7 @@ control point twice, and a straight line has its end three times.
 
 import numpy as np
 
-from depixel.arrays import batches, distinct_lists, dot, owners, ranges, starts_of, unit
+from depixel.arrays import batches, distinct_lists, dot, owners, ranges, starts_of, unit, whole
 from depixel.kinds import Floats, Indices, Mask, Points
 from depixel.scene import UNIT
 
@@ -16,20 +16,21 @@ TOLERANCE = 0.015 * UNIT
 _SMOOTH = 0.985
 """The cosine of the largest turn between spans that is put down to rounding: 10°."""
 
-_SAMPLES = np.array([[1], [3], [5], [7]]) / 8
-_REFITS = 3
+_SAMPLES = np.array([[1], [3], [5], [7]], np.float32) / 8
+_REFITS = 2
+
+# The two handles can nearly undo each other. This holds back a refit that would try to.
+_DAMPING = 5e-4
 
 
 def handles(spans: Points) -> tuple[Points, Points]:
     """Spans as true cubics: the steps from their starts to their first control points, and from
     their ends to their second ones."""
     start, first, second, end = spans.T
-    scale = np.where(first == second, 2 / 3, 1)
-    straight, third = (first == end) & (second == end), (end - start) / 3
-    return (
-        np.where(straight, third, (first - start) * scale),
-        np.where(straight, -third, (second - end) * scale),
-    )
+    lead, trail, same = first - start, second - end, first == second
+    straight, scale = same & (trail == 0), np.where(same, 2 / 3 + 0j, 1)
+    third = lead * (1 / 3)
+    return np.where(straight, third, lead * scale), np.where(straight, -third, trail * scale)
 
 
 def point_at(lead: Points, trail: Points, chord: Points, t: Floats) -> Points:
@@ -49,15 +50,15 @@ def fused(quadratics: Points, starts: Indices) -> tuple[Points, Indices]:
     local = spans - origin.repeat(sizes)[:, None]
     shape = local[:, 1] + np.e * local[:, 3]
     example, kind = distinct_lists(shape.real + np.pi * shape.imag, starts)
-    spans, starts = local[ranges(starts[example], sizes[example])], starts_of(sizes[example])
+    spans = local.take(ranges(starts[example], sizes[example]), axis=0)
+    starts = starts_of(sizes[example])
     kept = np.ones(len(spans), bool)
     for _, items, own in batches(starts):
         kept[items] = _fuse(spans[items], own[:-1])
     starts = starts_of(kept)[starts]
     sizes = np.diff(starts)[kind]
-    return spans[kept][ranges(starts[kind], sizes)] + origin.repeat(sizes)[:, None], starts_of(
-        sizes
-    )
+    spans = spans.take(np.flatnonzero(kept)[ranges(starts[kind], sizes)], axis=0)
+    return spans + origin.repeat(sizes)[:, None], starts_of(sizes)
 
 
 def _fuse(spans: Points, firsts: Indices) -> Mask:
@@ -85,7 +86,7 @@ def _fuse(spans: Points, firsts: Indices) -> Mask:
         best = 1 + np.flatnonzero((error[1:-1] < error[:-2]) & (error[1:-1] <= error[2:]))
         if not len(best):
             return is_node[:-1]
-        spans[nodes[best - 1]] = cubics[nodes[best]]
+        spans[nodes[best - 1]] = cubics.take(nodes[best], axis=0)
         is_node[nodes[best]] = False
         beside = np.zeros(len(is_node), bool)
         beside[nodes[best - 1]] = beside[nodes[best + 1]] = True
@@ -101,45 +102,50 @@ def _fit(
     span, starts = ranges(first, counts), starts_of(counts)
     run, heads = owners(starts), starts[:-1]
     # Samples have axes (sample, span). They start out placed along the cubic by length.
-    steps = spans[span, 3] - spans[span, 0]
-    points = point_at(leads[span], trails[span], steps, _SAMPLES) + (spans[span, 0] - start[run])
+    tails = spans[span, 0]
+    steps = spans[span, 3] - tails
+    points = point_at(*np.array([leads[span], trails[span], steps], "F"), _SAMPLES)
+    points += (tails - start[run]).astype("F")
     lengths = np.round(np.abs(steps)).clip(1)
     along = starts_of(lengths.astype(int))
-    t = (along[:-1] - along[heads][run] + lengths * _SAMPLES) / np.diff(along[starts])[run]
-    ways, reach = unit(np.array([leads[first], trails[stop - 1]])), np.abs(end - start)
-    sizes = np.array([reach, reach]) / 3
-    points, chord, t = points.astype("F"), (end - start)[run].astype("F"), t.astype("f")
-    out, back = ways[:, run].astype("F")
+    total = np.diff(along[starts])
+    t = ((along[:-1] - along[heads][run] + lengths * _SAMPLES) / total[run]).astype("f")
+    # The handles start out as those of the outer spans, drawn out to the whole length.
+    ways, reach = np.array([leads[first], trails[stop - 1]]), np.abs(end - start)
+    sizes, ways = np.abs(ways) * total / lengths[np.array([heads, starts[1:] - 1])], unit(ways)
+    chord, (out, back) = (end - start).astype("F")[run], ways.astype("F").take(run, axis=1)
     for refit in range(_REFITS + 1):
-        lead, trail = np.round(sizes * ways)[:, run].astype("F")
-        # The cubic by powers of t. Each sample slides to about the nearest point on it.
-        linear, square, cube = (
-            3 * lead,
-            3 * (chord + trail) - 6 * lead,
-            3 * (lead - trail) - 2 * chord,
-        )
-        for _ in range(2):
-            speed = linear + t * (2 * square + t * (3 * cube)) + 1e-6
-            miss = (points - t * (linear + t * (square + t * cube))) / speed
-            t = (t + miss.real).clip(0, 1)
-        pace = np.abs(speed)
-        if refit == _REFITS:
-            break
-        # Least squares for the handles' lengths, on the misses across the curve alone.
-        weight, turn = 3 * t * (1 - t) / pace, speed.conj()
-        u, v, w = (
-            weight * (1 - t) * (out * turn).imag,
-            weight * t * (back * turn).imag,
-            miss.imag * pace,
-        )
-        products = np.array([u * u, u * v, v * v, u * w, v * w]).sum(axis=1, dtype=float)
-        uu, uv, vv, uw, vw = np.add.reduceat(products, heads, axis=1)
-        uu, vv = uu + 1e-4, vv + 1e-4
-        longer = np.array([uw * vv - vw * uv, vw * uu - uw * uv]) / (uu * vv - uv * uv)
-        sizes = np.clip(sizes + longer, 0.1 * reach, reach)
-    misses = np.abs(points - t * (linear + t * (square + t * cube))).max(axis=0)
-    lead, trail = np.round(sizes * ways)
+        lead, trail = whole(sizes * ways).astype("F").take(run, axis=1)
+        # The cubic by powers of t. Real parts of `miss` are along it, imaginary ones across.
+        linear, square = 3 * lead, 3 * (chord + trail) - 6 * lead
+        cube, at = chord - linear - square, t.astype("F")
+        speed = linear + at * (2 * square + at * (3 * cube))
+        slow = 1 / (np.abs(speed) + 1e-6)
+        turn = speed.conj() * slow
+        miss = (points - at * (linear + at * (square + at * cube))) * turn
+        slide = miss.real
+        if refit < _REFITS:
+            weight = 3 * t * (1 - t)
+            u, v = out * turn * (weight * (1 - t)), back * turn * (weight * t)
+            longer = np.clip(sizes + _solve(u.imag, v.imag, miss.imag, run), 0.1 * reach, reach)
+            by_lead, by_trail = (longer - sizes).astype("f").take(run, axis=1)
+            sizes, slide = longer, slide - by_lead * u.real - by_trail * v.real
+        # Each sample slides to about the nearest point on the cubic as it now is.
+        t = (t + slide * slow).clip(0, 1)
+    errors, at = np.zeros(len(first), "f"), t.astype("F")
+    misses = np.abs(points - at * (linear + at * (square + at * cube)))
+    np.maximum.at(errors, run, misses.max(axis=0))
+    lead, trail = whole(sizes * ways)
     cubics = np.column_stack([start, start + lead, end + trail, end])
-    return cubics, np.where(
-        cubics[:, 1] == cubics[:, 2], np.inf, np.maximum.reduceat(misses, heads)
+    return cubics, np.where(start + lead == end + trail, np.inf, errors)
+
+
+def _solve(u: Floats, v: Floats, misses: Floats, run: Indices) -> Floats:
+    """For each run, the multiples of u and v that best make up its samples' misses."""
+    u, v, w = np.array([u, v, misses])
+    uu, uv, vv, uw, vw = (
+        np.bincount(run, each.sum(axis=0)) for each in (u * u, u * v, v * v, u * w, v * w)
     )
+    uu, vv = uu + _DAMPING, vv + _DAMPING
+    multiples: Floats = np.array([uw * vv - vw * uv, vw * uu - uw * uv]) / (uu * vv - uv * uv)
+    return multiples

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from depixel.arrays import ranges, starts_of, walks
+from depixel.arrays import ranges, starts_of, walks, whole
 from depixel.kinds import Indices, Points
 from depixel.scene import UNIT, Scene
 from depixel.scene.cubics import fused
@@ -32,7 +32,7 @@ class Mesh:
     def of(cls, scene: Scene) -> "Mesh":
         """With a shape for each region."""
         if scene not in _FUSED:
-            _FUSED[scene] = fused(np.round(scene.spans * UNIT), scene.span_starts)
+            _FUSED[scene] = fused(whole(scene.spans * UNIT), scene.span_starts)
         spans, starts = _FUSED[scene]
         firsts = np.column_stack([2 * starts[:-1], 2 * starts[1:] - 1]).ravel()
         following = (np.arange(2 * starts[-1]).reshape(-1, 2) + np.array([2, -2])).ravel()
@@ -47,11 +47,12 @@ class Mesh:
 
     def along(self, sides: Indices) -> Points:
         """(sides, 4): their spans, each in its side's direction."""
-        spans: Points = self.spans[sides >> 1]
-        straight = (spans[:, 1] == spans[:, 3]) & (spans[:, 2] == spans[:, 3])
-        backwards = (sides & 1).astype(bool)
-        spans[backwards] = spans[backwards, ::-1]
-        spans[straight, 1:3] = spans[straight, 3:]
+        # Each point's place in the span's row, by direction. A line has its end three times.
+        _, first, second, end = self.spans.take(sides >> 1, axis=0).T
+        straight = (first == end) & (second == end)
+        rows = np.array([[0, 1, 2, 3], [3, 2, 1, 0], [0, 3, 3, 3], [3, 0, 0, 0]])
+        places = rows.take((sides & 1) + 2 * straight, axis=0)
+        spans: Points = self.spans.take(places + 4 * (sides >> 1)[:, None])
         return spans
 
     def merged(self, into: Indices) -> "Mesh":
@@ -66,7 +67,7 @@ class Mesh:
         while len(inner):
             onward[inner] = self.following[onward[inner] ^ 1]
             inner = inner[~kept[onward[inner]]]
-        return Mesh(self.spans[parts], shapes[kept], (np.cumsum(kept) - 1)[onward])
+        return Mesh(self.spans.compress(parts, axis=0), shapes[kept], (np.cumsum(kept) - 1)[onward])
 
     def rings(self) -> tuple[Indices, Indices]:
         """All sides, ring by ring and shape by shape, and the rings' starts."""

@@ -105,7 +105,8 @@ def _tucked(
         spans = np.vstack([spans, np.column_stack([bends, bends, ends])])
     order = np.argsort(at, kind="stable")
     starts = np.searchsorted(at[order], starts)
-    return tidied(Outlines(spans[order, 2], spans[order, :2], starts, shapes))
+    spans = spans.take(order, axis=0)
+    return tidied(Outlines(spans[:, 2], spans[:, :2], starts, shapes))
 
 
 def _paths(spans: Points, starts: Indices) -> tuple[Points, Indices]:
@@ -132,7 +133,7 @@ def tidied(rings: Outlines) -> Outlines:
         left = lengths > 0
         rings = Outlines(
             points[~needless],
-            rings.controls[~needless],
+            rings.controls.compress(~needless, axis=0),
             starts_of(lengths[left]),
             rings.shapes[left],
             None if rings.is_open is None else rings.is_open[left],

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from depixel.arrays import batches, chunks, owners, ranges, starts_of
+from depixel.arrays import batches, chunks, owners, ranges, sorting, starts_of, whole
 from depixel.kinds import Indices, Mask, Points
 from depixel.scene import UNIT
 from depixel.scene.cubics import handles, point_at
@@ -28,7 +28,7 @@ def flattened(spans: Points, longest: float = UNIT) -> tuple[Points, Indices]:
     span = owners(starts)
     t = (np.arange(len(span)) - starts[span]) / counts[span]
     # Sixteenths are exact, so nothing that follows depends on where in the picture a shape is.
-    steps = np.round(16 * point_at(lead[span], trail[span], chord[span], t)) / 16
+    steps = whole(16 * point_at(lead[span], trail[span], chord[span], t)) * (1 / 16)
     return spans[span, 0] + steps, starts
 
 
@@ -43,7 +43,7 @@ class Segments:
         self._extent = columns.max() + 1 - self._first[0], rows.max() + 1 - self._first[1]
         pixels = (rows - self._first[1]) * self._extent[0] + columns - self._first[0]
         self._starts = starts_of(np.bincount(pixels, minlength=math.prod(self._extent)))
-        order, starts = np.argsort(pixels, kind="stable"), starts_of(counts)
+        order, starts = sorting(pixels), starts_of(counts)
         self.ends, self.spans = ends.take(order, axis=0), owners(starts).astype(np.int32)[order]
         self.opens = order == starts[self.spans]
         """Whether each is the first of its span."""

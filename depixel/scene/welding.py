@@ -69,7 +69,7 @@ def _replaced(mesh: Mesh, removed: Mask, spans: Points, shapes: Indices) -> Mesh
     kept = ~removed.repeat(2)
     following = np.where(kept, np.cumsum(kept) - 1, -1)[mesh.following[kept]]
     joined = Mesh(
-        np.concatenate([mesh.spans[~removed], spans]),
+        np.concatenate([mesh.spans.compress(~removed, axis=0), spans]),
         np.append(mesh.shapes[kept], shapes),
         np.append(following, np.full(len(shapes), -1)),
     )
