@@ -10,11 +10,12 @@ The arcs on one chord are parabolas that differ only in height, and each point o
 on just one of them. So a part's floor and ceiling are two numbers, and any height between will do.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import cross, owners, ranges, starts_of, unit
+from depixel.arrays import cross, owners, ranges, starts_of, unit, whole
 from depixel.kinds import Floats, Indices, Mask, Points
 from depixel.scene import UNIT
 from depixel.scene.obstacles import Obstacles
@@ -47,18 +48,22 @@ class Parts:
     start: Points
     end: Points
 
-    def of(self, chosen: Mask) -> "Parts":
+    def of(self, chosen: Indices) -> "Parts":
         _, *fields = vars(self).values()
         return Parts(self.path, *(values[chosen] for values in fields))
 
 
 class Chords:
-    """Parts as seen from their chords, which run from 0 along x. Heights, y, are off the shape."""
+    """Parts as seen from their chords, which run from 0 along x. Heights, y, are off the shape.
+
+    Single precision holds a segment's ends exactly, and is enough for what lies near a chord.
+    """
 
     def __init__(self, parts: Parts) -> None:
         self.parts, self.chord = parts, parts.end - parts.start
-        self.length = np.abs(self.chord)
+        self.length = np.abs(self.chord).astype("f")
         self.heading = np.where(self.chord == 0, 1, unit(self.chord))
+        self._frame = np.array([parts.start, self.heading], "F")
         # A part's outline runs from the arc's start, along the path, to the arc's end.
         counts = parts.last - parts.first + 3
         self.starts = starts_of(counts)
@@ -66,11 +71,12 @@ class Chords:
         self.points = parts.path.take(ranges(parts.first - 1, counts), mode="clip")
         self.points[self.starts[:-1]], self.points[lasts] = parts.start, parts.end
         self.tails = self.local(self.points, self.part)
-        self.heads = np.append(self.tails[1:], 0)
+        self.heads = np.concatenate([self.tails[1:], self.tails[:1]])
         self.heads[lasts] = self.tails[lasts]
 
     def local(self, points: Points, part: Indices) -> Points:
-        local: Points = (points - self.parts.start[part]).conj() * self.heading[part]
+        start, heading = self._frame.take(part, axis=1)
+        local: Points = (points - start).conj() * heading
         return local
 
     def total(self, values: Floats) -> Floats:
@@ -78,16 +84,16 @@ class Chords:
         total: Floats = np.add.reduceat(values, self.starts[:-1])
         return total
 
-    def bays(self) -> Mask:
-        """The parts that run deep into their shapes, from a narrow mouth."""
-        long = self.total(np.abs(self.heads - self.tails)) > 3 * self.length
-        return long & (self.total(cross(self.tails, self.heads)) > 0)
+    def bounds(self, values: Floats) -> tuple[Floats, Floats]:
+        """Each part's least and greatest of a value for each segment."""
+        heads = self.starts[:-1]
+        return np.minimum.reduceat(values, heads), np.maximum.reduceat(values, heads)
 
 
 def rounded(points: Points, coarse: Mask) -> Points:
     """To whole units, or to tenths of a pixel, which are shorter to write."""
     step = np.where(coarse, UNIT // 10, 1)
-    result: Points = np.round(points / step + (1e-6 + 1e-6j)) * step
+    result: Points = whole(points * (1 / step) + (1e-4 + 1e-4j)) * step
     return result
 
 
@@ -95,14 +101,17 @@ def arcs(parts: Parts, obstacles: Obstacles) -> tuple[Mask, Points]:
     """Whether one arc will do for each part, and its control point: for a line, its end."""
     chords = Chords(parts)
     length, tallest = chords.length, _TALLEST * chords.length
-    short = chords.total(np.abs(chords.heads - chords.tails)) <= _SHORT
-    least = np.where(short | chords.bays(), _BARELY, _ENOUGH)
+    way = chords.total(np.abs(chords.heads - chords.tails))
+    # A bay runs deep into its shape, from a narrow mouth.
+    bay = (way > 3 * length) & (chords.total(cross(chords.tails, chords.heads)) > 0)
+    least = np.where((way <= _SHORT) | bay, _BARELY, _ENOUGH)
     least[parts.last == parts.first + 1] = _ANYTHING
 
-    floor, overlapping = np.full((2, len(length)), -1e9)
+    floor, overlapping = np.full((2, len(length)), -1e9, "f")
     over, exact, ample = _heights(chords.tails, chords.heads, length[chords.part], _OVERLAP)
-    np.maximum.at(floor, chords.part[over], exact.max(axis=0))
-    np.maximum.at(overlapping, chords.part[over], ample.max(axis=0))
+    part = chords.part[over]
+    np.maximum.at(floor, part, exact.max(axis=0))
+    np.maximum.at(overlapping, part, ample.max(axis=0))
     fits = floor + least * (overlapping - floor) <= tallest
     top = overlapping.clip(0, tallest)
     fits, ceiling, clearing = _ceilings(chords, fits, floor, top, obstacles)
@@ -111,7 +120,7 @@ def arcs(parts: Parts, obstacles: Obstacles) -> tuple[Mask, Points]:
     share = ((ceiling - floor) / (overlapping - floor + ceiling - clearing).clip(1e-9)).clip(max=1)
     lowest, highest = floor + share * (overlapping - floor), ceiling - share * (ceiling - clearing)
     height = np.minimum(lowest.clip(0, tallest), highest)
-    fits &= (share >= least - 1e-9) & (np.abs(height) <= tallest + 1e-6)
+    fits &= (share >= least) & (np.abs(height) <= tallest)
     is_line = (floor + 0.7 * (lowest - floor) <= 0) & (ceiling + highest >= 0)
     lead = chords.chord / 2 - 2j * chords.heading * height
     control = parts.start + rounded(lead, (share >= _ENOUGH) & (length >= _SHORT))
@@ -123,41 +132,37 @@ def _ceilings(
 ) -> tuple[Mask, Floats, Floats]:
     """Which parts are still hopeful, and how high up to `top` their arcs may be: to touch an
     obstacle, and to keep clear of it."""
-    parts, heads, margin = chords.parts, chords.starts[:-1], -_CLEARANCE[0]
+    parts, margin = chords.parts, -_CLEARANCE[0]
     # With its ends, these two points hold the tallest arc between them.
-    shoulders = parts.start + np.outer([0.25, 0.75], chords.chord) - 1j * chords.heading * top
-    low, high = (
-        bound(bound.reduceat(chords.points.real, heads), bound(*shoulders.real))
-        + 1j * bound(bound.reduceat(chords.points.imag, heads), bound(*shoulders.imag))
-        for bound in (np.minimum, np.maximum)
-    )
-    tried = np.flatnonzero(hopeful)
-    found = obstacles.segments.search(
-        low[tried] - margin * (1 + 1j), high[tried] + margin * (1 + 1j)
-    )
+    shoulders = parts.start + [[0.25], [0.75]] * chords.chord - 1j * chords.heading * top
+    (left, right), (up, down) = map(chords.bounds, (chords.points.real, chords.points.imag))
+    x, y = np.array([left, right, *shoulders.real]), np.array([up, down, *shoulders.imag])
+    low = x.min(axis=0) - margin + 1j * (y.min(axis=0) - margin)
+    high = x.max(axis=0) + margin + 1j * (y.max(axis=0) + margin)
+    (tried,) = hopeful.nonzero()
+    found = obstacles.segments.search(low[tried], high[tried])
     hopeful[tried] = found.counts <= _MOST_NEAR * np.diff(chords.starts)[tried]
-    lowest = np.minimum.reduceat(chords.tails.imag, heads)
+    (left, right), (lowest, _) = map(chords.bounds, (chords.tails.real, chords.tails.imag))
+    limits = np.array([left, right, lowest, top + margin])
     ceiling, clearing = top + UNIT, top.copy()
     for box, near in obstacles.among(found.only(hopeful[tried]), parts.shapes[tried]):
-        part = tried[box]
-        tails, tips = chords.local(obstacles.segments.ends.take(near, axis=0).T, part)
-        level = np.flatnonzero(
-            (np.maximum(tails.imag, tips.imag) >= lowest[part])
-            & (np.minimum(tails.imag, tips.imag) <= top[part] + margin)
+        part = tried.take(box)
+        ends = chords.local(obstacles.segments.ends.take(near, axis=1), part)
+        (x, y), (left, right, lowest, highest) = (
+            np.array([ends.real, ends.imag]),
+            limits.take(part, axis=1),
         )
-        part, tails, tips, suspect = (
-            part[level],
-            tails[level],
-            tips[level],
-            obstacles.witnesses[near[level]],
-        )
-        over, exact, ample = _heights(tails, tips, chords.length[part], _CLEARANCE)
-        above = exact.max(axis=0) >= floor[part[over]] - 1e-6
+        within = (np.maximum(*x) >= left) & (np.minimum(*x) <= right)
+        (kept,) = (within & (np.maximum(*y) >= lowest) & (np.minimum(*y) <= highest)).nonzero()
+        part, (tails, tips) = part.take(kept), ends.take(kept, axis=1)
+        over, exact, ample = _heights(tails, tips, chords.length.take(part), _CLEARANCE)
+        (above,) = (exact.max(axis=0) >= floor[part[over]]).nonzero()
         np.minimum.at(ceiling, part[over[above]], exact.min(axis=0)[above])
         np.minimum.at(clearing, part[over[above]], ample.min(axis=0)[above])
         # What lies under the floor is behind the outline, or else an island in front of it.
+        suspect = obstacles.witnesses.take(near.take(kept))
         suspect[over[above]] = False
-        part, spots = part[suspect], (tails[suspect] + tips[suspect]) / 2
+        part, spots = part[suspect], (tails + tips)[suspect] * 0.5
         hopeful[part[_in_front(chords, part, spots)]] = False
     return hopeful, ceiling, clearing
 
@@ -170,24 +175,24 @@ def _heights(
     Gives the segments that lie over their chords, and for each the heights at its ends and at its
     extreme: exact, and with the margin added.
     """
-    tip = 1e-3  # at a chord's very ends all arcs meet, and a height means nothing
-    left = np.minimum(tails.real, heads.real).clip(tip)
-    right = np.minimum(np.maximum(tails.real, heads.real), lengths - tip)
-    over = np.flatnonzero(left <= right)
-    tails, heads = tails[over], heads[over]
-    lengths, left, right = lengths[over], left[over], right[over]
-    run = heads.real - tails.real
-    upright = np.abs(run) < 1e-6
-    slope = (heads.imag - tails.imag) / np.where(upright, np.inf, run)
+    tip = 0.05  # at a chord's very ends all arcs meet, and a height means nothing
+    x0, x1 = tails.real.copy(), heads.real.copy()
+    left, right = np.maximum(np.minimum(x0, x1), tip), np.minimum(np.maximum(x0, x1), lengths - tip)
+    (over,) = (left <= right).nonzero()
+    x0, x1, y0, y1, lengths, left, right = (
+        each[over] for each in (x0, x1, tails.imag, heads.imag, lengths, left, right)
+    )
+    upright = x0 == x1
+    slope = (y1 - y0) / (x1 - x0 + upright)
     # On a line of heights a and b at the chord's ends, a/t + b/(1 - t) is level at this t.
-    base = tails.imag - slope * tails.real
+    base = y0 - slope * x0
     a, b = np.sqrt(np.abs(base)), np.sqrt(np.abs(base + slope * lengths))
     x = np.array([left, np.minimum(np.maximum(lengths * a / (a + b + 1e-9), left), right), right])
-    y = tails.imag + slope * (x - tails.real)
-    y[2, upright] = heads.imag[upright]
+    y = y0 + slope * (x - x0)
+    y[2] += slope * upright
     rest, (width, opening) = lengths - x, margin
     scale = lengths**2 / 4 / (x * rest)
-    extra = np.minimum(np.minimum(x, rest), abs(width) / opening) * np.copysign(opening, width)
+    extra = np.minimum(np.minimum(x, rest), abs(width) / opening) * math.copysign(opening, width)
     return over, y * scale, (y + extra) * scale
 
 
@@ -197,6 +202,8 @@ def _in_front(chords: Chords, part: Indices, spots: Points) -> Mask:
     counts = np.diff(chords.starts)[part]
     edges, spot = ranges(chords.starts[part], counts), np.arange(len(part)).repeat(counts)
     tails, heads = chords.tails[edges] - spots[spot], chords.heads[edges] - spots[spot]
-    way = (heads.real > 0).astype(int) - (tails.real > 0)
-    inside: Mask = np.bincount(spot, way * (way * cross(tails, heads) > 0), len(part)) != 0
+    (cut,) = ((heads.real > 0) != (tails.real > 0)).nonzero()
+    way = np.where(heads.real[cut] > 0, 1, -1)
+    below = way * cross(tails[cut], heads[cut]) > 0
+    inside: Mask = np.bincount(spot[cut], way * below, len(part)) != 0
     return inside

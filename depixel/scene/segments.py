@@ -37,14 +37,15 @@ class Segments:
 
     def __init__(self, spans: Points) -> None:
         parts = [_segments(spans[part]) for part in chunks(len(spans))]
-        ends, counts = (np.concatenate(part) for part in zip(*parts, strict=True))
-        columns, rows = _pixels((ends[:, 0] + ends[:, 1]) / 2)
+        ends, counts = (np.hstack(part) for part in zip(*parts, strict=True))
+        columns, rows = _pixels((ends[0] + ends[1]) * 0.5)
         self._first = columns.min(), rows.min()
         self._extent = columns.max() + 1 - self._first[0], rows.max() + 1 - self._first[1]
         pixels = (rows - self._first[1]) * self._extent[0] + columns - self._first[0]
         self._starts = starts_of(np.bincount(pixels, minlength=math.prod(self._extent)))
         order, starts = sorting(pixels), starts_of(counts)
-        self.ends, self.spans = ends.take(order, axis=0), owners(starts).astype(np.int32)[order]
+        self.ends, self.spans = ends.take(order, axis=1), owners(starts).astype(np.int32)[order]
+        """Tails and heads, as two rows; and each segment's span."""
         self.opens = order == starts[self.spans]
         """Whether each is the first of its span."""
 
@@ -52,7 +53,7 @@ class Segments:
         """At least the segments that reach into each of some boxes, given by two corners."""
         corners = _pixels(np.array([low - _HALF, high + _HALF + UNIT * (1 + 1j)]))
         (left, right), (top, bottom) = (
-            (axis - first).clip(0, extent)
+            np.minimum(np.maximum(axis - first, 0), extent)
             for axis, first, extent in zip(corners, self._first, self._extent, strict=True)
         )
         heights = bottom - top
@@ -77,20 +78,19 @@ class Found:
     def only(self, boxes: Mask) -> "Found":
         return replace(self, lengths=self.lengths * boxes[owners(self.starts)])
 
-    def pairs(self) -> Iterator[tuple[Indices, Indices]]:
-        """Boxes and their segments, a batch at a time."""
+    def runs(self) -> Iterator[tuple[Indices, Indices, Indices]]:
+        """The runs' boxes and lengths, and their segments, a batch at a time."""
         boxes = owners(self.starts)
-        # Most pairs are dropped at once, so a batch can take four times the usual number.
-        for runs, _, _ in batches(starts_of(self.lengths) // 4):
-            lengths = self.lengths[runs]
-            yield boxes[runs].repeat(lengths), ranges(self.firsts[runs], lengths)
+        # Most segments are dropped at once, so a batch can take four times the usual number.
+        for runs, _, _ in batches(starts_of(self.lengths), 4):
+            yield boxes[runs], self.lengths[runs], ranges(self.firsts[runs], self.lengths[runs])
 
 
 def _segments(spans: Points) -> tuple[Points, Indices]:
     tails, starts = flattened(spans)
-    heads = np.roll(tails, -1)
-    heads[starts[1:] - 1] = spans[:, 3]
-    return np.column_stack([tails, heads]).astype(np.complex64), np.diff(starts)
+    ends = np.array([tails, np.roll(tails, -1)], "F")
+    ends[1, starts[1:] - 1] = spans[:, 3]
+    return ends, np.diff(starts)
 
 
 def _pixels(points: Points) -> tuple[Indices, Indices]:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from depixel.arrays import unit
+from depixel.arrays import unit, whole
 from depixel.kinds import Indices, Mask, Points
 from depixel.scene import UNIT
 from depixel.scene.arcs import Chords, Parts, arcs, rounded
@@ -31,10 +31,10 @@ def underlaps(
     if closed.any():  # a ring that is hidden all round has no junction to start from
         corners = path[np.array([last - 1, first, first + 1])[:, closed]]
         start[closed] = end[closed] = _nodes(corners, shapes[closed], obstacles)
-    found = _short_cuts(Parts(path, shapes, first, last, start, end), obstacles)
+    found = _short_cuts(Parts(path.astype("F"), shapes, first, last, start, end), obstacles)
     places, points, controls = (np.concatenate(each) for each in zip(*found, strict=True))
     order = np.argsort(places, kind="stable")
-    return places[order], np.round(points[order]), np.round(controls[order])
+    return places[order], whole(points[order]), whole(controls[order])
 
 
 def _short_cuts(parts: Parts, obstacles: Obstacles) -> Iterator[tuple[Indices, Points, Points]]:
@@ -43,14 +43,14 @@ def _short_cuts(parts: Parts, obstacles: Obstacles) -> Iterator[tuple[Indices, P
         counts, lengths = parts.last - parts.first, np.abs(parts.end - parts.start)
         done = (lengths > 0) & (lengths <= _LONGEST_CHORD) & (counts <= _MOST_SEGMENTS)
         if done.any():
-            fits, controls = arcs(parts.of(done), obstacles)
+            fits, controls = arcs(parts.of(np.flatnonzero(done)), obstacles)
             done[done] = fits
             yield parts.last[done], parts.end[done], controls[fits]
         # One segment with no room above it, as at the tip of a cusp, keeps its true course.
-        stuck = parts.of(~done & (counts == 1))
+        stuck = parts.of(np.flatnonzero(~done & (counts == 1)))
         for points in path[stuck.first], path[stuck.last], stuck.end:
             yield stuck.last, points, points
-        parts = parts.of(~done & (counts > 1))
+        parts = parts.of(np.flatnonzero(~done & (counts > 1)))
         if not len(parts.first):
             return
         cuts = _cuts(Chords(parts))
