@@ -134,7 +134,7 @@ def _ceilings(
     obstacle, and to keep clear of it."""
     parts, margin = chords.parts, -_CLEARANCE[0]
     # With its ends, these two points hold the tallest arc between them.
-    shoulders = parts.start + [[0.25], [0.75]] * chords.chord - 1j * chords.heading * top
+    shoulders = parts.start + np.outer([0.25, 0.75], chords.chord) - 1j * chords.heading * top
     (left, right), (up, down) = map(chords.bounds, (chords.points.real, chords.points.imag))
     x, y = np.array([left, right, *shoulders.real]), np.array([up, down, *shoulders.imag])
     low = x.min(axis=0) - margin + 1j * (y.min(axis=0) - margin)

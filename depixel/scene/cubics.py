@@ -104,7 +104,9 @@ def _fit(
     # Samples have axes (sample, span). They start out placed along the cubic by length.
     tails = spans[span, 0]
     steps = spans[span, 3] - tails
-    points = point_at(*np.array([leads[span], trails[span], steps], "F"), _SAMPLES)
+    points = point_at(
+        leads[span].astype("F"), trails[span].astype("F"), steps.astype("F"), _SAMPLES
+    )
     points += (tails - start[run]).astype("F")
     lengths = np.round(np.abs(steps)).clip(1)
     along = starts_of(lengths.astype(int))
@@ -143,9 +145,8 @@ def _fit(
 def _solve(u: Floats, v: Floats, misses: Floats, run: Indices) -> Floats:
     """For each run, the multiples of u and v that best make up its samples' misses."""
     u, v, w = np.array([u, v, misses])
-    uu, uv, vv, uw, vw = (
-        np.bincount(run, each.sum(axis=0)) for each in (u * u, u * v, v * v, u * w, v * w)
-    )
+    products = u * u, u * v, v * v, u * w, v * w
+    uu, uv, vv, uw, vw = np.array([np.bincount(run, each.sum(axis=0)) for each in products])
     uu, vv = uu + _DAMPING, vv + _DAMPING
     multiples: Floats = np.array([uw * vv - vw * uv, vw * uu - uw * uv]) / (uu * vv - uv * uv)
     return multiples

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from depixel.arrays import ranges, starts_of
+from depixel.arrays import ranges, sorting, starts_of
 from depixel.kinds import Indices
 from depixel.scene import OUTSIDE, Labels, Page, Scene
 
@@ -16,9 +16,9 @@ def split(scene: Scene, images: Sequence[Indices], border: str) -> Iterator[Scen
     """
     shared = int(border == "clear")
     region_starts = np.maximum.accumulate([shared, *(image.max() + 1 for image in images)])
-    pairs = scene.regions.reshape(-1, 2)
-    picture = np.searchsorted(region_starts, pairs.max(axis=1), "right") - 1
-    order = np.argsort(picture, kind="stable")
+    later = np.maximum(scene.regions[::2], scene.regions[1::2])
+    picture = np.searchsorted(region_starts, later, "right") - 1
+    order = sorting(picture)
     starts = starts_of(np.bincount(picture, minlength=len(images)))
     sides = np.column_stack([2 * order, 2 * order + 1]).ravel()
     own_side = np.empty_like(sides)
@@ -27,10 +27,11 @@ def split(scene: Scene, images: Sequence[Indices], border: str) -> Iterator[Scen
     def own(regions: Indices, first: Indices | int) -> Indices:
         return np.where(regions > OUTSIDE + shared, regions - first + shared, regions)
 
-    regions = own(pairs, region_starts[picture, None])[order].ravel()
-    following, soft, gates = own_side[scene.following[sides]], scene.soft[order], scene.gates[sides]
-    counts = np.diff(scene.span_starts)[order]
-    spans, span_starts = scene.spans[ranges(scene.span_starts[order], counts)], starts_of(counts)
+    regions = own(scene.regions, region_starts[picture].repeat(2))[sides]
+    following, gates = own_side[scene.following[sides]], scene.gates.take(sides, axis=0)
+    counts, soft = np.diff(scene.span_starts)[order], scene.soft[order]
+    spans = scene.spans.take(ranges(scene.span_starts[order], counts), axis=0)
+    span_starts = starts_of(counts)
     for number, image in enumerate(images):
         (first, last), (low, high) = starts[number : number + 2], region_starts[number : number + 2]
         both = slice(2 * first, 2 * last)

@@ -40,7 +40,7 @@ def _coat(coat: Coat, relative: bool) -> Iterator[str]:
     colours[coat.grouped, 3] = 255
     paints = packed(colours).tolist()
     for alpha, shapes in groupby(paths, veils.__getitem__):
-        lines = _by_colour((paints[shape], paths[shape]) for shape in shapes)
+        lines = _by_colour(shapes, paints, paths)
         if alpha == 255:
             yield from lines
         else:
@@ -50,10 +50,10 @@ def _coat(coat: Coat, relative: bool) -> Iterator[str]:
             yield "</g>"
 
 
-def _by_colour(shapes: Iterable[tuple[int, str]]) -> Iterator[str]:
-    """The markup of shapes, each a packed colour and path data."""
-    for paint, run in groupby(shapes, lambda shape: shape[0]):
-        colour, paths = tuple(paint.to_bytes(4, "little")), [data for _, data in run]
+def _by_colour(shapes: Iterable[int], paints: list[int], data: dict[int, str]) -> Iterator[str]:
+    """The markup of some shapes, given each shape's packed colour and path data."""
+    for paint, run in groupby(shapes, paints.__getitem__):
+        colour, paths = tuple(paint.to_bytes(4, "little")), [data[shape] for shape in run]
         if len(paths) == 1:
             yield f'<path {fill(colour)} d="{paths[0]}"/>'
         else:

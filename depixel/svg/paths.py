@@ -57,22 +57,22 @@ def _text(
     used[:, 3:10] = np.column_stack(
         [drawn, cubic, cubic, curved, curved, drawn & ~upright, drawn & ~level]
     )
-    words = np.empty(used.shape, np.int32)
+    words = np.empty(used.shape, np.intp)
     words[heads, 1:3] = points[lasts].view(float).reshape(-1, 2)
     words[:, 4:10] = (np.column_stack([controls, points]) - (previous * is_relative)[:, None]).view(
         float
     )
     words[:, 3] = np.select([cubic, curved, level, upright], [0, 1, 2, 3], 4) + 5 * is_relative
     words[heads, 0], words[lasts, 10] = 10, endings
-    is_number = np.broadcast_to(_IS_NUMBER, used.shape)[used]
-    words = words[used]
+    (places,) = used.ravel().nonzero()
+    words, is_number = words.take(places), np.tile(_IS_NUMBER, len(used)).take(places)
 
     # A number needs no space before it after a letter, or if its point cannot belong to the last.
-    values = words[is_number]
-    fractional = np.roll(values % UNIT != 0, 1) & (values > 0) & (values < UNIT)
-    numbers, texts = _spell(values)
-    words[is_number] = len(_MARKS) + 2 * numbers + (np.roll(is_number, 1)[is_number] & ~fractional)
-    return np.append(_MARKS, texts)[words].tobytes().translate(None, b"\0").decode()
+    fractional = np.roll(words // UNIT * UNIT != words, 1) & (words > 0) & (words < UNIT)
+    numbers, texts = _spell(words)
+    numbers = len(_MARKS) + 2 * numbers + (np.roll(is_number, 1) & ~fractional)
+    text = np.append(_MARKS, texts).take(np.where(is_number, numbers, words))
+    return text.tobytes().translate(None, b"\0").decode()
 
 
 def _spell(values: Indices) -> tuple[Indices, Array]:
@@ -93,6 +93,6 @@ def _spell(values: Indices) -> tuple[Indices, Array]:
     point, fraction = ord(".") * has_rest[:, :1], digits[:, -DECIMALS:] * has_rest
     words = np.column_stack([distinct, whole, point, fraction]).astype(np.uint8).repeat(2, axis=0)
     words[:, 0] = np.where(distinct[:, None] < 0, ord("-"), [0, ord(" ")]).ravel()
-    index = np.empty(len(present), np.int32)
+    index = np.empty(len(present), np.intp)
     index[distinct - least] = np.arange(len(distinct))
     return index[values - least], words.view(f"S{words.shape[1]}").ravel()

@@ -38,7 +38,7 @@ class Faces:
     @cached_property
     def middles(self) -> Points:
         """The middle of the crack that leaves each vertex."""
-        middles: Points = self.lattice + self.exit / 2
+        middles: Points = self.lattice + self.exit * 0.5
         return middles
 
     def of(self, vertices: Indices | slice) -> "Faces":
@@ -61,18 +61,21 @@ class Faces:
 
     def on_canvas(self, points: Points) -> Points:
         """The points, changed in place to the nearest ones on the canvas."""
-        for axis, size in (points.real, self.canvas.real), (points.imag, self.canvas.imag):
-            np.minimum(np.maximum(axis, 0), size, out=axis)
+        axes = points.view(float)
+        np.minimum(np.maximum(axes, 0), self.canvas.view(float), out=axes)
         return points
 
     def room_inside(self, points: Points) -> Floats:
         """How far points in their faces are from what their curves must not cross."""
         local = points - self.lattice
-        room = 2**-0.5 * np.abs(np.abs(local.real) + 1j * np.abs(local.imag) - (0.5 + 0.5j))
-        room = np.minimum(room, np.where(self.side == 0, 1, dot(self.side, local)))
-        for heading in HEADINGS:
-            is_gate = (self.exit == heading) | (self.entry == -heading)
-            room = np.minimum(room, 0.5 + is_gate - dot(heading, local))
+        room = np.where(self.side == 0, 1, dot(self.side, local))
+        walls = []
+        for axis in np.real, np.imag:
+            along = axis(local)
+            walls.append(0.5 - np.abs(along))
+            is_gate = (axis(self.exit) * along > 0) | (axis(self.entry) * along < 0)
+            room = np.minimum(room, walls[-1] + is_gate)
+        room = np.minimum(room, np.sqrt((walls[0] ** 2 + walls[1] ** 2) / 2))
         return self._within_canvas(room, points)
 
     def room_in_gate(self, knots: Points) -> Floats:

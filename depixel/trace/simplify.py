@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from depixel.arrays import batches, cross, distinct_lists, dot, owners, ranges, starts_of, unit
+from depixel.arrays import batches, distinct_lists, owners, ranges, starts_of, unit
 from depixel.kinds import Array, Floats, Indices, Mask, Points
 from depixel.scene import DECIMALS
 from depixel.trace.boundaries import Boundaries
@@ -64,7 +64,7 @@ def _redraw_distinct(samples: _Samples, starts: Indices) -> tuple[Points, Indice
         own = _Samples(*(getattr(samples, field.name)[at] for field in fields(samples)))
         parts.append(_redraw(own, own_starts))
     spans, counts = (np.concatenate(part) for part in zip(*parts, strict=True))
-    spans = spans[ranges(starts_of(counts)[kind], counts[kind])]
+    spans = spans.take(ranges(starts_of(counts)[kind], counts[kind]), axis=0)
     spans += (origin - origin[example[kind]]).repeat(counts[kind])[:, None]
     return np.round(spans.view(float), DECIMALS).view(complex), counts[kind]
 
@@ -75,17 +75,14 @@ def _redraw(samples: _Samples, starts: Indices) -> tuple[Points, Indices]:
     is_node[starts[:-1]] = is_node[starts[1:] - 1] = True
     is_last = np.zeros(len(is_node), bool)
     is_last[starts[1:] - 1] = True
-    control = samples.rounded.copy()
-    pending = ~is_last
-    while True:
-        nodes = np.flatnonzero(is_node)
-        chosen = pending[nodes[:-1]]
-        first, last = nodes[:-1][chosen], nodes[1:][chosen]
-        if not len(first):
-            break
-        control[first], fits, cuts = _try_spans(samples, first, last)
-        pending[first[fits]] = False
+    control, nodes = samples.rounded.copy(), np.flatnonzero(is_node)
+    first, last = nodes[:-1][~is_last[nodes[:-1]]], nodes[1:][~is_last[nodes[:-1]]]
+    while len(first):
+        control[first], failed, cuts = _try_spans(samples, first, last)
         is_node[cuts] = True
+        bounds = np.array([first[failed], *cuts, last[failed]])
+        first, last = (each[bounds[:-1] < bounds[1:]] for each in (bounds[:-1], bounds[1:]))
+    nodes = np.flatnonzero(is_node)
     drawn = ~is_last[nodes[:-1]]
     first, last = nodes[:-1][drawn], nodes[1:][drawn]
     spans = np.column_stack([samples.rounded[first], control[first], samples.rounded[last]])
@@ -132,51 +129,54 @@ def _sample(
     return _Samples(point, rounded, arriving, leaving, tolerance, straight_end), starts
 
 
-def _try_spans(samples: _Samples, first: Indices, last: Indices) -> tuple[Points, Mask, Indices]:
-    """One span for each range of samples: its control point, whether it will do, and the
-    samples at which to cut those that will not."""
-    start = samples.rounded[first]
-    chord = samples.rounded[last] - start
-    length = np.abs(chord)
+def _try_spans(samples: _Samples, first: Indices, last: Indices) -> tuple[Points, Indices, Indices]:
+    """One span for each range of samples: its control point, those that will not do, and two
+    samples at which to cut each of them."""
+    start, end, leaving = samples.rounded[first], samples.rounded[last], samples.leaving[first]
+    length = np.abs(end - start)
     # From here on each chord runs from the origin along x.
-    frame = unit(chord).conj()
-    out, back = samples.leaving[first] * frame, samples.arriving[last] * frame
-    bend = cross(out, back)
-    reach = length * back.imag / np.where(bend == 0, np.inf, bend)
-    is_arc = (out.imag * back.imag < -_NOISE) & (out.real > 0) & (back.real > 0)
-    control = _rounded(start + reach * is_arc * samples.leaving[first])
-    apex = (control - start) * frame
-    is_line = (np.maximum(np.abs(out.imag), np.abs(back.imag)) < _KINK) & (dot(out, back) > 0)
+    frame = unit(end - start).conj()
+    out, back = leaving * frame, samples.arriving[last] * frame
+    bend, sides = out.conj() * back, out.imag * back.imag
+    reach = length * back.imag / np.where(bend.imag == 0, np.inf, bend.imag)
+    is_arc = (sides < -_NOISE) & (out.real > 0) & (back.real > 0)
+    control = _rounded(start + reach * is_arc * leaving)
+    is_line = (np.maximum(np.abs(out.imag), np.abs(back.imag)) < _KINK) & (bend.real > 0)
 
-    fits = last - first == 1
-    wide = np.flatnonzero(~fits)
-    count = (last - first - 1)[wide]
-    inner, span, heads = ranges(first[wide] + 1, count), wide.repeat(count), starts_of(count)[:-1]
-    local = (samples.point[inner] - start[span]) * frame[span]
+    count = last - first - 1
+    inner, span = ranges(first + 1, count), np.arange(len(first)).repeat(count)
+    offset = samples.point.take(inner) - start.take(span)
+    local = offset * frame.take(span)
     tolerance = np.minimum(samples.tolerance[inner], (0.005 + _SHARE_OF_CHORD * length)[span])
     height = np.abs(local.imag)
-    is_line[wide] &= np.logical_and.reduceat(height <= tolerance, heads)
-    error = _distance_to_arc(local, apex[span], length[span])
-    fits[wide] = is_line[wide] | is_arc[wide] & np.logical_and.reduceat(error <= tolerance, heads)
+    is_line[span.compress(height > tolerance)] = False
+    (at,) = (is_arc & ~is_line).take(span).nonzero()
+    apex, arc = (control - start) * frame, span[at]
+    error = _distance_to_arc(local[at], apex.real[arc], apex.imag[arc], length[arc])
+    is_arc[arc.compress(error > tolerance[at])] = False
+    failed = ~is_line & ~is_arc & (count > 0)
 
     # Cut at the end of a straight stretch, else at the inflection of an S, else at the apex.
-    slope = (samples.leaving[inner] * frame[span]).imag * -np.sign(out.imag)[span]
-    is_s = (out.imag * back.imag > _NOISE) & (length > 0)
-    score = np.where(is_s[span], slope, np.where(length[span] > 0, height, 0))
-    loop = np.flatnonzero(length[span] == 0)
-    score[loop] = np.abs(samples.point[inner[loop]] - start[span[loop]])
-    score += 1e3 * samples.straight_end[inner]
-    # Taking the first and the last of equals keeps a symmetric curve symmetric.
-    best = score > np.maximum.reduceat(score, heads).repeat(count) - _NOISE
-    cuts = np.stack(
-        [
-            np.minimum.reduceat(np.where(best, inner, len(samples.point)), heads),
-            np.maximum.reduceat(inner * best, heads),
-        ]
-    )
+    score = height
+    (at,) = ((sides > _NOISE) & failed).take(span).nonzero()
+    score[at] = (samples.leaving[inner[at]] * (frame * -np.sign(out.imag))[span[at]]).imag
+    (at,) = (length == 0).take(span).nonzero()
+    score[at] = np.abs(offset[at])
+    (at,) = failed.take(span).nonzero()
+    inner = inner[at]
+    best = _best(score[at] + 1e3 * samples.straight_end[inner], count[failed])
     # A tiny span's control point can be rounded onto its end.
-    is_line |= control == samples.rounded[last]
-    return np.where(is_line, start, control), fits, cuts[:, ~fits[wide]]
+    return np.where(is_line | (control == end), start, control), failed.nonzero()[0], inner[best]
+
+
+def _best(scores: Floats, counts: Indices) -> Indices:
+    """The first and the last of each list's best scores: both, so that symmetry is kept."""
+    starts = starts_of(counts)
+    (best,) = (
+        scores > (np.maximum.reduceat(scores, starts[:-1]) - _NOISE).repeat(counts)
+    ).nonzero()
+    places = best.searchsorted(starts)
+    return best[np.array([places[:-1], places[1:] - 1])]
 
 
 def _rounded(points: Points) -> Points:
@@ -186,13 +186,13 @@ def _rounded(points: Points) -> Points:
     return rounded
 
 
-def _distance_to_arc(point: Points, apex: Points, length: Floats) -> Floats:
-    """About how far points are from the quadratics (0, apex, length) that run along x."""
-    x, a = np.clip(point.real, 0, length), apex.real
+def _distance_to_arc(point: Points, a: Floats, b: Floats, length: Floats) -> Floats:
+    """About how far points are from the quadratics (0, a + ib, length) that run along x."""
+    x = np.minimum(np.maximum(point.real, 0), length)
     # This form of the root of x(t) = x stays exact as the square term vanishes.
     speed = np.sqrt(np.maximum(a * a + (length - 2 * a) * x, 0)) + 1e-12
     t = x / (np.abs(a) + speed)
-    rise = apex.imag * (1 - 2 * t)
-    gap = np.abs(point.imag - 2 * apex.imag * t * (1 - t))
+    rise = b * (1 - 2 * t)
+    gap = np.abs(point.imag - 2 * b * t * (1 - t))
     distance: Floats = gap * speed / np.sqrt(speed * speed + rise * rise) + np.abs(point.real - x)
     return distance

@@ -64,10 +64,12 @@ def extract_splines(graph: Graph, cells: Cells, by_contrast: bool = False) -> Sp
 def _partners(graph: Graph, cells: Cells, by_contrast: bool) -> Indices:
     """For each half-edge, the other one at its tail that is part of the same spline, or -1."""
     partners = np.full(len(cells.tail), -1)
-    cracks = (cells.leaving >= 0) & cells.is_crack[cells.leaving]
-    count = cracks.sum(axis=1)
-    pairs = cells.leaving[cracks & (count == 2)[:, None]].reshape(-1, 2)
-    for a, b in (pairs.T, _join(graph, cells, cells.leaving[count > 2].T, by_contrast)):
+    slots = np.ascontiguousarray(cells.leaving.T)
+    cracks = np.append(cells.is_crack, False).take(slots)
+    count = cracks.sum(axis=0, dtype=np.uint8)
+    highest = np.where(cracks, slots, -1).max(axis=0)
+    pairs = np.array([highest, (slots * cracks).sum(axis=0) - highest]).compress(count == 2, axis=1)
+    for a, b in (pairs, _join(graph, cells, slots.compress(count > 2, axis=1), by_contrast)):
         partners[a], partners[b] = b, a
     return partners
 
