@@ -13,6 +13,7 @@ from depixel.kinds import Floats, Indices, Mask, Points
 from depixel.scene import UNIT
 from depixel.scene.covers import ring_areas
 from depixel.scene.cubics import fused
+from depixel.scene.cubics import TOLERANCE
 from depixel.scene.mesh import VOID, Mesh
 from depixel.scene.outlines import Outlines
 from depixel.scene.segments import flattened
@@ -49,7 +50,7 @@ def offset_line(figure: Mesh, distance: float, aspect: float, in_one: bool) -> O
     half = np.ceil(np.array([(high - low).imag, (high - low).real]) / 2 / step + reach) + 8
     shape = 2 * int(half[0]) + 1, 2 * int(half[1]) + 1
     origin = (low + high) / 2 - step * complex(*half[::-1])
-    points = np.append(flattened(spans, step / 2)[0], spans[:, 3])
+    points = np.append(flattened(spans, step / 2, TOLERANCE)[0], spans[:, 3])
     field = _distances((points - origin) / step, shape, reach) - reach
     grown = ~_outside(field > 0)
     points, starts = _contours(field, grown)

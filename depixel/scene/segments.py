@@ -11,19 +11,19 @@ from depixel.kinds import Indices, Mask, Points
 from depixel.scene import UNIT
 from depixel.scene.cubics import handles, point_at
 
-_SAG = 0.015 * UNIT
-"""How far a segment may be from its curve."""
+_SAG = 0.03 * UNIT
+"""How far a segment may be from its curve, at the very most. An underlap's margins are wider."""
 
 _HALF = (0.5 + 0.5j) * UNIT
 
 
-def flattened(spans: Points, longest: float = UNIT) -> tuple[Points, Indices]:
+def flattened(spans: Points, longest: float = UNIT, sag: float = _SAG) -> tuple[Points, Indices]:
     """The start of each segment along some spans, and each span's first segment."""
     (lead, trail), chord = handles(spans), spans[:, 3] - spans[:, 0]
     middle = chord + trail - lead
     speed = 3 * np.maximum(np.maximum(np.abs(lead), np.abs(trail)), np.abs(middle))
     bend = np.maximum(np.abs(middle - lead), np.abs(middle + trail))
-    counts = np.ceil(np.maximum(speed / longest, np.sqrt(0.75 * bend / _SAG)) - 1e-9).clip(1)
+    counts = np.ceil(np.maximum(speed / longest, np.sqrt(0.75 * bend / sag)) - 1e-9).clip(1)
     starts = starts_of(counts.astype(int))
     span = owners(starts)
     t = (np.arange(len(span)) - starts[span]) / counts[span]
