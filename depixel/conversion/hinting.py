@@ -25,6 +25,11 @@ def hinted(
 ) -> tuple[list[Cell], list[str]]:
     """The cells with the hints in their bitmaps, and a warning for each that does not apply."""
     placed = {"diagonals": hints.diagonals, "corners": hints.corners}
+    # A hint for one frame comes after one for all frames, and so overrides it.
+    ordered = {
+        kind: sorted(entries.items(), key=lambda hint: hint[0].frame is not None)
+        for kind, entries in placed.items()
+    }
     # Where a hint applies is the same for every method.
     quickest = replace(options, curves="plain")
     applied: set[tuple[str, Place]] = set()
@@ -33,7 +38,7 @@ def hinted(
 
     def with_hints(cell: Cell, frame: int) -> Bitmap:
         bitmap = cell.frames[frame]
-        own = {kind: _within(cell, frame, entries) for kind, entries in placed.items()}
+        own = {kind: _within(cell, frame, entries) for kind, entries in ordered.items()}
         if not any(own.values()):
             return bitmap
         key = bitmap, *(tuple(entries.values()) for entries in own.values())
@@ -68,15 +73,12 @@ def hinted(
 
 
 def _within(
-    cell: Cell, frame: int, hints: Mapping[Place, Any]
+    cell: Cell, frame: int, hints: Sequence[tuple[Place, Any]]
 ) -> dict[Place, tuple[int, int, int]]:
-    """Those of the hints that lie in one frame of a cell: x and y in its bitmap, and their code.
-
-    A hint for this frame comes after one for all frames, and so overrides it.
-    """
+    """Those of the hints that lie in one frame of a cell: x and y in its bitmap, and their code."""
     left, top, width, height = cell.box
     found = {}
-    for place, value in sorted(hints.items(), key=lambda hint: hint[0].frame is not None):
+    for place, value in hints:
         x, y = place.x - left, place.y - top
         if cell.turned:
             x, y, value = y, height - x, _TURNED.get(value, value)
