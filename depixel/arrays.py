@@ -13,6 +13,9 @@ from depixel.kinds import Array, Colours, Floats, Indices, Pixels, Points
 HEADINGS = np.array([1, 1j, -1, -1j])
 """East, south, west and north."""
 
+LUMA = np.array([299, 587, 114])
+"""The shares of red, green and blue in brightness, in thousandths."""
+
 ODD = 0x9E3779B97F4A7C15
 """A multiplier that mixes 64 bits well and, being odd, has an inverse."""
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import components, packed
+from depixel.arrays import LUMA, components, packed
 from depixel.kinds import Indices, Mask, Pixels
 from depixel.scene import Scene
 from depixel.scene.covers import Covers
@@ -13,8 +13,6 @@ from depixel.scene.cubics import handles, point_at
 from depixel.scene.mesh import VOID, Mesh
 from depixel.scene.outlines import Outlines, exact, tucked
 from depixel.scene.welding import welded
-
-_LUMA = np.array([299, 587, 114])
 
 _FAINTEST_SEAM = 6
 """In levels of 255. A fainter hairline is not worth a second coat."""
@@ -110,7 +108,7 @@ def _neighbours(mesh: Mesh) -> tuple[Indices, Indices]:
 def _darkness_order(colours: Pixels) -> Indices:
     """A key that sorts colours: by alpha, then dark before light."""
     wide = colours.astype(np.int64)
-    key: Indices = wide @ np.append((_LUMA << 24) + np.array([1 << 16, 1 << 8, 1]), 1 << 50)
+    key: Indices = wide @ np.append((LUMA << 24) + np.array([1 << 16, 1 << 8, 1]), 1 << 50)
     return key
 
 

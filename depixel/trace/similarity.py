@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import chunks, packed, unpacked
+from depixel.arrays import LUMA, chunks, packed, unpacked
 from depixel.kinds import Colours, Floats, Indices, Mask, Pixels, Points
 from depixel.trace.stack import MARGIN, Stack
 
@@ -13,7 +13,7 @@ from depixel.trace.stack import MARGIN, Stack
 _MILLION = 1_000_000
 _TO_YUVA = np.array(
     [
-        [299_000, 587_000, 114_000, 0],
+        [*1000 * LUMA, 0],
         [-168_736, -331_264, 500_000, 0],
         [500_000, -418_688, -81_312, 0],
         [0, 0, 0, _MILLION],

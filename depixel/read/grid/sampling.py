@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from depixel.arrays import packed
+from depixel.arrays import LUMA, packed
 from depixel.kinds import Array, Floats, Pixels
 from depixel.read import palette
 from depixel.read.colours import without_hidden
@@ -26,7 +26,7 @@ def merged(art: Pixels, saturation: float) -> Pixels:
     """Colours that only noise sets apart at this saturation become one: their median."""
     visible = art[..., 3] > 0
     colours = art[visible]
-    light = colours[:, :3] @ np.array([[0.299], [0.587], [0.114]], np.float32)
+    light = colours[:, :3] @ (LUMA[:, None] / 1000).astype(np.float32)
     dulled = colours | np.array([0, 0, 0, 255], np.uint8)
     dulled[:, :3] = np.rint(light + saturation * (colours[:, :3] - light))
     keys = packed(palette.reduced(dulled, tolerance=NOISE))
