@@ -12,8 +12,7 @@ from depixel.arrays import chunks, components, cross, owners, ring_neighbours, s
 from depixel.kinds import Floats, Indices, Mask, Points
 from depixel.scene import UNIT
 from depixel.scene.covers import ring_areas
-from depixel.scene.cubics import fused
-from depixel.scene.cubics import TOLERANCE
+from depixel.scene.cubics import TOLERANCE, fused
 from depixel.scene.mesh import VOID, Mesh
 from depixel.scene.outlines import Outlines
 from depixel.scene.segments import flattened
