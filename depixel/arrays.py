@@ -62,6 +62,12 @@ def ranges(first: Indices, lengths: Indices) -> Indices:
     return indices
 
 
+def rotated(starts: Indices, firsts: Indices) -> Indices:
+    """All items, with each list begun at this one of its places and then gone round."""
+    heads, sizes = starts[:-1], starts[1:] - starts[:-1]
+    return ranges(np.ravel([heads + firsts, heads], "F"), np.ravel([sizes - firsts, firsts], "F"))
+
+
 def sorting(keys: Indices) -> Indices:
     """The order of a stable sort of 32-bit keys, several times as fast as `argsort` finds it."""
     order: Indices = np.sort(keys.astype(np.int64) << 32 | np.arange(len(keys))) & 0xFFFFFFFF
@@ -156,8 +162,10 @@ def distinct(hashes: Array) -> tuple[Indices, Indices]:
     table[slot] = index
     example = table[slot]
     example = np.where(hashes[example] == hashes, example, index)
-    is_example = example == index
-    return np.flatnonzero(is_example), (np.cumsum(is_example) - 1)[example]
+    (examples,) = (example == index).nonzero()
+    number = np.empty_like(index)
+    number[examples] = index[: len(examples)]
+    return examples, number[example]
 
 
 def components(count: int, a: Indices, b: Indices) -> Indices:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import batches, cross, owners, ring_neighbours, starts_of
+from depixel.arrays import batches, cross, owners, ring_neighbours, rotated, starts_of
 from depixel.kinds import Indices, Mask, Points
 from depixel.scene import Scene
 from depixel.scene.covers import Covers, needed_rings
@@ -65,7 +65,7 @@ def tucked(mesh: Mesh, covers: Covers) -> Outlines:
     obstacles = Obstacles(mesh, covers, sides[starts[:-1]])
     sides, starts = _chosen(sides, starts, needed_rings(mesh, sides, starts, covers))
     parts = [
-        _tucked(mesh, sides[items], own, covers, obstacles) for _, items, own in batches(starts)
+        _tucked(mesh, sides[items], own, covers, obstacles) for _, items, own in batches(starts, 2)
     ]
     return Outlines(
         np.concatenate([part.points for part in parts]),
@@ -89,7 +89,7 @@ def _tucked(
     place = np.arange(len(sides)) - starts[ring]
     shown = np.zeros(len(shapes), int)
     np.maximum.at(shown, ring, (place + 1) * ~hidden)
-    turned = starts[ring] + (place + shown[ring]) % np.diff(starts)[ring]
+    turned = rotated(starts, shown)
     sides, hidden = sides[turned], hidden[turned]
     at = np.flatnonzero(~hidden)
     spans = mesh.along(sides[at])[:, 1:]

@@ -1,6 +1,7 @@
 """Taking apart a Scene of several pictures that were traced at once."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,6 +15,10 @@ def split(scene: Scene, images: Sequence[Indices], border: str) -> Iterator[Scen
 
     Regions are numbered picture by picture. With a clear border, all share region 0.
     """
+    if len(images) == 1:
+        page, labels = Page.whole(*images[0].shape[::-1]), Labels((0, 0), images[0], border)
+        yield replace(scene, page=page, labels=(labels,))
+        return
     shared = int(border == "clear")
     region_starts = np.maximum.accumulate([shared, *(image.max() + 1 for image in images)])
     later = np.maximum(scene.regions[::2], scene.regions[1::2])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import LUMA, components, packed
+from depixel.arrays import LUMA, components, packed, whole
 from depixel.kinds import Indices, Mask, Pixels
 from depixel.scene import Scene
 from depixel.scene.covers import Covers
@@ -119,15 +119,15 @@ def _grounds(mesh: Mesh, count: int) -> Indices:
     shapes are details, which come last and can be kept together by colour.
     """
     start, end = mesh.spans[:, 0], mesh.spans[:, 3]
-    middle = start + np.round(point_at(*handles(mesh.spans), end - start, np.array(0.5)))
-    box = np.full((4, count + 1), -np.inf)
-    for limit, way in zip(box, (1, 1j, -1, -1j), strict=True):
-        reach = np.max([(point * way).real for point in (start, middle, end)], axis=0)
-        np.maximum.at(limit, mesh.shapes, reach.repeat(2))
+    middle = start + whole(point_at(*handles(mesh.spans), end - start, np.array(0.5)))
+    points, box = np.array([start, middle, end]), np.full((4, count + 1), -np.inf)
+    x, y = np.array([points.real, points.imag])
+    for limit, reach in zip(box, (x, -y, -x, y), strict=True):
+        np.maximum.at(limit, mesh.shapes, reach.max(axis=0).repeat(2))
     a, b = _neighbours(mesh)
     is_ground = np.zeros(count, bool)
-    for outer, inner in (a, b), (b, a):
-        is_ground[outer[np.all([limit[outer] >= limit[inner] for limit in box], axis=0)]] = True
+    beyond = box.take(a, axis=1) - box.take(b, axis=1)
+    is_ground[a[beyond.min(axis=0) >= 0]] = is_ground[b[beyond.max(axis=0) <= 0]] = True
     width, height = np.where(is_ground, box[:2, :-1] + box[2:, :-1], 0)
     areas: Indices = (width * height).astype(int)
     return areas

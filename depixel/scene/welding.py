@@ -14,7 +14,7 @@ The same sum cancels the outlines that cropping has pressed flat against a tile'
 import numpy as np
 
 from depixel.arrays import ranges
-from depixel.kinds import Indices, Mask, Points
+from depixel.kinds import Floats, Indices, Mask, Points
 from depixel.scene import UNIT, Scene
 from depixel.scene.mesh import VOID, Mesh
 
@@ -24,8 +24,8 @@ def welded(scene: Scene, shapes: Indices) -> Mesh:
     mesh = Mesh.of(scene).merged(shapes)
     boxes = [(*cell.origin, *cell.regions.shape[::-1]) for cell in scene.labels]
     x, y, width, height = np.array([*boxes, scene.page.view]).T * UNIT
-    upright = _along(mesh.spans, np.round([x, x + width]))
-    level = _along(mesh.spans * -1j, np.round([y, y + height])) & ~upright
+    upright = _along(mesh.spans.real, np.round([x, x + width]))
+    level = _along(mesh.spans.imag, np.round([y, y + height])) & ~upright
     if not (upright | level).any():
         return mesh
     # A quarter turn makes level lines upright, and is exact.
@@ -35,9 +35,8 @@ def welded(scene: Scene, shapes: Indices) -> Mesh:
     return _replaced(mesh, upright | level, spans, np.append(beside, between))
 
 
-def _along(spans: Points, lines: Points) -> Mask:
-    """Which spans lie on an upright line at one of these values of x."""
-    x = spans.real
+def _along(x: Floats, lines: Floats) -> Mask:
+    """Which spans have one of these values all along, given one coordinate of their points."""
     on: Mask = (x[:, 0] == x[:, 3]) & (x[:, 0] == x[:, 1]) & (x[:, 0] == x[:, 2])
     on[on] = np.isin(x[on, 0], lines)
     return on

@@ -14,9 +14,9 @@ from depixel.svg.paths import number, path_data
 
 def fill(colour: tuple[int, ...]) -> str:
     """The attributes that paint RGBA. Three decimals tell all 256 alphas apart."""
-    red, green, blue, alpha = colour
+    alpha = colour[3]
     opacity = f' fill-opacity="{number(alpha / 255, 3)}"' if alpha < 255 else ""
-    return f'fill="#{red:02x}{green:02x}{blue:02x}"{opacity}'
+    return f'fill="#{bytes(colour[:3]).hex()}"{opacity}'
 
 
 def shape_paths(scene: Scene) -> list[tuple[list[int], str]]:

@@ -93,6 +93,6 @@ def _spell(values: Indices) -> tuple[Indices, Array]:
     point, fraction = ord(".") * has_rest[:, :1], digits[:, -DECIMALS:] * has_rest
     words = np.column_stack([distinct, whole, point, fraction]).astype(np.uint8).repeat(2, axis=0)
     words[:, 0] = np.where(distinct[:, None] < 0, ord("-"), [0, ord(" ")]).ravel()
-    index = np.empty(len(present), np.intp)
+    index = np.empty(len(present), np.int32)
     index[distinct - least] = np.arange(len(distinct))
     return index[values - least], words.view(f"S{words.shape[1]}").ravel()

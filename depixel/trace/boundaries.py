@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import owners
+from depixel.arrays import owners, rotated
 from depixel.kinds import Indices
 from depixel.trace.cells import Cells
 from depixel.trace.curves import Curves
@@ -27,7 +27,7 @@ def cut_boundaries(cells: Cells, splines: Splines, curves: Curves) -> Boundaries
     cost = np.round(curves.middle.imag, 6) - 1e6 * (curves.tangent == 0) - 1e7 * junction
     best = cost == np.minimum.reduceat(cost, first)[spline]
     shift = np.maximum.reduceat(place * best, first) * splines.closed
-    vertices = first[spline] + (place + shift[spline]) % np.diff(splines.starts)[spline]
+    vertices = rotated(splines.starts, shift)
     has_edge = splines.edge[vertices] >= 0
     begins = (junction[vertices] | (place == 0))[has_edge]
     return Boundaries(vertices[has_edge], np.append(np.flatnonzero(begins), len(begins)))

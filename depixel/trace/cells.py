@@ -7,6 +7,9 @@ import numpy as np
 from depixel.kinds import Indices, Mask, Points
 from depixel.trace.similarity import Graph
 
+# A node's offset, by (lower, rising, falling).
+_OFFSETS = np.outer([1, -1], [0, 1 - 1j, -1 - 1j, 0]) / 4
+
 
 @dataclass(frozen=True)
 class Cells:
@@ -63,10 +66,10 @@ def reshape_cells(graph: Graph, similarity: Graph) -> Cells:
     key ^= cracks[key] == 1
     is_node = cracks > 1
     keys = np.flatnonzero(is_node)
-    number = np.cumsum(is_node) - 1
+    number = np.empty(len(is_node), np.intp)
+    number[keys] = np.arange(len(keys))
     home, paired = keys >> 1, is_node[keys ^ 1]
-    offset = (0.25 - 0.25j) * graph.falling[home] - (0.25 + 0.25j) * graph.rising[home]
-    offset[keys & 1 == 1] *= -1
+    offset = _OFFSETS.take(4 * (keys & 1) + 2 * graph.rising[home] + graph.falling[home])
 
     upper = np.flatnonzero(paired & (keys & 1 == 0))
     rises = graph.rising[home[upper]]
@@ -75,9 +78,9 @@ def reshape_cells(graph: Graph, similarity: Graph) -> Cells:
     alike = np.where(rises, similarity.rising[home[upper]], similarity.falling[home[upper]])
     upper, extra = upper[short], np.zeros(2 * np.count_nonzero(short), bool)
     tail = np.concatenate([number[key], _twins([upper], [upper + 1])])
-    slot = np.concatenate([slot, np.tile([1, 3], len(upper))])
+    slot = np.concatenate([slot, np.tile([1, 3], len(upper))]).astype(np.int8)
     leaving = np.full((len(keys), 4), -1)
-    leaving[tail, slot] = np.arange(len(tail))
+    leaving.put(4 * tail + slot, np.arange(len(tail)))
     return Cells(
         tail=tail,
         pixel=np.concatenate([pixel, _twins([right[short]], [left[short]])]),
@@ -96,9 +99,9 @@ def _twins(forwards: list[Indices], backwards: list[Indices]) -> Indices:
     return np.column_stack([np.concatenate(forwards), np.concatenate(backwards)]).ravel()
 
 
-def round_regions(cells: Cells) -> Indices:
-    """For each half-edge, the next one with the same region on its right."""
-    back = np.arange(len(cells.tail)) ^ 1
+def round_regions(cells: Cells, edges: Indices) -> Indices:
+    """For each of some half-edges, the next one with the same region on its right."""
+    back = edges ^ 1
     base, slot, leaving = 4 * cells.tail[back], cells.slot[back], cells.leaving.ravel()
     following: Indices = leaving[base + (slot - 3 & 3)]
     for turn in (2, 1):

@@ -139,7 +139,7 @@ def _component_sizes(graph: Graph, blocks: Indices) -> Indices:
     # A byte a pixel: the edges stored at it and at the next seven pixels of its row.
     rows = np.stack([edge for edge, _, _ in graph.links()]).view(np.uint8)
     for shift in (1, 2, 4):
-        rows[:, :-shift] |= rows[:, shift:] << shift
+        rows[:, :-shift] |= rows[:, shift:] * 2**shift
     window = graph.stride * np.arange(-3, 5) - 3
     parts = (blocks[part, None] + window for part in chunks(len(blocks)))
     return np.hstack([_flood(rows.take(part, axis=1).view("<u8")[..., 0]) for part in parts])

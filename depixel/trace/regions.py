@@ -48,8 +48,7 @@ def assemble(
     # Each side's first and last half-edge. A backward side has its boundary's twins, reversed.
     first = np.column_stack([edges[starts[:-1]], edges[starts[1:] - 1] ^ 1]).ravel()
     last = first[np.arange(len(first)) ^ 1] ^ 1
-    onward = round_regions(cells)
-    side_of = np.empty(len(onward), np.intp)
+    side_of = np.empty(len(cells.tail), np.intp)
     side_of[first] = np.arange(len(first))
     image = labels.reshape(-1, graph.stride)[MARGIN:-MARGIN, MARGIN:-MARGIN]
     return Scene(
@@ -60,6 +59,6 @@ def assemble(
         span_starts=spans[1],
         soft=~cells.visible[first[::2]],
         regions=labels[cells.pixel[first]],
-        following=side_of[onward[last]],
+        following=side_of[round_regions(cells, last)],
         gates=graph.centres(cells.pixel[np.column_stack([first, first ^ 1])]),
     )

@@ -64,10 +64,11 @@ class Stack:
 
     def centres(self, pixels: Indices) -> Points:
         """The pixels' centres, each in its own bitmap."""
+        rows = pixels // self.stride
+        tops = self.tops[self.owners(self.stride * np.arange(self.tops[-1]))]
         points = np.empty(pixels.shape, complex)
-        np.divmod(pixels, self.stride, out=(points.imag, points.real))
-        points.real -= MARGIN - 0.5
-        points.imag -= self.tops[self.owners(pixels)] - 0.5
+        points.real = pixels - rows * self.stride - (MARGIN - 0.5)
+        points.imag = rows - tops[rows] + 0.5
         return points
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from depixel.arrays import ODD, batches, cross, distinct, mixed, owners, ranges, starts_of
+from depixel.arrays import ODD, batches, cross, distinct, mixed, ranges, rotated, starts_of
 from depixel.kinds import Array, Floats, Indices, Mask, Points
 from depixel.trace.evidence import Evidence
 from depixel.trace.faces import Faces
@@ -69,12 +69,10 @@ def lay_out(splines: Splines, faces: Faces, corners: Mask, evidence: Evidence) -
     goes_on = is_crack & (is_crack & ~corners)[splines.after]
     begins = is_crack & ~(goes_on[splines.before] & (splines.before != index))
     # A loop is turned so that it starts at a corner, if it has one.
-    spline, sizes = owners(splines.starts), np.diff(splines.starts)
-    place = index - first[spline]
-    turned = np.maximum.reduceat(place * begins, first) * splines.closed
-    order = first[spline] + (place + turned[spline]) % sizes[spline]
-    heads = np.flatnonzero((begins[order] | (place == 0))[is_crack[order]])
-    order = order[is_crack[order]]
+    place = index - first.repeat(np.diff(splines.starts))
+    order = rotated(splines.starts, np.maximum.reduceat(place * begins, first) * splines.closed)
+    (cracks,) = is_crack[order].nonzero()
+    heads, order = np.flatnonzero((begins[order] | (place == 0))[cracks]), order[cracks]
     lengths, closed = np.diff(heads, append=len(order)), ~begins[order[heads]]
 
     copies = 1 + 2 * closed
