@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from depixel.arrays import components, walks
+from depixel.arrays import components, rotated, sorting, walks
 
 
 def plain_walks(following):
@@ -64,3 +64,12 @@ def test_components_are_numbered_in_order_of_their_first_nodes(density):
 def test_a_long_shuffled_path_is_one_component():
     path = np.random.default_rng(0).permutation(5000)
     assert not components(5000, path[:-1], path[1:]).any()
+
+
+def test_lists_are_gone_round_from_a_chosen_place():
+    assert rotated(np.array([0, 3, 4, 6]), np.array([2, 0, 2])).tolist() == [2, 0, 1, 3, 4, 5]
+
+
+def test_sorting_is_stable_over_all_32_bit_keys():
+    keys = np.random.default_rng(0).choice([-(2**31), -1, 0, 7, 2**31 - 1], 500)
+    assert np.array_equal(sorting(keys), np.argsort(keys, kind="stable"))

@@ -11,6 +11,7 @@ on just one of them. So a part's floor and ceiling are two numbers, and any heig
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -132,39 +133,44 @@ def _ceilings(
 ) -> tuple[Mask, Floats, Floats]:
     """Which parts are still hopeful, and how high up to `top` their arcs may be: to touch an
     obstacle, and to keep clear of it."""
-    parts, margin = chords.parts, -_CLEARANCE[0]
-    # With its ends, these two points hold the tallest arc between them.
-    shoulders = parts.start + np.outer([0.25, 0.75], chords.chord) - 1j * chords.heading * top
-    (left, right), (up, down) = map(chords.bounds, (chords.points.real, chords.points.imag))
-    x, y = np.array([left, right, *shoulders.real]), np.array([up, down, *shoulders.imag])
-    low = x.min(axis=0) - margin + 1j * (y.min(axis=0) - margin)
-    high = x.max(axis=0) + margin + 1j * (y.max(axis=0) + margin)
-    (tried,) = hopeful.nonzero()
-    found = obstacles.segments.search(low[tried], high[tried])
-    hopeful[tried] = found.counts <= _MOST_NEAR * np.diff(chords.starts)[tried]
-    (left, right), (lowest, _) = map(chords.bounds, (chords.tails.real, chords.tails.imag))
-    limits = np.array([left, right, lowest, top + margin])
     ceiling, clearing = top + UNIT, top.copy()
-    for box, near in obstacles.among(found.only(hopeful[tried]), parts.shapes[tried]):
-        part = tried.take(box)
-        ends = chords.local(obstacles.segments.ends.take(near, axis=1), part)
-        (x, y), (left, right, lowest, highest) = (
-            np.array([ends.real, ends.imag]),
-            limits.take(part, axis=1),
-        )
-        within = (np.maximum(*x) >= left) & (np.minimum(*x) <= right)
-        (kept,) = (within & (np.maximum(*y) >= lowest) & (np.minimum(*y) <= highest)).nonzero()
-        part, (tails, tips) = part.take(kept), ends.take(kept, axis=1)
+    for part, (tails, tips), suspect in _nearby(chords, hopeful, top, obstacles):
         over, exact, ample = _heights(tails, tips, chords.length.take(part), _CLEARANCE)
         (above,) = (exact.max(axis=0) >= floor[part[over]]).nonzero()
         np.minimum.at(ceiling, part[over[above]], exact.min(axis=0)[above])
         np.minimum.at(clearing, part[over[above]], ample.min(axis=0)[above])
         # What lies under the floor is behind the outline, or else an island in front of it.
-        suspect = obstacles.witnesses.take(near.take(kept))
         suspect[over[above]] = False
         part, spots = part[suspect], (tails + tips)[suspect] * 0.5
         hopeful[part[_in_front(chords, part, spots)]] = False
     return hopeful, ceiling, clearing
+
+
+def _nearby(
+    chords: Chords, hopeful: Mask, top: Floats, obstacles: Obstacles
+) -> Iterator[tuple[Indices, Points, Mask]]:
+    """The obstacles between hopeful parts and `top`: each one's part, its ends as seen from the
+    chord, and whether it is a witness. A part with too many round it stops being hopeful."""
+    parts, margin = chords.parts, -_CLEARANCE[0]
+    # With its ends, these two points hold the tallest arc between them.
+    shoulders = parts.start + np.outer([0.25, 0.75], chords.chord) - 1j * chords.heading * top
+    x = np.array([*chords.bounds(chords.points.real), *shoulders.real])
+    y = np.array([*chords.bounds(chords.points.imag), *shoulders.imag])
+    low = x.min(axis=0) - margin + 1j * (y.min(axis=0) - margin)
+    high = x.max(axis=0) + margin + 1j * (y.max(axis=0) + margin)
+    (tried,) = hopeful.nonzero()
+    found = obstacles.segments.search(low[tried], high[tried])
+    hopeful[tried] = found.counts <= _MOST_NEAR * np.diff(chords.starts)[tried]
+    bottom = np.minimum.reduceat(chords.tails.imag, chords.starts[:-1])
+    limits = np.array([*chords.bounds(chords.tails.real), bottom, top + margin])
+    for box, near in obstacles.among(found.only(hopeful[tried]), parts.shapes[tried]):
+        part = tried.take(box)
+        ends = chords.local(obstacles.segments.ends.take(near, axis=1), part)
+        x, y = np.array([ends.real, ends.imag])
+        left, right, lowest, highest = limits.take(part, axis=1)
+        within = (np.maximum(*x) >= left) & (np.minimum(*x) <= right)
+        (kept,) = (within & (np.maximum(*y) >= lowest) & (np.minimum(*y) <= highest)).nonzero()
+        yield part[kept], ends.take(kept, axis=1), obstacles.witnesses[near[kept]]
 
 
 def _heights(

@@ -13,6 +13,9 @@ from depixel.scene.cubics import fused
 VOID = -1
 """The shape of all that is not drawn."""
 
+# A curve's points forwards and backwards; then a line's, which has its end three times either way.
+_ORDERS = np.array([[0, 1, 2, 3], [3, 2, 1, 0], [0, 3, 3, 3], [3, 0, 0, 0]])
+
 # Fusing is slow, and each layer and format of one Scene needs it.
 _FUSED: WeakKeyDictionary[Scene, tuple[Points, Indices]] = WeakKeyDictionary()
 
@@ -47,11 +50,9 @@ class Mesh:
 
     def along(self, sides: Indices) -> Points:
         """(sides, 4): their spans, each in its side's direction."""
-        # Each point's place in the span's row, by direction. A line has its end three times.
         _, first, second, end = self.spans.take(sides >> 1, axis=0).T
         straight = (first == end) & (second == end)
-        rows = np.array([[0, 1, 2, 3], [3, 2, 1, 0], [0, 3, 3, 3], [3, 0, 0, 0]])
-        places = rows.take((sides & 1) + 2 * straight, axis=0)
+        places = _ORDERS.take((sides & 1) + 2 * straight, axis=0)
         spans: Points = self.spans.take(places + 4 * (sides >> 1)[:, None])
         return spans
 

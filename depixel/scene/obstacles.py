@@ -16,11 +16,9 @@ class Obstacles:
         """`ring_sides` has one side of each ring."""
         self.segments, self._covers = Segments(mesh.spans), covers
         least, greatest = covers.bounds(mesh.shapes)
-        least, greatest = (
-            np.minimum(*least.reshape(-1, 2).T),
-            np.maximum(*greatest.reshape(-1, 2).T),
-        )
-        # A shape may lie beneath an edge if it may beneath its earlier side, and that beneath both.
+        least = np.minimum(least[::2], least[1::2])
+        greatest = np.maximum(greatest[::2], greatest[1::2])
+        # An edge hides what its earlier shape hides, unless the later one does not hide that shape.
         earlier = np.where(covers.allow(least, least, greatest), least, VOID)
         self._earlier = earlier.astype(np.int32)[self.segments.spans]
         marked = np.zeros(len(mesh.spans), bool)

@@ -78,7 +78,7 @@ def _cuts(chords: Chords) -> Indices:
 def _nodes(corners: Points, shapes: Indices, obstacles: Obstacles) -> Points:
     """Points half way from vertices to the nearest obstacle. `corners` has three rows: the vertex
     before, the vertex itself and the one after."""
-    before, at, after = corners
+    before, at, after = corners.astype(complex)
     outwards = -1j * unit(unit(at - before) + unit(after - at))
     room = obstacles.room(at, outwards, shapes, 2 * _DEEPEST_NODE)
     return rounded(at + outwards * room / 2, room > 0.5 * UNIT)
