@@ -179,6 +179,12 @@ def test_auto_leaves_noise_alone():
     assert undone(pixels, border="extend")[1] == []
 
 
+def test_a_wide_backdrop_does_not_make_a_glow_pass_for_a_rendering():
+    y, x = np.mgrid[-30:30, -30:30]
+    glow = np.exp(-((x - 0.3) ** 2 + (y - 0.2) ** 2) / 20)[..., None] ** [1, 2, 4, 0]
+    assert undone((255 * glow).astype(np.uint8), border="extend")[1] == []
+
+
 def test_frames_share_one_decision():
     dot = render((RADIUS < 1.2, "r"))
     assert undone(dot)[1] == []

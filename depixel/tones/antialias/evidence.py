@@ -20,9 +20,9 @@ _SOLID, _TRANSLUCENT = 0.05, 0.35
 _ON_EDGES, _STEP = 0.4, 12
 # The error up to which a mixture explains its pixel.
 _EXPLAINED = 4
-# The least colours per ink and flatness: for `auto`, for `undo`, and for `undo` on a picture that
-# has bare steps too.
-_SURE, _ASKED, _ASKED_IF_HARD = (4, 0.4), (2.5, -2), (3.5, 0.72)
+# `auto` needs this much of colours per ink times flatness. `undo` needs this many colours per ink,
+# and this flatness if the picture has bare steps too.
+_SURE, _ASKED, _FLAT_IF_HARD = 3, 2.5, 0.6
 
 
 def unmixed_if_rendered(bitmaps: Sequence[Bitmap], asked: bool) -> Unmixing | None:
@@ -37,8 +37,10 @@ def unmixed_if_rendered(bitmaps: Sequence[Bitmap], asked: bool) -> Unmixing | No
         return None
     unmixing = Unmixing(canvas, hard_silhouette)
     unmixing.solve()
-    colours, flat = _ASKED_IF_HARD if is_hard else _ASKED if asked else _SURE
-    return unmixing if colours_per_ink(unmixing) >= colours and flatness(unmixing) >= flat else None
+    colours, flat = colours_per_ink(unmixing), flatness(unmixing)
+    if asked:
+        return unmixing if colours >= _ASKED and (flat >= _FLAT_IF_HARD or not is_hard) else None
+    return unmixing if colours * flat >= _SURE else None
 
 
 @dataclass(frozen=True)
@@ -102,11 +104,13 @@ def colours_per_ink(unmixing: Unmixing) -> float:
 
 
 def flatness(unmixing: Unmixing) -> float:
-    """The share of the figure that has one paint, less twice the share that no mixture explains.
+    """The share of pixels that have one paint, less twice the share that no mixture explains.
 
     Texture and shading can be unmixed too, after a fashion, but few of their pixels are pure.
+    Only those in or beside what was unmixed count, or a wide backdrop would vouch for anything.
     """
-    figure = (unmixing.labels != CLEAR) & (unmixing.flat | ~unmixing.fixed)
+    near = (~unmixing.fixed)[unmixing.canvas.around].any(axis=1)
+    figure = near & (unmixing.labels != CLEAR) & (unmixing.flat | ~unmixing.fixed)
     inks, shares = unmixing.mixtures.inks[figure], unmixing.mixtures.shares[figure]
     painted = shares * (inks != CLEAR)
     pure = painted.max(axis=1) > 0.9 * painted.sum(axis=1)
