@@ -1,5 +1,8 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
+from PIL import Image
 
 from depixel.arrays import packed
 from depixel.bitmap import Bitmap
@@ -7,6 +10,7 @@ from depixel.options import Options
 from depixel.tones import interpret
 from support.sprites import DATA, PALETTE, draw, needs_data, random_picture
 
+INPUT = Path(__file__).parents[2] / "input"
 BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]])
 Y, X = np.mgrid[:16, :24]
 
@@ -51,6 +55,21 @@ def test_an_outline_in_one_of_the_two_colours_stays():
     assert (result[6:10, 10:15, 0] == 128).all()
 
 
+@pytest.mark.parametrize("sixteenths", [4, 8, 12])
+@pytest.mark.parametrize("radius", [5.6, 6.4, 7.1])
+def test_no_dot_is_left_at_the_rim_of_a_round_area(sixteenths, radius):
+    disc = np.hypot(X - 12, Y - 8) < radius
+    result = undone(two_colours(disc * (1 + (BAYER[Y % 4, X % 4] < sixteenths)), "_Rr"), "clear")
+    assert np.ptp(result[disc, 0]) <= 13 and not result[~disc].any()
+
+
+def test_an_outline_in_a_near_colour_is_not_mixed_into_the_pattern():
+    pixels = np.array(Image.open(INPUT / "planet_input.png").convert("RGBA"))
+    outline = (pixels[..., :3].max(axis=2) < 70) & (pixels[..., 3] > 0)
+    result = undone(pixels, "clear")
+    assert (result != pixels).any() and (result[outline] == pixels[outline]).all()
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -75,8 +94,6 @@ def test_the_grain_of_a_texture_stays():
 
 @needs_data
 def test_the_keys_of_a_real_keyboard_stay():
-    from PIL import Image
-
     pixels = np.array(Image.open(DATA / "paper" / "win31_keyboard_input.png").convert("RGBA"))
     assert (undone(pixels) == pixels).all()
 

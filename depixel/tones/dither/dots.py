@@ -17,10 +17,11 @@ from itertools import product
 import numpy as np
 
 from depixel.arrays import components
-from depixel.kinds import Colours, Floats, Indices, Mask
+from depixel.kinds import Array, Colours, Floats, Indices, Mask
 from depixel.tones.colour import mixable, oklab, pair_keys
 
 SURROUNDINGS = 6
+INSIDE = np.s_[SURROUNDINGS:-SURROUNDINGS, SURROUNDINGS:-SURROUNDINGS]
 
 # Colours no further apart than this, in Oklab and alpha, are shades.
 _SHADES = 0.23
@@ -48,6 +49,18 @@ class Dots:
 def sides_of(colours: Colours) -> Indices:
     """(4, 1): the steps from a place to its neighbours, clockwise."""
     return np.array([[1], [colours.shape[1]], [-1], [-colours.shape[1]]])
+
+
+def window_of(picture: Array, first: int, last: int) -> Indices:
+    """(steps, 1): the steps from a place in a picture to a square of pixels."""
+    steps = np.arange(first, last + 1)
+    square: Indices = (steps + picture.shape[1] * steps[:, None]).reshape(-1, 1)
+    return square
+
+
+def are_shades(a: Colours, b: Colours) -> Mask:
+    near: Mask = np.linalg.norm(oklab(a) - oklab(b), axis=-1) <= _SHADES
+    return near
 
 
 def dithering(colours: Colours, real: Mask) -> tuple[Indices, Colours]:
@@ -105,7 +118,7 @@ def _dots(colours: Colours) -> Dots:
     at = np.flatnonzero(lone)
     own, around = mixable(flat[at]), mixable(flat[at + sides])
     ground = np.median(around, axis=0)
-    shades = np.linalg.norm(oklab(flat[at]) - oklab(flat[at + sides]), axis=2) <= _SHADES
+    shades = are_shades(flat[at], flat[at + sides])
     # A ground may change its shade from one side of a dot to the other: most in a ramp, less in a
     # chequer of far colours, and hardly where it is solid.
     gaps = np.linalg.norm(around - ground, axis=2) / np.linalg.norm(own - ground, axis=1).clip(1)
