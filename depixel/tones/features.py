@@ -21,6 +21,9 @@ _BEYOND = 1
 _LONG = 8
 # An opaque colour is the backdrop if it has this share of the picture's rim.
 _BACKDROP = 0.5
+# An outline has at least this many steps to the outside, and this many for each one inwards. This
+# share of those lead to a lighter colour.
+_SHORTEST, _OUTWARD, _RISING = 8, 0.12, 0.8
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,10 @@ class Pairs:
     distances: Floats
     """In Oklab and alpha."""
     on_backdrop: Mask
+    on_mix: Mask
+    """Whether either colour was made by undoing something."""
+    on_outline: Mask
+    """Whether the darker colour is one that outlines the sprite."""
     features: Floats
     """(pairs, features), each of a size near 1."""
 
@@ -67,6 +74,8 @@ def touching_pairs(bitmaps: Sequence[Bitmap]) -> Pairs:
         contacts=contacts[up],
         distances=distances,
         on_backdrop=steps.is_outside[a] | steps.is_outside[b],
+        on_mix=steps.is_mixed[a] | steps.is_mixed[b],
+        on_outline=steps.outlines()[a],
         features=np.array(features, np.float32).T,
     )
 
@@ -140,6 +149,15 @@ class _Steps:
             4 * np.hypot(self.lab[:, 1], self.lab[:, 2]),
             self.lab[:, 3],
         ]
+
+    def outlines(self) -> Mask:
+        """The colours that run along the silhouette, and are darker than what they hold."""
+        darker = self.lab[self.own, 0] < self.lab[self.other, 0]
+        outward, inward, rising = (
+            np.bincount(self.own, steps, len(self.palette))
+            for steps in (self.is_outside[self.other], self.inner, self.inner & darker)
+        )
+        return (outward >= (_OUTWARD * inward).clip(_SHORTEST)) & (rising >= _RISING * inward)
 
     def of_the_picture(self) -> list[float]:
         """How busy the picture is, and how much of it is ramps."""

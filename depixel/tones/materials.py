@@ -10,7 +10,7 @@ import numpy as np
 from depixel.arrays import components, packed, unpacked
 from depixel.bitmap import Bitmap
 from depixel.kinds import Array, Colours, Floats, Indices, Mask
-from depixel.tones.colour import pair_colours, pair_keys
+from depixel.tones.colour import oklab, pair_colours, pair_keys
 from depixel.tones.features import Pairs, touching_pairs
 from depixel.trace.similarity import are_similar
 
@@ -18,6 +18,10 @@ from depixel.trace.similarity import are_similar
 _SWAY = 6
 # What a scene takes off each score, and the areas in pixels between which that sets in.
 _MOST_CAUTION, _SPRITE_AND_SCENE = 3.5, (64 * 64, 256 * 256)
+# What each unit of distance beyond a faint step takes off a score, and how much more at an outline.
+_FAINT, _FAR, _OUTLINE = 0.08, 8, 36
+# What a full change of hue takes off, and the chroma below which hue hardly shows.
+_TURN, _GREY = 5, 0.02
 # A pair that scores no lower than this is doubtful. It may be this much further apart than the
 # pairs that join its colours.
 _DOUBTFUL, _STRETCH = -2.5, 1.3
@@ -48,18 +52,32 @@ class Similar:
 def decide_materials(bitmaps: Sequence[Bitmap], factor: float) -> Similar:
     """The verdicts for one picture. A `factor` above 1 makes more colours similar."""
     pairs = touching_pairs(bitmaps)
-    scores = score(fitted_layers(), pairs.features) - _caution(bitmaps)
+    scores = score(fitted_layers(), pairs.features) - _caution(bitmaps) - _stakes(pairs)
     scores = np.where(_blurred(pairs), scores.clip(_SWAY), scores)
     scores += _SWAY * log(factor) if factor else -np.inf
     edges = pairs.on_backdrop | (_antialiased(bitmaps, pairs.keys) > pairs.contacts / 2)
     scores[edges] = -np.inf
-    return Similar(pairs.keys, (scores > 0) | _bridged(pairs, scores, bitmaps), factor)
+    return Similar(pairs.keys, (scores > 0) | _bridged(pairs, scores), factor)
 
 
 def _caution(bitmaps: Sequence[Bitmap]) -> float:
     """How much more evidence a large picture needs, since it puts each colour to many uses."""
     area = max(np.count_nonzero(bitmap.pixels[..., 3]) for bitmap in bitmaps)
     return _MOST_CAUTION * float(np.interp(log(area + 1), np.log(_SPRITE_AND_SCENE), [0, 1]))
+
+
+def _stakes(pairs: Pairs) -> Floats:
+    """How much more evidence each pair needs, for what a wrong blend would spoil.
+
+    A missed blend only leaves a band. A wrong one smears, the more the further apart its colours
+    are, and worst where it takes away an outline or runs one hue into another.
+    """
+    price = _FAR + _OUTLINE * pairs.on_outline
+    a, b = oklab(pair_colours(pairs.keys))[..., 1:3] @ [1, 1j]
+    # 0 within one hue, and nearly 1 between opposite hues or from a colour to a grey.
+    turn = np.abs(a - b) / (np.abs(a) + np.abs(b) + _GREY)
+    stakes: Floats = price * (pairs.distances - _FAINT).clip(0) + _TURN * turn**2
+    return stakes
 
 
 def _blurred(pairs: Pairs) -> Mask:
@@ -70,7 +88,7 @@ def _blurred(pairs: Pairs) -> Mask:
     return fading & (len(np.unique(ends[:, fading, 3])) > _MANY_ALPHAS)
 
 
-def _bridged(pairs: Pairs, scores: Floats, bitmaps: Sequence[Bitmap]) -> Mask:
+def _bridged(pairs: Pairs, scores: Floats) -> Mask:
     """The doubtful pairs that blend by way of others, and are no further apart than those.
 
     Left as edges, they would be shards in the middle of a gradient. Undone dithering skips tones
@@ -83,10 +101,7 @@ def _bridged(pairs: Pairs, scores: Floats, bitmaps: Sequence[Bitmap]) -> Mask:
         np.maximum.at(widest, end[soft], pairs.distances[soft])
     material = components(len(colours), a[soft], b[soft])
     near = pairs.distances <= _STRETCH * np.minimum(widest[a], widest[b])
-    own = [np.unique(packed(b.pixels if b.source is None else b.source)) for b in bitmaps]
-    is_mix = ~np.isin(colours, np.concatenate(own))
-    near |= is_mix[a] | is_mix[b]
-    bridged: Mask = (material[a] == material[b]) & near & (scores > _DOUBTFUL)
+    bridged: Mask = (material[a] == material[b]) & (near | pairs.on_mix) & (scores > _DOUBTFUL)
     return bridged
 
 

@@ -44,6 +44,12 @@ def verdicts(pictures, firsts, seconds, blends=None, **options):
     return pickle.loads(pickle.dumps(bitmaps[0].similar))(*np.broadcast_arrays(a, b)).tolist()
 
 
+def with_every_score(monkeypatch, value):
+    monkeypatch.setattr(
+        "depixel.tones.materials.score", lambda _, pairs: np.full(len(pairs), float(value))
+    )
+
+
 @pytest.mark.parametrize("hue", [None, 0, 0.1, 0.3, 0.5, 0.65, 0.85])
 def test_a_ramp_blends_in_any_hue_but_not_into_its_outline_or_a_pupil(hue):
     colours = ramp(hue)
@@ -98,9 +104,27 @@ def test_a_scene_needs_more_evidence_than_a_sprite_but_its_sky_still_blends(monk
     sky = ramp(0.6, 6)
     scene = sky.repeat(40, axis=0)[:, None].repeat(280, axis=1)
     assert all(verdicts([scene], sky[1:], sky[:-1]))
-    monkeypatch.setattr("depixel.tones.materials.score", lambda _, pairs: np.full(len(pairs), 2.0))
+    with_every_score(monkeypatch, 2)
     assert all(verdicts([scene[::8, ::8]], sky[1:], sky[:-1]))
     assert not any(verdicts([scene], sky[1:], sky[:-1]))
+
+
+@pytest.mark.parametrize(
+    ("other", "blends"),
+    [((190, 140, 140), True), ((250, 200, 200), False), ((150, 150, 150), False)],
+    ids=["a near shade", "a far shade", "a near grey"],
+)
+def test_weak_evidence_is_not_enough_between_far_colours_or_hues(monkeypatch, other, blends):
+    colours = np.array([(160, 120, 120, 255), (*other, 255)], np.uint8)
+    with_every_score(monkeypatch, 1)
+    assert verdicts([colours.repeat(6, axis=0)[None].repeat(8, axis=0)], *colours) == [blends]
+
+
+def test_an_outline_in_the_ramps_darkest_shade_needs_more_evidence(monkeypatch):
+    outline, *colours = ramp(0.9, 4)
+    with_every_score(monkeypatch, 1)
+    pixels = ball(np.array(colours), outline=outline)
+    assert verdicts([pixels], [outline, *colours[:2]], colours) == [False, True, True]
 
 
 def test_a_doubtful_pair_blends_if_other_shades_join_its_colours(monkeypatch):
