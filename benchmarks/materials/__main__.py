@@ -13,6 +13,7 @@ from depixel.bitmap import Bitmap
 from depixel.kinds import Floats
 from depixel.options import Options
 from depixel.read.border import choose_border
+from depixel.tones.backdrop import without_backdrop
 from depixel.tones.colour import pair_colours, pair_keys
 from depixel.tones.dither import undo_dithering
 from depixel.tones.features import touching_pairs
@@ -27,6 +28,7 @@ def rows(found: Example) -> Floats:
     """For each pair: the share of its edge that is soft, its weight, and its features."""
     bitmap = Bitmap(found.pixels, choose_border([found.pixels], Options()))
     (bitmap,) = undo_dithering([bitmap], np.empty(0, np.uint64))
+    (bitmap,), on_backdrop = without_backdrop([bitmap])
     pairs, colours = touching_pairs([bitmap]), packed(bitmap.pixels)
     soft = np.zeros(len(pairs.keys))
     for c, m in (colours, found.materials), (colours.T, found.materials.T):
@@ -42,7 +44,7 @@ def rows(found: Example) -> Floats:
     share *= ((0.32 - pairs.distances) / 0.1 + 3 * (ends[..., 3] < 255).all(axis=0)).clip(0, 1)
     weights = pairs.contacts**0.8 * np.sqrt(pairs.distances.clip(max=0.2))
     weights *= 1 if found.is_busy else 3
-    return np.column_stack([share, weights, pairs.features])[~pairs.on_backdrop]
+    return np.column_stack([share, weights, pairs.features])[~np.isin(pairs.keys, on_backdrop)]
 
 
 def mixture(made: list[Floats], real: list[Floats]) -> Floats:

@@ -1,9 +1,11 @@
 """Packed colours in the two spaces where they are compared."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from depixel.arrays import packed, premultiplied, unpacked
-from depixel.kinds import Array, Colours, Floats
+from depixel.kinds import Array, Colours, Floats, Indices
 
 # From Björn Ottosson, "A perceptual color space for image processing", 2020.
 _TO_CONES = np.array(
@@ -55,3 +57,9 @@ def pair_keys(a: Array, b: Array) -> Array:
 def pair_colours(keys: Array) -> Colours:
     """(2, pairs): the colours of those pairs."""
     return np.stack([keys >> 32, keys]).astype(np.uint32)
+
+
+def occurrences(keys: Array, seen: Sequence[Array]) -> Indices:
+    """How often each key is in some lists of them."""
+    ordered = np.sort(np.concatenate([keys[:0], *seen], axis=None))
+    return np.searchsorted(ordered, keys, "right") - np.searchsorted(ordered, keys)

@@ -13,14 +13,12 @@ import numpy as np
 from depixel.arrays import packed
 from depixel.bitmap import Bitmap
 from depixel.kinds import Array, Colours, Floats, Indices, Mask
-from depixel.tones.colour import mixable, oklab, pair_keys
+from depixel.tones.colour import mixable, occurrences, oklab, pair_keys
 
 # The colour of what lies beyond a scene's edge. No pixel has it: it is clear but not 0.
 _BEYOND = 1
 # A longer run than this counts as this long.
 _LONG = 8
-# An opaque colour is the backdrop if it has this share of the picture's rim.
-_BACKDROP = 0.5
 # An outline has at least this many steps to the outside, and this many for each one inwards. This
 # share of those lead to a lighter colour.
 _SHORTEST, _OUTWARD, _RISING = 8, 0.12, 0.8
@@ -35,16 +33,18 @@ class Pairs:
     contacts: Indices
     distances: Floats
     """In Oklab and alpha."""
-    on_backdrop: Mask
     on_mix: Mask
     """Whether either colour was made by undoing something."""
     on_outline: Mask
     """Whether the darker colour is one that outlines the sprite."""
+    ruled: Floats
+    """The share of the contacts that lie inside a straight stretch of their edge."""
     features: Floats
     """(pairs, features), each of a size near 1."""
 
 
 def touching_pairs(bitmaps: Sequence[Bitmap]) -> Pairs:
+    """The pairs of one picture, whose backdrop is clear."""
     steps = _Steps(bitmaps)
     palette, lab, count = steps.palette, steps.lab, len(steps.palette)
     # A way is all the steps from one colour to another. A pair has one up in lightness, one back.
@@ -69,15 +69,28 @@ def touching_pairs(bitmaps: Sequence[Bitmap]) -> Pairs:
         *(values[b] for values in of_colours),
         *(np.broadcast_to(value, len(up)) for value in steps.of_the_picture()),
     ]
+    keys = pair_keys(palette[a], palette[b])
     return Pairs(
-        keys=pair_keys(palette[a], palette[b]),
+        keys=keys,
         contacts=contacts[up],
         distances=distances,
-        on_backdrop=steps.is_outside[a] | steps.is_outside[b],
         on_mix=steps.is_mixed[a] | steps.is_mixed[b],
         on_outline=steps.outlines()[a],
+        ruled=occurrences(keys, _ruled(bitmaps)) / contacts[up],
         features=np.array(features, np.float32).T,
     )
+
+
+def _ruled(bitmaps: Sequence[Bitmap]) -> list[Array]:
+    """The keys of the cracks that have the same crack on either side."""
+    found = []
+    for frame in map(_framed, bitmaps):
+        for colours in frame, frame.T:
+            same = (colours[:, 1:-1] == colours[:, :-2]) & (colours[:, 1:-1] == colours[:, 2:])
+            above, below = colours[:-1, 1:-1], colours[1:, 1:-1]
+            ruled = same[:-1] & same[1:] & (above != below)
+            found.append(pair_keys(above[ruled], below[ruled]))
+    return found
 
 
 def _differences(darker: Colours, lighter: Colours) -> list[Floats]:
@@ -104,7 +117,7 @@ class _Steps:
         starts = np.flatnonzero(np.append(True, line[1:] != line[:-1]))
         self.palette, run = np.unique(line[starts], return_inverse=True)
         self.lab, rgba = oklab(self.palette), mixable(self.palette)
-        self.is_outside = (self.palette == _backdrop(bitmaps)) | (self.palette == 0)
+        self.is_outside = self.palette == 0
         sources = [packed(b.pixels if b.source is None else b.source).ravel() for b in bitmaps]
         self.is_mixed = ~np.isin(self.palette, np.concatenate(sources))
         """Whether each colour was made by undoing something."""
@@ -116,7 +129,7 @@ class _Steps:
         self.length = np.tile(np.log(np.minimum(starts[at + 1] - starts[at], _LONG)), 2)
 
         step, before = rgba[self.other] - rgba[self.own], rgba[self.own] - rgba[self.behind]
-        size, is_paint = _dot(step, step) + 1, (self.lab[:, 3] > 0) & ~self.is_outside
+        size, is_paint = _dot(step, step) + 1, self.lab[:, 3] > 0
         self.inner, self.distance = is_paint[self.other], np.log(size) / 8
         through = self.inner & is_paint[self.behind]
         cosine = _dot(step, before) / np.sqrt(size * (_dot(before, before) + 1))
@@ -174,13 +187,3 @@ def _framed(bitmap: Bitmap) -> Colours:
     """The colours in a frame that parts each row from the next. A tile has a wrapped margin too."""
     colours = np.pad(packed(bitmap.pixels), _LONG * (bitmap.border == "wrap"), "wrap")
     return np.pad(colours, 1, constant_values=_BEYOND * (bitmap.border != "clear"))
-
-
-def _backdrop(bitmaps: Sequence[Bitmap]) -> int:
-    """The colour that the sprites stand on. It is clear unless one colour has most of the rim."""
-    framed = [packed(bitmap.pixels) for bitmap in bitmaps if bitmap.border == "extend"]
-    if not framed:
-        return 0
-    rim = np.concatenate([edge for c in framed for edge in (c[0], c[-1], c[:, 0], c[:, -1])])
-    colours, counts = np.unique(rim, return_counts=True)
-    return int(colours[counts.argmax()]) if counts.max() > _BACKDROP * len(rim) else 0

@@ -10,7 +10,8 @@ import numpy as np
 from depixel.arrays import components, packed, unpacked
 from depixel.bitmap import Bitmap
 from depixel.kinds import Array, Colours, Floats, Indices, Mask
-from depixel.tones.colour import oklab, pair_colours, pair_keys
+from depixel.tones.backdrop import without_backdrop
+from depixel.tones.colour import occurrences, oklab, pair_colours, pair_keys
 from depixel.tones.features import Pairs, touching_pairs
 from depixel.trace.similarity import are_similar
 
@@ -18,8 +19,9 @@ from depixel.trace.similarity import are_similar
 _SWAY = 6
 # What a scene takes off each score, and the areas in pixels between which that sets in.
 _MOST_CAUTION, _SPRITE_AND_SCENE = 3.5, (64 * 64, 256 * 256)
-# What each unit of distance beyond a faint step takes off a score, and how much more at an outline.
-_FAINT, _FAR, _OUTLINE = 0.08, 8, 36
+# What each unit of distance beyond a faint step takes off a score, and how much more at an outline
+# and at a ruled edge.
+_FAINT, _FAR, _OUTLINE, _RULED = 0.08, 8, 36, 70
 # What a full change of hue takes off, and the chroma below which hue hardly shows.
 _TURN, _GREY = 5, 0.02
 # A pair that scores no lower than this is doubtful. It may be this much further apart than the
@@ -51,13 +53,15 @@ class Similar:
 
 def decide_materials(bitmaps: Sequence[Bitmap], factor: float) -> Similar:
     """The verdicts for one picture. A `factor` above 1 makes more colours similar."""
-    pairs = touching_pairs(bitmaps)
+    sprites, on_backdrop = without_backdrop(bitmaps)
+    pairs = touching_pairs(sprites)
     scores = score(fitted_layers(), pairs.features) - _caution(bitmaps) - _stakes(pairs)
     scores = np.where(_blurred(pairs), scores.clip(_SWAY), scores)
     scores += _SWAY * log(factor) if factor else -np.inf
-    edges = pairs.on_backdrop | (_antialiased(bitmaps, pairs.keys) > pairs.contacts / 2)
-    scores[edges] = -np.inf
-    return Similar(pairs.keys, (scores > 0) | _bridged(pairs, scores), factor)
+    antialiased = _antialiased(bitmaps, pairs.keys) > pairs.contacts / 2
+    scores[antialiased | np.isin(pairs.keys, on_backdrop)] = -np.inf
+    similar = Similar(pairs.keys, (scores > 0) | _bridged(pairs, scores), factor)
+    return similar.overruled(on_backdrop, np.zeros(len(on_backdrop), bool))
 
 
 def _caution(bitmaps: Sequence[Bitmap]) -> float:
@@ -70,9 +74,9 @@ def _stakes(pairs: Pairs) -> Floats:
     """How much more evidence each pair needs, for what a wrong blend would spoil.
 
     A missed blend only leaves a band. A wrong one smears, the more the further apart its colours
-    are, and worst where it takes away an outline or runs one hue into another.
+    are, and worst where it takes away an outline or a bevel, or runs one hue into another.
     """
-    price = _FAR + _OUTLINE * pairs.on_outline
+    price = _FAR + _OUTLINE * pairs.on_outline + _RULED * pairs.ruled
     a, b = oklab(pair_colours(pairs.keys))[..., 1:3] @ [1, 1j]
     # 0 within one hue, and nearly 1 between opposite hues or from a colour to a grey.
     turn = np.abs(a - b) / (np.abs(a) + np.abs(b) + _GREY)
@@ -107,14 +111,13 @@ def _bridged(pairs: Pairs, scores: Floats) -> Mask:
 
 def _antialiased(bitmaps: Sequence[Bitmap], keys: Array) -> Indices:
     """How many of each pair's contacts a renderer anti-aliased, which it does only to an edge."""
-    found = [keys[:0]]
+    found = []
     for bitmap in bitmaps:
         if bitmap.weights is not None:
             colours, sure = packed(bitmap.pixels), bitmap.weights == 1
             found.append(pair_keys(colours[:, :-1], colours[:, 1:])[sure[:, :-1, 0]])
             found.append(pair_keys(colours[:-1], colours[1:])[sure[:-1, :, 1]])
-    seen = np.sort(np.concatenate(found))
-    return np.searchsorted(seen, keys, "right") - np.searchsorted(seen, keys)
+    return occurrences(keys, found)
 
 
 def score(layers: Sequence[Floats], features: Floats) -> Floats:

@@ -35,8 +35,8 @@ def ball(colours, backdrop=(0, 0, 0, 0), outline=BLACK):
     return pixels
 
 
-def verdicts(pictures, firsts, seconds, blends=None, **options):
-    border = "clear" if pictures[0][0, 0, 3] == 0 else "extend"
+def verdicts(pictures, firsts, seconds, blends=None, border="extend", **options):
+    border = "clear" if pictures[0][0, 0, 3] == 0 else border
     options = Options(**{"shading": "smooth", "antialias": "keep"} | options)
     bitmaps, _ = interpret([Bitmap(pixels, border) for pixels in pictures], options, blends or {})
     assert len({bitmap.similar for bitmap in bitmaps}) == 1
@@ -71,6 +71,11 @@ def test_the_backdrop_never_blends_though_it_carries_the_ramp_on():
     backdrop, *colours = ramp(0.6, 6)
     pixels = ball(np.array(colours), backdrop, backdrop)
     assert verdicts([pixels], colours[:2], [backdrop, colours[0]], similarity=3) == [False, True]
+
+
+def test_the_backdrops_colour_blends_where_a_sprite_encloses_it():
+    colours = ramp(None)
+    assert all(verdicts([ball(colours, backdrop=colours[-1])], colours[1:], colours[:-1]))
 
 
 def test_flat_shapes_in_close_greys_stay_apart():
@@ -110,19 +115,29 @@ def test_a_scene_needs_more_evidence_than_a_sprite_but_its_sky_still_blends(monk
 
 
 @pytest.mark.parametrize(
-    ("other", "blends"),
-    [((190, 140, 140), True), ((250, 200, 200), False), ((150, 150, 150), False)],
-    ids=["a near shade", "a far shade", "a near grey"],
+    ("other", "slant", "blends"),
+    [
+        ((200, 150, 150), 1, True),
+        ((200, 150, 150), 0, False),
+        ((255, 205, 205), 1, False),
+        ((150, 150, 150), 1, False),
+    ],
+    ids=["a near shade", "along a ruled edge", "a far shade", "a near grey"],
 )
-def test_weak_evidence_is_not_enough_between_far_colours_or_hues(monkeypatch, other, blends):
+def test_weak_evidence_is_not_enough_where_a_wrong_blend_would_show(
+    monkeypatch, other, slant, blends
+):
     colours = np.array([(160, 120, 120, 255), (*other, 255)], np.uint8)
+    y, x = np.mgrid[-4:4, -7:7]
     with_every_score(monkeypatch, 1)
-    assert verdicts([colours.repeat(6, axis=0)[None].repeat(8, axis=0)], *colours) == [blends]
+    assert verdicts([colours[(x + slant * y >= 0).astype(int)]], *colours, border="join") == [
+        blends
+    ]
 
 
 def test_an_outline_in_the_ramps_darkest_shade_needs_more_evidence(monkeypatch):
     outline, *colours = ramp(0.9, 4)
-    with_every_score(monkeypatch, 1)
+    with_every_score(monkeypatch, 2)
     pixels = ball(np.array(colours), outline=outline)
     assert verdicts([pixels], [outline, *colours[:2]], colours) == [False, True, True]
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from depixel.arrays import components
 from depixel.kinds import Array, Colours, Indices, Mask
-from depixel.tones.colour import pair_colours, pair_keys
+from depixel.tones.colour import occurrences, pair_colours, pair_keys
 from depixel.tones.dither.dots import INSIDE, are_shades, sides_of, window_of
 
 
@@ -29,10 +29,9 @@ class Ramps:
         pairs, at_dots = np.unique(keys, return_counts=True)
         if not len(pairs):
             return cls(pairs)
-        met = [pair_keys(c[1:], c[:-1]).ravel() for f, _, _ in frames for c in (f, f.T)]
-        met_all = np.sort(np.concatenate(met))
-        contacts = np.searchsorted(met_all, pairs, "right") - np.searchsorted(met_all, pairs)
-        sure = np.isin(pairs, keys[0, (keys == keys[0]).all(axis=0)]) | (2 * at_dots >= contacts)
+        met = [pair_keys(c[1:], c[:-1]) for f, _, _ in frames for c in (f, f.T)]
+        sure = np.isin(pairs, keys[0, (keys == keys[0]).all(axis=0)])
+        sure |= 2 * at_dots >= occurrences(pairs, met)
         colours, ends = np.unique(pair_colours(pairs), return_inverse=True)
         a, b = ends.reshape(2, -1)
         ramp = components(len(colours), a[sure], b[sure])
