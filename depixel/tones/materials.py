@@ -21,7 +21,7 @@ _SWAY = 6
 _MOST_CAUTION, _SPRITE_AND_SCENE = 3.5, (64 * 64, 256 * 256)
 # What each unit of distance beyond a faint step takes off a score, and how much more at an outline
 # and at a ruled edge.
-_FAINT, _FAR, _OUTLINE, _RULED = 0.08, 8, 36, 70
+_FAINT, _FAR, _OUTLINE, _RULED = 0.08, 10, 42, 80
 # What a full change of hue takes off, and the chroma below which hue hardly shows.
 _TURN, _GREY = 5, 0.02
 # A pair that scores no lower than this is doubtful. It may be this much further apart than the
@@ -77,6 +77,8 @@ def _stakes(pairs: Pairs) -> Floats:
     are, and worst where it takes away an outline or a bevel, or runs one hue into another.
     """
     price = _FAR + _OUTLINE * pairs.on_outline + _RULED * pairs.ruled
+    # An edge of a pixel or two spoils little if it is blended, and is a shard if it is not.
+    price *= 1 - 1 / np.sqrt(pairs.contacts)
     a, b = oklab(pair_colours(pairs.keys))[..., 1:3] @ [1, 1j]
     # 0 within one hue, and nearly 1 between opposite hues or from a colour to a grey.
     turn = np.abs(a - b) / (np.abs(a) + np.abs(b) + _GREY)

@@ -135,6 +135,12 @@ def test_weak_evidence_is_not_enough_where_a_wrong_blend_would_show(
     ]
 
 
+def test_weak_evidence_is_enough_for_an_edge_that_would_be_a_shard(monkeypatch):
+    pixels = draw("..;;")
+    with_every_score(monkeypatch, 0.1)
+    assert verdicts([pixels], PALETTE["."], PALETTE[";"], border="join") == [True]
+
+
 def test_an_outline_in_the_ramps_darkest_shade_needs_more_evidence(monkeypatch):
     outline, *colours = ramp(0.9, 4)
     with_every_score(monkeypatch, 2)
