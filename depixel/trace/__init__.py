@@ -12,7 +12,8 @@ from depixel.scene.cropping import crop
 from depixel.scene.split import split
 from depixel.trace.boundaries import cut_boundaries
 from depixel.trace.cells import Cells, reshape_cells
-from depixel.trace.crossings import join_nearer, resolve_crossings, with_hints, without_diagonals
+from depixel.trace.crossings import resolve_crossings, with_hints, without_diagonals
+from depixel.trace.crowds import join_nearer
 from depixel.trace.curves import Curves, uniform_curves
 from depixel.trace.evidence import Evidence, evidence_at, swollen
 from depixel.trace.faces import Faces, faces_of
@@ -83,7 +84,7 @@ def run_stages(bitmaps: Sequence[Bitmap], options: Options) -> Stages:
         graph = without_diagonals(similarity)
     else:
         graph = resolve_crossings(similarity)
-        graph = join_nearer(graph, similarity) if options.curves == "fit" else graph
+        graph = join_nearer(graph) if options.curves == "fit" else graph
         graph = with_hints(graph, [b.diagonals for b in bitmaps])
     cells = reshape_cells(graph, similarity)
     splines = extract_splines(graph, cells, by_contrast=options.curves == "fit")

@@ -8,7 +8,7 @@ import numpy as np
 from depixel.arrays import chunks, components
 from depixel.bitmap import FALLING, RISING
 from depixel.kinds import Array, Indices, Mask
-from depixel.trace.similarity import OUTSIDE_COLOUR, Graph, contrast, is_clear
+from depixel.trace.similarity import Graph
 
 _ISLAND_WEIGHT = 5  # from the paper
 
@@ -28,33 +28,6 @@ def resolve_crossings(graph: Graph) -> Graph:
     return replace(
         planar, falling=planar.falling | exact.falling, rising=planar.rising | exact.rising
     )
-
-
-def join_nearer(graph: Graph, similarity: Graph) -> Graph:
-    """The graph with a diagonal between the nearer pair of colours where four cracks still cross.
-
-    Such a crossing would leave four square corners. It stays where a straight edge runs through
-    it, which a diagonal would fray.
-    """
-    blocks = np.flatnonzero(four_cracks(graph) & ~graph.falling & ~graph.rising)
-    edges = []
-    for along, across in (1, graph.stride), (graph.stride, 1):
-        # The block's two cracks in one line, and the next on either side if there is one.
-        pixels = blocks + along * np.arange(-1, 3)[:, None]
-        a, b = graph.colours[pixels], graph.colours[pixels + across]
-        edges.append(np.where(a == OUTSIDE_COLOUR, np.inf, contrast(a, b)))
-    straight = (np.min(edges, axis=1) > np.max(np.array(edges)[::-1, 1:3], axis=1)).any(axis=0)
-    upper = graph.colours[blocks + np.array([[0], [1]])]
-    lower = graph.colours[blocks + graph.stride + np.array([[1], [0]])]
-    distance = contrast(upper, lower)
-    joined = (distance < distance[::-1]) & ~straight & (is_clear(upper) == is_clear(lower))
-    # Two shades side by side are one shape, which a diagonal to a third colour would nick.
-    shades = graph.right[blocks] | graph.right[blocks + graph.stride]
-    shades |= graph.down[blocks] | graph.down[blocks + 1]
-    joined &= ~shades | np.array([similarity.falling[blocks], similarity.rising[blocks]])
-    falling, rising = graph.falling.copy(), graph.rising.copy()
-    falling[blocks], rising[blocks] = joined
-    return replace(graph, falling=falling, rising=rising)
 
 
 def with_hints(graph: Graph, diagonals: Sequence[Indices | None]) -> Graph:

@@ -7,10 +7,8 @@ import numpy as np
 from depixel.arrays import dot, ranges, ring_neighbours, starts_of, unit, walks
 from depixel.kinds import Indices, Mask
 from depixel.trace.cells import Cells
+from depixel.trace.crowds import are_crowded, on_ground
 from depixel.trace.similarity import OUTSIDE_COLOUR, Graph, are_shades, contrast, is_clear
-
-# Against straightness: an edge 5% stronger than another outweighs a right angle.
-_PER_CONTRAST = 20
 
 _FIRST, _SECOND = np.triu_indices(4, 1)
 
@@ -81,7 +79,7 @@ def _join(
 
     In falling rank: the picture's own outline, visible edges, two contours among shading edges,
     and straightness. A tie joins none, since no way of breaking it would mirror with the picture.
-    `by_contrast` weighs the edges' contrast against straightness, so that the pixel that stands out
+    `by_contrast` ranks the edges' contrast with their visibility, so that the pixel that stands out
     is rounded off, not left square.
     """
     present = leaving >= 0
@@ -98,7 +96,11 @@ def _join(
     if by_contrast:
         # The frame is a host wherever it is, though it has no contrast with a clear pixel.
         rank = rank + 1000 * ((right == OUTSIDE_COLOUR) | (left == OUTSIDE_COLOUR))
-        rank = rank + _PER_CONTRAST * np.log(contrast(right, left) + 1)
+        blocks = cells.corner[cells.tail[leaving.max(axis=0)]] - graph.stride - 1
+        # Two signs that the straight edge is meant keep it whole: stripes end square on a line, and
+        # an eye and its glint are one shape.
+        signs = on_ground(graph, blocks), ~are_crowded(graph, blocks), contour.sum(axis=0) == 3
+        rank = rank + 100 * (np.sum(signs, axis=0) < 2) * np.log(contrast(right, left) + 1)
     rank[~present] = -10_000
     score = rank[_FIRST] + rank[_SECOND] - dot(heading[_FIRST], heading[_SECOND])
     best = score > score.max(axis=0, initial=-np.inf) - 1e-6

@@ -120,9 +120,11 @@ def points_on(spans):
 def corners_of(spans):
     """Where the spans turn by more than 20° at a node."""
     start, control, end = spans.T
-    leaving = np.where(control == start, end, control) - start
+    # A control point this near an end has lost its direction to rounding.
+    leaving = np.where(abs(control - start) < 0.03, end, control) - start
+    arriving = end - np.where(abs(control - end) < 0.03, start, control)
     following = np.abs(end[:, None] - start).argmin(axis=1)
-    return end[np.abs(np.angle(leaving[following] / (end - control), deg=True)) > 20]
+    return end[np.abs(np.angle(leaving[following] / arriving, deg=True)) > 20]
 
 
 def boundaries(scene):

@@ -11,13 +11,13 @@ import numpy as np
 from depixel.kinds import Floats, Mask
 from depixel.trace.evidence import Evidence
 from depixel.trace.faces import Faces
-from depixel.trace.fit.features import box_sides, chevrons, upright_flanks, within_outline
+from depixel.trace.fit.features import box_sides, chevrons, letter_edges, upright_flanks
 from depixel.trace.fit.runs import ARM, EASING, LONG, Runs
 from depixel.trace.splines import Splines
 
 # A run claims its own length, and this much more for each sign that it is meant: that it is an
 # extreme or flat, that an end of it has no step to ease it, or that it is a tooth or in a mitre.
-_PER_SIGN = 2.5
+_PER_SIGN = 2.7
 _ALWAYS = 1000  # wider than any fit
 
 
@@ -40,7 +40,7 @@ def find_claims(
     flank, chevron = upright_flanks(splines, runs), chevrons(splines, runs)
     # The run that a serif stands on, and the one in a mitre.
     stem = (flank[splines.before[runs.first]] | flank[runs.last]) & (length >= ARM)
-    mitred = np.logical_or(*corners[ends] & (runs.diagonals >= LONG)) & (length > ARM)
+    mitred = np.logical_or(*corners[ends] & runs.mitred) & (length > ARM)
     # A corner that a hint asks for is the pixel's own, however short its arms.
     hinted = np.logical_or(*((evidence.corner > 0) & (runs.turn != 0))[ends])
     flat = box_sides(splines, runs, corners) | flank | stem | mitred | hinted
@@ -48,10 +48,10 @@ def find_claims(
     abrupt = (1 * ~runs.after_step + ~runs.before_step) * (length > 1)
     # A tooth is so short that some circle takes it in, and a mitre so blunt.
     signs = (extreme | flat) + abrupt + 2 * (extreme & (length == 1)) + 4 * mitred
-    # A very long run and its two steps are a digital line by themselves, which would tilt it.
-    # So it yields only to a fit that takes in a good part of the runs beside it.
-    long = length >= 2 * LONG
-    width = (length + _PER_SIGN * signs + length / 2 * long) * (extreme | flat | long)
+    # A very long run and its two steps are a line or an arc by themselves, which would tilt or bow
+    # it. So it yields only to a fit that takes in a good part of the runs beside it.
+    long = length > np.where(extreme, LONG + ARM, 2 * LONG - 1)
+    width = length + _PER_SIGN * signs + length / 2 * long
     width[flank | chevron | runs.letter & flat] = _ALWAYS
     # The curve must be free to ease into a step, except on a short run's middle cracks.
     easing = np.minimum(EASING, (length - 1.5) / 2)
@@ -60,5 +60,5 @@ def find_claims(
     # The ends of the smoothness scale double and halve every claim.
     width = np.maximum(width, 0) * (1 - evidence.weight) * 2 ** (1 - 2 * smoothness)
     # Letters share their baseline and height, so a round one must not overshoot them.
-    bounded = extreme & runs.small & ~within_outline(faces, runs) & (evidence.weight == 0)
+    bounded = letter_edges(faces, runs) & (evidence.weight == 0)
     return Claims(width, flat, bounded)

@@ -22,7 +22,7 @@ _PER_TURN = 5.0
 # each arm that leads to a corner, since a polygon's edge has two and a false corner stands alone.
 _PER_NEIGHBOUR = 4.0
 # This is added for each pixel by which the lines meet off a run: that is a rounded box's corner.
-_PER_MISS = 9.0
+_PER_MISS = 5.0
 # Among vertices that compete for one corner, so is this for each pixel to where their lines meet.
 _PER_DISTANCE = 5.0
 # Lines that turn back by more than this are as good as parallel.
@@ -101,8 +101,9 @@ def _shared_across(splines: Splines, runs: Runs, cost: Floats, vertices: Indices
     least = _least_nearby(splines, cost)
     least = np.minimum(least[partners], least[splines.after[partners]])
     across = np.where(found & thin[:, None, None], least, np.inf)
-    # A side with no meeting there counts as one of which nothing is known.
-    other = np.clip(across.min(axis=(0, 1, 2)), -_COST, _COST)
+    # A side with no meeting there counts as one of which nothing is known. A sure corner counts
+    # for less: the inside of a rounded frame is often square.
+    other = np.clip(across.min(axis=(0, 1, 2)), -_COST / 2, _COST)
     return np.where(thin.any(axis=0), (cost[vertices] + other) / 2, cost[vertices])
 
 
@@ -128,8 +129,8 @@ def _on_diagonals(splines: Splines, runs: Runs) -> Mask:
     wide = (
         tip & (length == 2) & (np.minimum(behind, ahead) >= LONG) & (runs.turn == 0) & tip[before]
     )
-    side = length > ARM + 1
-    mitre = side & (behind >= LONG) | (side & (ahead >= LONG))[before]
+    first, last = runs.mitred & (length > ARM + 1)
+    mitre = first | last[before]
     blade = ((length >= ARM) & (behind >= LONG))[before] & (length >= ARM) & (ahead >= LONG)
     sharp: Mask = narrow | narrow[before] | wide | (mitre | blade) & (runs.turn != 0)
     return sharp

@@ -17,11 +17,11 @@ from depixel.trace.splines import Splines
 _ROUNDS = 2
 _STEP = 0.45  # the share of the way that a round moves a point; from ½ on it oscillates
 # The share of the way back to its target that a round takes a point that nothing holds.
-_LEAST_HOLD = 0.04
+_LEAST_HOLD = 0.15
 # A bend much tighter than this curvature is a feature: it neither spreads nor is smoothed away.
-_FEATURE_CURVATURE = 0.7
+_FEATURE_CURVATURE = 0.5
 # Kept from the pixel centres, so that every pixel shows.
-_MARGIN = 0.25
+_MARGIN = 0.33
 # That margin fades where fits are wider than this: a long line has to pass some centres closely.
 _SURE_WIDTH = 7
 # Bends slighter than this are alike to a tangent, which would otherwise lean by noise.

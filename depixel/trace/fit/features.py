@@ -55,10 +55,15 @@ def chevrons(splines: Splines, runs: Runs) -> Mask:
     return point
 
 
-def within_outline(faces: Faces, runs: Runs) -> Mask:
-    """Whether an extreme is the inside of a thin line's bend, and so must follow the outside."""
+def letter_edges(faces: Faces, runs: Runs) -> Mask:
+    """Extremes on which letters line up: a letter's, or a small ring's, as in O. A dot has none.
+
+    The inside of a thin line's bend is left out, since it must follow the outside.
+    """
     turn = runs.turn[runs.first]
-    outside = runs.partner[(turn > 0).astype(np.intp), np.arange(len(turn))]
+    inside, outside = np.where(turn > 0, runs.partner, runs.partner[::-1])
+    stroke = (np.bincount(runs.first, inside >= 0)[runs.first] > 0) & (runs.length > 1)
     same_way = turn[outside] * dot(faces.exit, faces.exit[outside]) == turn
-    within: Mask = (outside >= 0) & (runs.sense[outside] > 0) & same_way
-    return within
+    follows = (outside >= 0) & (runs.sense[outside] > 0) & same_way
+    edges: Mask = (runs.sense > 0) & runs.small & (runs.letter | stroke) & ~follows
+    return edges

@@ -11,7 +11,7 @@ from depixel.trace.faces import Faces
 from depixel.trace.fit.arcs import CIRCLE, LINE
 from depixel.trace.fit.chains import Chains, lay_out
 from depixel.trace.fit.lines import line_reach
-from depixel.trace.fit.runs import ARM, Runs
+from depixel.trace.fit.runs import ARM, LONG, Runs
 from depixel.trace.splines import Splines
 
 # The circle is tried on this share of each arm: on more, a rounded corner would fail it too.
@@ -68,6 +68,8 @@ def find_meetings(
     middles = chains.vertices[np.array([at - ARM, at + ARM - 1])]
     off_run = np.abs(cross(faces.exit[middles], meeting - faces.lattice[middles]))
     off_run *= (runs.length[middles] + ARM >= [back, ahead]) * (1 - evidence.weight[middles])
+    # A long run would have to bow to reach a point beyond its pixels' centres.
+    off_run[(off_run > 0.5) & (runs.length[middles] >= LONG)] = np.inf
     return Meetings(
         vertices=vertices,
         order=chains.vertices,

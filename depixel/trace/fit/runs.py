@@ -45,6 +45,8 @@ class Runs:
     is_step: Mask
     diagonals: Indices
     """(2, vertices): how many steps in a row, a perfect diagonal, come before the run and after."""
+    mitred: Mask
+    """(2, vertices): whether that diagonal is too long to be a rounded corner."""
     elbow: Mask
     arms: Floats
     """(2, vertices): at an elbow, how far its shorter and its longer arm are surely straight.
@@ -56,7 +58,8 @@ class Runs:
     small: Mask
     """Whether its spline is a small loop."""
     letter: Mask
-    """Whether that is a letter or an icon: between just two colours, and not a round blob."""
+    """Whether that is a letter or an icon: it fits a font's cell with a gap to the next, lies
+    between just two colours, and is neither a round blob nor a wavy line."""
     partner: Indices
     """(2, vertices): the parallel crack one pixel to its right, and to its left, or -1."""
 
@@ -87,7 +90,8 @@ def find_runs(cells: Cells, splines: Splines, faces: Faces) -> Runs:
     junction = np.bincount(cells.tail)[splines.node] > 2
     pinched = (faces.side != 0) & ~junction
     angular = elbow & (np.minimum(length[before], length) > ARM) & ~pinched
-    small, letter = _small_loops(splines, faces, junction, turn[first] * (sense > 0), angular)
+    extreme = turn[first] * (sense > 0)
+    small, letter = _small_loops(splines, faces, length, junction, extreme, angular)
     letter &= ~soft
     return Runs(
         turn=turn,
@@ -99,6 +103,7 @@ def find_runs(cells: Cells, splines: Splines, faces: Faces) -> Runs:
         before_step=before_step,
         is_step=step,
         diagonals=diagonals,
+        mitred=diagonals + 2 * (length >= LONG) >= LONG,
         elbow=elbow,
         arms=arms,
         soft=soft,
@@ -110,7 +115,7 @@ def find_runs(cells: Cells, splines: Splines, faces: Faces) -> Runs:
 
 
 def _small_loops(
-    splines: Splines, faces: Faces, junction: Mask, extreme: Indices, angular: Mask
+    splines: Splines, faces: Faces, length: Floats, junction: Mask, extreme: Indices, angular: Mask
 ) -> tuple[Mask, Mask]:
     """`Runs.small` and `Runs.letter`. `extreme` is the way that each extreme turns, else 0, and
     `angular` marks long elbows, of which a D has two."""
@@ -120,10 +125,12 @@ def _small_loops(
         found: Array = np.maximum.reduceat(values, first) - np.minimum.reduceat(values, first)
         return found
 
-    size = np.minimum(spread(faces.lattice.real), spread(faces.lattice.imag))
-    small = splines.closed & (size <= _SMALL)
+    shorter, longer = np.sort([spread(faces.lattice.real), spread(faces.lattice.imag)], axis=0)
+    small = splines.closed & (shorter <= _SMALL)
     no_blob = (spread(extreme) == 2) | (np.add.reduceat(angular, first) > 1)
-    letter = small & no_blob & ~np.logical_or.reduceat(junction, first)
+    no_wave = ARM * np.maximum.reduceat(length, first) > longer
+    letter = small & (shorter < _SMALL) & no_blob & no_wave
+    letter &= ~np.logical_or.reduceat(junction, first)
     return small.repeat(sizes), letter.repeat(sizes)
 
 

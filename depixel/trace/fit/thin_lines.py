@@ -11,7 +11,7 @@ from depixel.trace.fit.voting import Targets
 
 # A one-pixel line is only 0.71 wide at 45°, and looks thinner than it does upright. This share of
 # what is missing is made up; with more, the line would have more ink than its pixels.
-_WIDENING = 0.4
+_WIDENING = 0.33
 # Two sides count as a line by this power of the cosine between them: a wedge keeps its taper.
 _PARALLEL = 4
 # Of a line at any slope, at least this share of the cracks has a partner.

@@ -15,7 +15,7 @@ from depixel.trace.fit.chains import Chains
 from depixel.trace.fit.runs import LONG
 
 # A window's vote for a crack grows with this power of its width, so that the widest fits decide.
-_POWER = 5
+_POWER = 6
 # The windows' widths, about √2 apart. Closer ones cost time, and measure no better.
 _WIDTHS = 4, 6, 9, 13, 18, 25, 35, 50, 70, 100
 # Windows that share their fits. More would save little, and hold too many fits at once.
@@ -23,11 +23,11 @@ _WINDOWS = 1 << 17
 # The largest |t| of a fit that explains its window: ½, and a little for the fit's own error.
 _MOST_T = 0.56
 # A true edge has an RMS t of 0.29. This limit is what keeps a zigzag from passing for a line.
-_MOST_RMS = 0.305
+_MOST_RMS = 0.32
 # Over how much of t trust fades from 1 to 0.
 _FADE = 0.08
 # A line is simpler than a circle, and counts this many times more.
-_LINE_BONUS = 6
+_LINE_BONUS = 9
 
 
 @dataclass(frozen=True)
