@@ -158,3 +158,10 @@ def test_a_long_side_is_not_bowed_to_reach_a_corner(filling):
 def test_a_low_parallelogram_has_four_corners():
     y, x = np.indices((5, 14))
     assert len(corners_of(spans_of((x + y >= 4) & (x + y < 14)))) == 4
+
+
+def test_a_frame_that_leaves_out_a_corner_pixel_is_round_outside_there():
+    index = np.pad(np.full((12, 12), 2), 1, constant_values=1)
+    index[0, -1] = 0
+    corners = corners_of(trace(draw("_#.")[0][np.pad(index, 2)], Options(), "clear").spans)
+    assert (abs(corners - (16 + 2j)) < 4).sum() == 1

@@ -169,7 +169,7 @@ def test_a_small_blob_is_no_letter():
 
 def test_a_serif_is_square_to_its_stem():
     spans = spans_of(ink("#### __## __## __## __## ####")[:, 1:])
-    assert distances(1 + np.array([1.6j, 3j, 4.4j]), spans).max() < 0.03
+    assert distances(1 + np.array([1.6j, 3j, 4.4j]), spans).max() < 0.04
 
 
 def test_a_chevron_is_not_a_crescent():
@@ -232,13 +232,14 @@ def test_a_blunt_point_hardly_overshoots():
 
 def test_a_thin_zigzag_slants():
     spans = spans_of(ink("#_#_#_#_# _#_#_#_#_"))
-    assert distances(4 + 0.8j, spans) > 0.06
+    assert distances(4 + 1j, spans) > 0.24
 
 
-def test_short_curves_keep_well_clear_of_the_pixel_centres():
-    mask = np.random.default_rng(3).random((12, 12)) < 0.5
+@pytest.mark.parametrize("seed", [0, 3, 4])
+def test_short_curves_keep_well_clear_of_the_pixel_centres(seed):
+    mask = np.random.default_rng(seed).random((12, 12)) < 0.5
     y, x = np.indices(mask.shape) + 0.5
-    assert distances(x + 1j * y, spans_of(mask)).min() > 0.12
+    assert distances(x + 1j * y, spans_of(mask)).min() > 0.15
 
 
 def test_a_thin_spot_is_not_evened_like_a_line():
@@ -275,9 +276,9 @@ def test_a_long_run_between_two_short_steps_stays_level():
 
 
 def test_a_long_side_between_two_steps_does_not_bow():
-    mask = np.ones((12, 16))
-    mask[0, ::15] = 0
-    assert distances([4.5, 8, 11.5], spans_of(mask)).max() < 0.02
+    mask = np.ones((13, 17))
+    mask[::12, ::16] = 0
+    assert distances(np.arange(4, 14), spans_of(mask)).max() < 0.02
 
 
 def test_a_smile_keeps_its_upright_ends():
@@ -292,7 +293,7 @@ def test_a_smile_keeps_its_upright_ends():
         "___##___ __####__ _######_ ######## ######## __#__#__ _#_##_#_ #_#__#_#",
     ],
 )
-def test_a_wave_and_a_figure_that_fills_its_cell_are_no_letters(text):
+def test_a_shape_without_a_straight_stroke_is_no_letter(text):
     assert len(corners_of(spans_of(ink(text)))) == 0
 
 

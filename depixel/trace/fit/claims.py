@@ -38,12 +38,10 @@ def find_claims(
 ) -> Claims:
     length, extreme, ends = runs.length, runs.sense > 0, np.array([runs.first, runs.last])
     flank, chevron = upright_flanks(splines, runs), chevrons(splines, runs)
-    # The run that a serif stands on, and the one in a mitre.
-    stem = (flank[splines.before[runs.first]] | flank[runs.last]) & (length >= ARM)
     mitred = np.logical_or(*corners[ends] & runs.mitred) & (length > ARM)
     # A corner that a hint asks for is the pixel's own, however short its arms.
     hinted = np.logical_or(*((evidence.corner > 0) & (runs.turn != 0))[ends])
-    flat = box_sides(splines, runs, corners) | flank | stem | mitred | hinted
+    flat = box_sides(splines, runs, corners) | flank | hinted
 
     abrupt = (1 * ~runs.after_step + ~runs.before_step) * (length > 1)
     # A tooth is so short that some circle takes it in, and a mitre so blunt.
@@ -55,10 +53,9 @@ def find_claims(
     width[flank | chevron | runs.letter & flat] = _ALWAYS
     # The curve must be free to ease into a step, except on a short run's middle cracks.
     easing = np.minimum(EASING, (length - 1.5) / 2)
-    eases = np.array([runs.after_step, runs.before_step]) & ~corners[ends] & ~stem
+    eases = np.array([runs.after_step, runs.before_step]) & ~corners[ends]
     width *= ~np.logical_or(*eases & (np.abs(faces.middles - faces.lattice[ends]) <= easing))
     # The ends of the smoothness scale double and halve every claim.
-    width = np.maximum(width, 0) * (1 - evidence.weight) * 2 ** (1 - 2 * smoothness)
+    width = np.maximum(width, 0) * 2 ** (1 - 2 * smoothness)
     # Letters share their baseline and height, so a round one must not overshoot them.
-    bounded = letter_edges(faces, runs) & (evidence.weight == 0)
-    return Claims(width, flat, bounded)
+    return Claims(width, flat, letter_edges(runs))

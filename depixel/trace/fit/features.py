@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from depixel.arrays import dot
 from depixel.kinds import Mask
-from depixel.trace.faces import Faces
 from depixel.trace.fit.runs import ARM, LONG, Runs
 from depixel.trace.splines import Splines
 
@@ -55,15 +53,9 @@ def chevrons(splines: Splines, runs: Runs) -> Mask:
     return point
 
 
-def letter_edges(faces: Faces, runs: Runs) -> Mask:
-    """Extremes on which letters line up: a letter's, or a small ring's, as in O. A dot has none.
-
-    The inside of a thin line's bend is left out, since it must follow the outside.
-    """
-    turn = runs.turn[runs.first]
-    inside, outside = np.where(turn > 0, runs.partner, runs.partner[::-1])
+def letter_edges(runs: Runs) -> Mask:
+    """Extremes on which letters line up: a letter's, or a small ring's, as in O. A dot has none."""
+    inside = np.where(runs.turn[runs.first] > 0, *runs.partner)
     stroke = (np.bincount(runs.first, inside >= 0)[runs.first] > 0) & (runs.length > 1)
-    same_way = turn[outside] * dot(faces.exit, faces.exit[outside]) == turn
-    follows = (outside >= 0) & (runs.sense[outside] > 0) & same_way
-    edges: Mask = (runs.sense > 0) & runs.small & (runs.letter | stroke) & ~follows
+    edges: Mask = (runs.sense > 0) & runs.small & (runs.letter | stroke)
     return edges

@@ -56,10 +56,9 @@ class Runs:
     pinched: Mask
     """Whether a diagonal between two pixels of one colour passes the vertex."""
     small: Mask
-    """Whether its spline is a small loop."""
+    """Whether its spline is a small loop between just two colours."""
     letter: Mask
-    """Whether that is a letter or an icon: it fits a font's cell with a gap to the next, lies
-    between just two colours, and is neither a round blob nor a wavy line."""
+    """Whether that is a letter or an icon: neither a round blob nor a wavy line."""
     partner: Indices
     """(2, vertices): the parallel crack one pixel to its right, and to its left, or -1."""
 
@@ -126,11 +125,10 @@ def _small_loops(
         return found
 
     shorter, longer = np.sort([spread(faces.lattice.real), spread(faces.lattice.imag)], axis=0)
-    small = splines.closed & (shorter <= _SMALL)
+    small = splines.closed & (shorter <= _SMALL) & ~np.logical_or.reduceat(junction, first)
     no_blob = (spread(extreme) == 2) | (np.add.reduceat(angular, first) > 1)
     no_wave = ARM * np.maximum.reduceat(length, first) > longer
-    letter = small & (shorter < _SMALL) & no_blob & no_wave
-    letter &= ~np.logical_or.reduceat(junction, first)
+    letter = small & no_blob & no_wave
     return small.repeat(sizes), letter.repeat(sizes)
 
 
