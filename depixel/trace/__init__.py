@@ -18,6 +18,7 @@ from depixel.trace.curves import Curves, uniform_curves
 from depixel.trace.evidence import Evidence, evidence_at, swollen
 from depixel.trace.faces import Faces, faces_of
 from depixel.trace.fit import Decisions, fit_curves
+from depixel.trace.notches import open_notches
 from depixel.trace.optimize import optimize
 from depixel.trace.regions import assemble
 from depixel.trace.repeats import drawn_out, shortened
@@ -84,7 +85,7 @@ def run_stages(bitmaps: Sequence[Bitmap], options: Options) -> Stages:
         graph = without_diagonals(similarity)
     else:
         graph = resolve_crossings(similarity)
-        graph = join_nearer(graph) if options.curves == "fit" else graph
+        graph = open_notches(join_nearer(graph)) if options.curves == "fit" else graph
         graph = with_hints(graph, [b.diagonals for b in bitmaps])
     cells = reshape_cells(graph, similarity)
     splines = extract_splines(graph, cells, by_contrast=options.curves == "fit")

@@ -55,7 +55,7 @@ def chevrons(splines: Splines, runs: Runs) -> Mask:
 
 def letter_edges(runs: Runs) -> Mask:
     """Extremes on which letters line up: a letter's, or a small ring's, as in O. A dot has none."""
-    inside = np.where(runs.turn[runs.first] > 0, *runs.partner)
+    inside = np.where(runs.turn[runs.first] > 0, runs.partner[0], runs.partner[1])
     stroke = (np.bincount(runs.first, inside >= 0)[runs.first] > 0) & (runs.length > 1)
     edges: Mask = (runs.sense > 0) & runs.small & (runs.letter | stroke)
     return edges
