@@ -38,8 +38,8 @@ def patches(scene: Scene, field: Field, groups: Indices) -> Patches:
     chosen = groups[field.regions] >= 0
     regions, first = np.unique(np.where(chosen, field.regions, -1), return_index=True)
     regions, first = regions[regions >= 0], first[regions >= 0]
-    centres = np.flatnonzero(chosen & (field.places % ZOOM == ZOOM // 2).all(axis=1))
-    centres = np.union1d(centres, first)
+    central = chosen & (field.places % ZOOM == ZOOM // 2).all(axis=1)
+    centres = np.union1d(np.flatnonzero(central), first)
     region = np.searchsorted(regions, field.regions[centres])
     own, smooth = scene.colours[regions, :3].astype(float), field.colours[centres].astype(float)
     # A pixel that nothing else colours says little about the ramp, and most are such.
@@ -62,7 +62,8 @@ def patches(scene: Scene, field: Field, groups: Indices) -> Patches:
             break
         patch = finer
     shade = numbered(patch, *own.T)
-    order = np.lexsort([-np.bincount(shade[region])[shade], patch])
+    # Ties go by colour, not by place, so that a mirrored picture has the same bands.
+    order = np.lexsort([shade, -np.bincount(shade[region], central[centres])[shade], patch])
     commonest = order[np.searchsorted(patch[order], np.arange(len(axes)))]
     of_regions = np.full(len(scene.colours), -1)
     of_regions[regions] = patch

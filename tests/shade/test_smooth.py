@@ -169,3 +169,9 @@ def test_working_in_batches_changes_no_band(monkeypatch):
     whole = svg_of(pixels)
     monkeypatch.setattr(arrays, "_BATCH", 16)
     assert svg_of(pixels) == whole
+
+
+def test_a_mirrored_ramp_has_the_same_bands():
+    pixels = opaque(np.tile(np.array([100, 119, 138]).repeat(3), (4, 1)))
+    fills = [sorted(re.findall("#[0-9a-f]{6}", svg_of(p))) for p in (pixels, pixels[:, ::-1])]
+    assert fills[0] == fills[1] and len(set(fills[0])) > 5
