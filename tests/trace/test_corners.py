@@ -165,3 +165,15 @@ def test_a_frame_that_leaves_out_a_corner_pixel_is_round_outside_there():
     index[0, -1] = 0
     corners = corners_of(trace(draw("_#.")[0][np.pad(index, 2)], Options(), "clear").spans)
     assert (abs(corners - (16 + 2j)) < 4).sum() == 1
+
+
+@pytest.mark.parametrize(("side", "count"), [(7, 2), (6, 0)])
+def test_a_cut_corner_is_a_mitre_beside_long_sides(side, count):
+    y, x = np.indices((4 + side, 4 + side))
+    corners = corners_of(spans_of(x + y >= 4))
+    assert (corners.real + corners.imag < 5).sum() == count
+
+
+def test_a_diagonal_that_curves_away_makes_no_mitre():
+    disc = sampled(lambda z: abs(z - (11.43 + 11.97j)) < 9.51, 23)
+    assert len(corners_of(spans_of(disc))) == 0

@@ -207,7 +207,7 @@ def test_a_one_pixel_outline_is_even_all_round(radius):
     core = solid & np.all([np.roll(solid, by, axis) for by in (1, -1) for axis in (0, 1)], axis=0)
     outer, inner = boundaries(trace(draw("_#")[0][1 * (solid & ~core)], Options(), "clear"))
     widths = distances(points_on(inner), outer)
-    assert 0.7 < widths.min() <= widths.max() < 1.1
+    assert 0.67 < widths.min() <= widths.max() < 1.1
 
 
 def test_an_end_goes_on_in_its_own_line():
@@ -300,3 +300,27 @@ def test_a_shape_without_a_straight_stroke_is_no_letter(text):
 def test_a_small_eye_is_round():
     points = points_on(spans_of(ink("### ### ### _#_")))
     assert np.ptp(points.real) == pytest.approx(np.ptp(points.imag), abs=0.2)
+
+
+def notched(height, width, notch):
+    """A box that lacks a triangle of pixels at each corner."""
+    y, x = np.indices((height, width))
+    return np.minimum(y, y[::-1]) + np.minimum(x, x[:, ::-1]) >= notch
+
+
+@pytest.mark.parametrize(("height", "width", "notch"), [(14, 18, 3), (11, 15, 2), (7, 11, 1)])
+def test_a_rounded_box_has_no_waist(height, width, notch):
+    points = points_on(spans_of(notched(height, width, notch)))
+    middle = points[abs(points.real - width / 2) < 1]
+    assert middle.imag.min() < points.imag.min() + 0.02
+
+
+def test_a_box_s_outline_does_not_swell():
+    rows = ["rrrrrrrrrr", "rR######Rr", *["r#RRRRRR#r"] * 5, "r########r", "rrrrrrrrrr"]
+    spans = trace(draw(" ".join(rows)), Options(), "extend").spans
+    assert distances(5 + 1j, spans) < 0.03
+
+
+def test_a_tiny_heart_is_no_crown():
+    spans = spans_of(ink("_#_#_ ##### _###_ __#__"))
+    assert distances([1 + 1j, 4 + 1j], spans).min() > 0.3

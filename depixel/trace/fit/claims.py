@@ -11,7 +11,13 @@ import numpy as np
 from depixel.kinds import Floats, Mask
 from depixel.trace.evidence import Evidence
 from depixel.trace.faces import Faces
-from depixel.trace.fit.features import box_sides, chevrons, letter_edges, upright_flanks
+from depixel.trace.fit.features import (
+    box_sides,
+    chevrons,
+    frame_edges,
+    letter_edges,
+    upright_flanks,
+)
 from depixel.trace.fit.runs import ARM, EASING, LONG, Runs
 from depixel.trace.splines import Splines
 
@@ -50,6 +56,8 @@ def find_claims(
     # it. So it yields only to a fit that takes in a good part of the runs beside it.
     long = length > np.where(extreme, LONG + ARM, 2 * LONG - 1)
     width = length + _PER_SIGN * signs + length / 2 * long
+    # The side of a rounded box counts twice, or the arcs at its two ends would give it a waist.
+    width += length * (extreme & (runs.diagonals.min(axis=0) > 1) & (length > ARM + 1))
     width[flank | chevron | runs.letter & flat] = _ALWAYS
     # The curve must be free to ease into a step, except on a short run's middle cracks.
     easing = np.minimum(EASING, (length - 1.5) / 2)
@@ -57,5 +65,4 @@ def find_claims(
     width *= ~np.logical_or(*eases & (np.abs(faces.middles - faces.lattice[ends]) <= easing))
     # The ends of the smoothness scale double and halve every claim.
     width = np.maximum(width, 0) * 2 ** (1 - 2 * smoothness)
-    # Letters share their baseline and height, so a round one must not overshoot them.
-    return Claims(width, flat, letter_edges(runs))
+    return Claims(width, flat, letter_edges(runs) | frame_edges(runs, corners))

@@ -35,7 +35,9 @@ def upright_flanks(splines: Splines, runs: Runs) -> Mask:
     step = runs.is_step & ~runs.pinched & ~runs.pinched[after]
     nub = (runs.sense > 0) & (runs.length < ARM) & ~runs.soft
     tooth = nub & (runs.length == 1)
-    plus = tooth[before] & step & step[after] & tooth[after[after]]
+    # The tip of a diagonal, as on a heart, is no arm of a plus.
+    arm = tooth & (runs.diagonals.max(axis=0) < ARM)
+    plus = arm[before] & step & step[after] & arm[after[after]]
     bump = tooth & (np.minimum(runs.length[before[before]], runs.length[after[after]]) >= LONG)
     stem = runs.letter & (runs.length >= ARM)
     serif = nub[before] & stem[after] | stem[before] & nub[after]
@@ -45,8 +47,8 @@ def upright_flanks(splines: Splines, runs: Runs) -> Mask:
 
 
 def chevrons(splines: Splines, runs: Runs) -> Mask:
-    """A letter's perfect diagonals that meet in a blunt point, as in <. A circle fits there too."""
-    point = (runs.sense > 0) & (runs.length < ARM) & runs.letter
+    """A small shape's perfect diagonals that meet in a point, as in <. A circle fits there too."""
+    point = (runs.sense > 0) & (runs.length < ARM) & (runs.letter | runs.small & (runs.length == 1))
     point &= runs.diagonals.min(axis=0) > ARM
     for _ in range(ARM + 1):
         point |= (point[splines.before] | point[splines.after]) & runs.is_step
@@ -58,4 +60,12 @@ def letter_edges(runs: Runs) -> Mask:
     inside = np.where(runs.turn[runs.first] > 0, runs.partner[0], runs.partner[1])
     stroke = (np.bincount(runs.first, inside >= 0)[runs.first] > 0) & (runs.length > 1)
     edges: Mask = (runs.sense > 0) & runs.small & (runs.letter | stroke)
+    return edges
+
+
+def frame_edges(runs: Runs, corners: Mask) -> Mask:
+    """Extremes one pixel from a box's side. If they bulged, the box's outline would swell."""
+    side = corners[runs.first] & corners[runs.last]
+    beside = np.logical_or(*(runs.partner >= 0) & side[runs.partner])
+    edges: Mask = (runs.sense > 0) & (np.bincount(runs.first, beside)[runs.first] > 0)
     return edges

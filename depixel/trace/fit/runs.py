@@ -77,6 +77,10 @@ def find_runs(cells: Cells, splines: Splines, faces: Faces) -> Runs:
     diagonal = _follow(np.where(step & step[before], before, index))
     steps = np.bincount(diagonal)[diagonal] * step
     diagonals = np.array([steps[before[first]], steps[last]]) * ~step
+    # A mitre needs fewer steps beside a long run, and more if they go on as a gentler staircase.
+    stair = (sense < 0) & (length > 1)
+    curved = np.bincount(diagonal, step & (stair[before] | stair[after]))[diagonal] > 0
+    credit = (length - 2 * ARM).clip(0, 2) - 2 * curved[np.array([before[first], last])]
 
     soft = ~cells.visible[splines.edge]
     # No line or wide arc is ever sampled as an elbow.
@@ -102,7 +106,7 @@ def find_runs(cells: Cells, splines: Splines, faces: Faces) -> Runs:
         before_step=before_step,
         is_step=step,
         diagonals=diagonals,
-        mitred=diagonals + 2 * (length >= LONG) >= LONG,
+        mitred=diagonals + credit >= LONG,
         elbow=elbow,
         arms=arms,
         soft=soft,

@@ -16,8 +16,8 @@ from depixel.trace.fit.runs import LONG
 
 # A window's vote for a crack grows with this power of its width, so that the widest fits decide.
 _POWER = 6
-# The windows' widths, about √2 apart. Closer ones cost time, and measure no better.
-_WIDTHS = 4, 6, 9, 13, 18, 25, 35, 50, 70, 100
+# The windows' widths, each about half as wide again. Closer ones cost time, and measure no better.
+_WIDTHS = 5, 8, 12, 18, 28, 44, 70, 100
 # Windows that share their fits. More would save little, and hold too many fits at once.
 _WINDOWS = 1 << 17
 # The largest |t| of a fit that explains its window: ½, and a little for the fit's own error.
