@@ -48,8 +48,8 @@ def upright_flanks(splines: Splines, runs: Runs) -> Mask:
 
 def chevrons(splines: Splines, runs: Runs) -> Mask:
     """A small shape's perfect diagonals that meet in a point, as in <. A circle fits there too."""
-    point = (runs.sense > 0) & (runs.length < ARM) & (runs.letter | runs.small & (runs.length == 1))
-    point &= runs.diagonals.min(axis=0) > ARM
+    point: Mask = runs.letter & (runs.length < ARM) | runs.small & (runs.length == 1)
+    point &= (runs.sense > 0) & (runs.diagonals.min(axis=0) > ARM)
     for _ in range(ARM + 1):
         point |= (point[splines.before] | point[splines.after]) & runs.is_step
     return point
