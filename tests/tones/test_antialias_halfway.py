@@ -146,3 +146,37 @@ def test_a_soft_shadow_stays():
     pixels[..., 3] = (200 - 27 * np.hypot(x / 1.3, y)).clip(0)
     for antialias in "auto", "undo":
         assert (undone(pixels, antialias=antialias, shading="smooth")[0].pixels == pixels).all()
+
+
+def fringed(length):
+    """A diagonal line with a pale pixel on either side of each of its own."""
+    y, x = np.indices((length + 4, length + 4))
+    line = (x == y) & (x > 1) & (x < length + 2)
+    return np.where(line, "#", np.where(np.roll(line, 1, 0) | np.roll(line, 1, 1), ";", "."))
+
+
+def text_of(marks):
+    return " ".join(map("".join, marks))
+
+
+def test_the_fringe_of_a_perfect_diagonal_goes():
+    marks = fringed(10)
+    assert (marks == ";").sum() == 20
+    assert left(text_of(marks), ";", shading="smooth") <= 2
+    assert left(text_of(marks), "#", shading="smooth") == 10
+
+
+def test_a_fringe_may_have_a_colour_for_each_pixel():
+    pixels = draw(text_of(marks := fringed(10)))
+    pixels[marks == ";", :3] = np.arange(190, 210)[:, None]
+    assert len(np.unique(undone(pixels, shading="smooth")[0].pixels[..., 0])) <= 4
+
+
+def test_a_shade_that_also_lies_in_crooks_stays():
+    marks = fringed(10)
+    marks[:4, 8:] = ";"
+    assert left(text_of(marks), ";", shading="smooth") == (marks == ";").sum()
+
+
+def test_a_few_pale_pixels_in_crooks_are_no_fringe():
+    assert left(text_of(fringed(4)), ";", shading="smooth") == 8

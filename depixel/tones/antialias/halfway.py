@@ -39,6 +39,8 @@ _OTHER_HUE, _SPECK_SHARE = 15, 0.75
 _RUN, _CONTRAST = 6, 60
 # An outline is darker than this, and its beads are this near the line to the backdrop.
 _DARK, _OFF_OUTLINE = 64, 20
+# A line is this much darker than its fringe.
+_LINE = 90
 # A colour's beads count if there are this many, and they are this share of its short runs.
 _LEAST_BEADS, _BEAD_SHARE, _BOLD_BEAD_SHARE = 4, 0.55, 0.35
 # A blend is this near the midpoint, and this share of its pixels lie between its two ends.
@@ -74,6 +76,7 @@ def halfway_mixtures(canvas: Canvas, bold: bool) -> Mixtures:
     parts = [_between(canvas, thin[part]) for part in chunks(len(thin))]
     cases = _Between(*(np.hstack([getattr(p, f.name) for p in parts]) for f in fields(_Between)))
     for found in (
+        _fringes(canvas, cases),
         _beads(canvas, cases, same, bold),
         _specks(canvas, cases, same),
         _blends(canvas, cases),
@@ -138,6 +141,24 @@ def _beads(canvas: Canvas, cases: _Between, same: Mask, bold: bool) -> _Between:
     share = _BOLD_BEAD_SHARE if bold else _BEAD_SHARE
     is_habit = found >= np.maximum(_LEAST_BEADS, share * np.bincount(colours, short, count))
     return beads[is_habit[colours[beads.pixel]]]
+
+
+def _fringes(canvas: Canvas, cases: _Between) -> _Between:
+    """Pale pixels in the crooks of a much darker line. Along a perfect diagonal they touch."""
+    colours, count, luma = canvas.colours, len(canvas.palette), canvas.values[:, :3] @ _LUMA
+    rises = luma[cases.second] > luma[cases.first]
+    light = np.where(rises, cases.second, cases.first)
+    fits = (rises == (cases.share > 0.5)) & (cases.off_line < _OTHER_HUE) & (cases.first != CLEAR)
+    cases, light = cases[fits], light[fits]
+    sides = _ring(canvas, cases.pixel)[:, 1::2]
+    line = (luma[sides] < luma[colours[cases.pixel], None] - _LINE) & (sides != CLEAR)
+    fits = (line & np.roll(line, 1, axis=1)).any(axis=1) & (sides == light[:, None]).any(axis=1)
+    fringes = _best(cases[fits], -cases.contrast[fits])
+    found = np.bincount(colours[fringes.pixel], minlength=count)
+    is_habit = found >= _BEAD_SHARE * np.bincount(colours, minlength=count)
+    # A fringe may have many colours of a pixel or two each, so they are counted together.
+    is_habit &= found[is_habit].sum() >= 2 * _LEAST_BEADS
+    return fringes[is_habit[colours[fringes.pixel]]]
 
 
 def _specks(canvas: Canvas, cases: _Between, same: Mask) -> _Between:
