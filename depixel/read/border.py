@@ -1,6 +1,7 @@
 """What lies beyond the canvas: transparency round a sprite, or more of a scene."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 
@@ -19,8 +20,8 @@ def choose_border(frames: Sequence[Pixels], options: Options) -> Border:
     """The border that was asked for; for `auto`, one choice for all the frames."""
     if options.border != "auto":
         return options.border
-    clear = np.logical_or.reduce([frame[..., 3] < FAINT for frame in frames])
+    clear = reduce(np.minimum, (frame[..., 3] for frame in frames)) < FAINT
     rim = np.concatenate([clear[0], clear[-1], clear[:, 0], clear[:, -1]])
     # A button or a crate fills its canvas but for the rounded corners.
-    corners = np.count_nonzero(clear[[0, 0, -1, -1], [0, -1, 0, -1]])
-    return "clear" if corners >= 2 or rim.mean() >= CLEAR_RIM else "extend"
+    corners = [clear[0, 0], clear[0, -1], clear[-1, 0], clear[-1, -1]].count(True)
+    return "clear" if corners >= 2 or np.count_nonzero(rim) / len(rim) >= CLEAR_RIM else "extend"
