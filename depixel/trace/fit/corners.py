@@ -11,7 +11,7 @@ from depixel.trace.fit.runs import ARM, LONG, Runs
 from depixel.trace.splines import Splines
 
 # The cost of a corner where two lines meet. What is known of the meeting takes off from it:
-_COST = 6.3
+_COST = 6.8
 # the arms' length, as a logarithm, since short lines meet by chance on any curve;
 _PER_ARM = 4.5
 # how badly a circle fits round the vertex, as its worst t beyond ½, up to plain failure;
