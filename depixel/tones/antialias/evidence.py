@@ -54,8 +54,7 @@ class Signs:
 
 def signs(bitmaps: Sequence[Bitmap]) -> Signs:
     pictures = [packed(bitmap.pixels) for bitmap in bitmaps]
-    listed = np.concatenate([picture.ravel() for picture in pictures])
-    ordered = np.sort(listed)
+    ordered = np.sort(np.concatenate([picture.ravel() for picture in pictures]))
     colours = np.count_nonzero(ordered[1:] != ordered[:-1]) + 1
     if colours <= _LEAST_COLOURS:
         return Signs(False, False)
@@ -67,8 +66,10 @@ def signs(bitmaps: Sequence[Bitmap]) -> Signs:
         return Signs(False, False)
     # Three pixels of one colour, and one of another.
     step = (alike == 2) & ((a == d) | (b == c))
-    bare = np.isin([a[step], b[step], c[step], d[step]], solid).all(axis=0)
-    return Signs(True, _too_many(bare.sum(), (~np.isin(listed, solid)).sum()))
+    fours = np.array([a[step], b[step], c[step], d[step]])
+    bare = (solid.take(np.searchsorted(solid, fours), mode="clip") == fours).all(axis=0)
+    in_solid = np.searchsorted(ordered, solid, "right") - np.searchsorted(ordered, solid)
+    return Signs(True, _too_many(bare.sum(), len(ordered) - in_solid.sum()))
 
 
 def has_soft_edges(canvas: Canvas) -> bool:
