@@ -20,7 +20,7 @@ ODD = 0x9E3779B97F4A7C15
 """A multiplier that mixes 64 bits well and, being odd, has an inverse."""
 
 # Items that are worked on at once: enough to hide numpy's overhead, few enough to stay in cache.
-_BATCH = 1 << 15
+_BATCH = 1 << 16
 
 # glibc hands freed memory back to the system, and pays a fault for each page when numpy next asks
 # for it. Having seen one block this large freed, it keeps twice as much. No page is touched here.
