@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from depixel.kinds import Array, Colours, Floats, Indices, Pixels, Points
+from depixel.kinds import Array, Colours, Floats, Indices, Mask, Pixels, Points
 
 HEADINGS = np.array([1, 1j, -1, -1j])
 """East, south, west and north."""
@@ -180,6 +180,30 @@ def components(count: int, a: Indices, b: Indices) -> Indices:
         a, b = a[apart], b[apart]
     labels: Indices = (np.cumsum(root == np.arange(count)) - 1)[root]
     return labels
+
+
+def flooded(open_: Mask, edge: Mask) -> Mask:
+    """The open pixels with a way to the edge by their sides: a diagonal outline stops a flood.
+
+    The last two axes are rows and columns, and each picture is flooded alone.
+    """
+    starts = open_.copy()
+    starts[..., 1:] &= ~open_[..., :-1]
+    # Rows of open pixels are the nodes, so that a plain backdrop makes a small graph.
+    runs = starts.cumsum(dtype=np.int32).reshape(open_.shape)
+    above, below = np.s_[..., :-1, :], np.s_[..., 1:, :]
+    meet = open_[above] & open_[below] & (starts[above] | starts[below])
+    parts = components(int(runs.max()) + 1, runs[above][meet], runs[below][meet])
+    is_reached = np.isin(parts, parts[runs[open_ & edge]])
+    reached: Mask = open_ & is_reached[runs]
+    return reached
+
+
+def rim_of(picture: Array) -> Mask:
+    """The outermost rows and columns."""
+    rim = np.ones(picture.shape[:2], bool)
+    rim[1:-1, 1:-1] = False
+    return rim
 
 
 def walks(following: Indices) -> tuple[Indices, Indices]:

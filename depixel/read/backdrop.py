@@ -6,12 +6,12 @@ colours are chosen once for all cells and frames, or else each solid tile would 
 
 import numpy as np
 
-from depixel.arrays import packed, unpacked
+from depixel.arrays import flooded, packed, unpacked
 from depixel.kinds import Mask, Pixels
 from depixel.options import Options
 from depixel.read import chequer
 from depixel.read.atlas import Box
-from depixel.read.matching import LEAST, commonest, flooded, hex_of, like, noise_of
+from depixel.read.matching import LEAST, commonest, hex_of, like, noise_of
 from depixel.read.sheet import cut
 
 PLAIN = 0.75

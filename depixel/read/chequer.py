@@ -4,9 +4,9 @@ from itertools import combinations
 
 import numpy as np
 
-from depixel.arrays import packed, unpacked
+from depixel.arrays import flooded, packed, unpacked
 from depixel.kinds import Array, Floats, Mask, Pixels
-from depixel.read.matching import LEAST, between, commonest, flooded, hex_of, like, noise_of
+from depixel.read.matching import LEAST, between, commonest, hex_of, like, noise_of
 
 BLUR = 2
 """The pixels on either side of a square's side that a noisy picture blurs."""

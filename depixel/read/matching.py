@@ -1,8 +1,8 @@
-"""Which pixels have a colour, give or take some noise, and which of them a flood reaches."""
+"""Which pixels have a colour, give or take some noise."""
 
 import numpy as np
 
-from depixel.arrays import components, packed, unpacked
+from depixel.arrays import packed, unpacked
 from depixel.kinds import Mask, Pixels
 
 NOISE = 16
@@ -45,16 +45,3 @@ def noise_of(frames: Pixels, rim: Pixels) -> int:
     )
     # A JPEG is clean in the blocks that hold only backdrop.
     return NOISE if on_rim > 3 or in_all > 16 else 0
-
-
-def flooded(open_: Mask, edge: Mask) -> Mask:
-    """The open pixels with a way to the edge by their sides: a diagonal outline stops a flood."""
-    starts = open_.copy()
-    starts[..., 1:] &= ~open_[..., :-1]
-    # Rows of open pixels are the nodes, so that a plain backdrop makes a small graph.
-    runs = starts.cumsum(dtype=np.int32).reshape(open_.shape)
-    meet = open_[:, 1:] & open_[:, :-1] & (starts[:, 1:] | starts[:, :-1])
-    parts = components(int(runs.max()) + 1, runs[:, :-1][meet], runs[:, 1:][meet])
-    is_reached = np.isin(parts, parts[runs[open_ & edge]])
-    reached: Mask = open_ & is_reached[runs]
-    return reached

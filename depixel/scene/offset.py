@@ -8,7 +8,16 @@ import math
 
 import numpy as np
 
-from depixel.arrays import chunks, components, cross, owners, ring_neighbours, starts_of, walks
+from depixel.arrays import (
+    chunks,
+    cross,
+    flooded,
+    owners,
+    rim_of,
+    ring_neighbours,
+    starts_of,
+    walks,
+)
 from depixel.kinds import Floats, Indices, Mask, Points
 from depixel.scene import UNIT
 from depixel.scene.covers import ring_areas
@@ -51,7 +60,7 @@ def offset_line(figure: Mesh, distance: float, aspect: float, in_one: bool) -> O
     origin = (low + high) / 2 - step * complex(*half[::-1])
     points = np.append(flattened(spans, step / 2, TOLERANCE)[0], spans[:, 3])
     field = _distances((points - origin) / step, shape, reach) - reach
-    grown = ~_outside(field > 0)
+    grown = ~flooded(field > 0, rim_of(field))
     points, starts = _contours(field, grown)
     onward = points[ring_neighbours(starts)[1]] - points
     field = _distances((points + onward * np.arange(4)[:, None] / 4).ravel(), shape, _FILLET)
@@ -103,16 +112,6 @@ def _distances(points: Points, shape: tuple[int, int], reach: float) -> Floats:
         gaps = np.abs(nodes - points[part].repeat(len(steps)))
         np.minimum.at(field, (nodes.imag * shape[1] + nodes.real).astype(int), gaps)
     return field.reshape(shape)
-
-
-def _outside(free: Mask) -> Mask:
-    """The free nodes that can be reached from the grid's corner."""
-    flat, width = free.ravel(), free.shape[1]
-    begins = np.append(True, flat[1:] != flat[:-1])
-    run = np.cumsum(begins) - 1
-    above = np.flatnonzero(flat[:-width] & flat[width:] & (begins[:-width] | begins[width:]))
-    reached: Mask = (components(run[-1] + 1, run[above], run[above + width]) == 0)[run]
-    return reached.reshape(free.shape)
 
 
 def _contours(field: Floats, inside: Mask) -> tuple[Points, Indices]:

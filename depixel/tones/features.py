@@ -125,6 +125,7 @@ class _Steps:
         at = np.flatnonzero(self.lab[run, 3] > 0)
         self.own, self.other = np.tile(run[at], 2), run[np.append(at + 1, at - 1)]
         self.behind = np.roll(self.other, len(at))
+        self.darker = self.lab[self.own, 0] < self.lab[self.other, 0]
         self.axis = np.tile(np.sign(starts[at] - len(line) / 2), 2)
         self.length = np.tile(np.log(np.minimum(starts[at + 1] - starts[at], _LONG)), 2)
 
@@ -150,12 +151,11 @@ class _Steps:
             return np.bincount(self.own, values, len(self.palette))
 
         perimeter, inward = total().clip(1), total(self.inner).clip(1)
-        darker = self.lab[self.own, 0] < self.lab[self.other, 0]
         return [
             *(total(v) / perimeter for v in (self.length, self.is_outside[self.other])),
             *(
                 total(v * self.inner) / inward
-                for v in (darker, self.distance, self.even, self.onward)
+                for v in (self.darker, self.distance, self.even, self.onward)
             ),
             np.log(perimeter.clip(max=64)) / 3,
             self.lab[:, 0],
@@ -165,10 +165,9 @@ class _Steps:
 
     def outlines(self) -> Mask:
         """The colours that run along the silhouette, and are darker than what they hold."""
-        darker = self.lab[self.own, 0] < self.lab[self.other, 0]
         outward, inward, rising = (
             np.bincount(self.own, steps, len(self.palette))
-            for steps in (self.is_outside[self.other], self.inner, self.inner & darker)
+            for steps in (self.is_outside[self.other], self.inner, self.inner & self.darker)
         )
         return (outward >= (_OUTWARD * inward).clip(_SHORTEST)) & (rising >= _RISING * inward)
 

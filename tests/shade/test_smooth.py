@@ -109,7 +109,7 @@ def test_a_tile_that_wraps_is_shaded_alike_wherever_it_is_cut():
     pixels = opaque(np.tile(60 + 40 * np.abs(x - 4), (6, 1)), 20, 20)
     whole, rolled = (drawn(np.roll(pixels, by, 1), border="wrap") for by in (0, 6))
     assert len(np.unique(whole)) > 30
-    # A band's edge may move a little, and on this slope bands are up to six levels apart.
+    # A band's edge may move a little, and on this slope bands are up to seven levels apart.
     assert difference(np.roll(whole, 6 * ZOOM, 1), rolled).max() <= 6
 
 

@@ -38,7 +38,7 @@ def test_a_thin_letter_keeps_its_inner_and_outer_corner():
 
 def test_a_slanted_blade_keeps_its_point():
     mask = sampled(lambda z: abs(z.real - z.imag) < 3.5, 16)
-    assert abs(corners_of(spans_of(mask))).min() < 0.6
+    assert abs(corners_of(spans_of(mask))).min() < 0.5
 
 
 @pytest.mark.parametrize(

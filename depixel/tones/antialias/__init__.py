@@ -10,6 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from depixel.arrays import rim_of
 from depixel.bitmap import Bitmap
 from depixel.kinds import Floats, Indices, Pixels
 from depixel.options import Options
@@ -52,8 +53,7 @@ def _undone(
 def _with_edges(bitmap: Bitmap, pixels: Pixels, offsets: Floats, weights: Floats) -> Bitmap:
     if bitmap.border == "join":
         # Tiles that join must keep the outermost pixels that they have in common.
-        rim = np.ones(pixels.shape[:2], bool)
-        rim[1:-1, 1:-1] = False
+        rim = rim_of(pixels)
         pixels[rim], weights[rim] = bitmap.pixels[rim], 0
         weights[:, -2:, 0] = weights[-2:, :, 1] = 0
     source = bitmap.pixels if bitmap.source is None else bitmap.source

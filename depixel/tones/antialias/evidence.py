@@ -54,8 +54,8 @@ class Signs:
 
 def signs(bitmaps: Sequence[Bitmap]) -> Signs:
     pictures = [packed(bitmap.pixels) for bitmap in bitmaps]
-    ordered = np.sort(np.concatenate([picture.ravel() for picture in pictures]))
-    colours = np.count_nonzero(ordered[1:] != ordered[:-1]) + 1
+    palette, uses = np.unique(np.concatenate(pictures, axis=None), return_counts=True)
+    colours = len(palette)
     if colours <= _LEAST_COLOURS:
         return Signs(False, False)
     blocks = [(p[:-1, :-1], p[:-1, 1:], p[1:, :-1], p[1:, 1:]) for p in pictures]
@@ -67,9 +67,9 @@ def signs(bitmaps: Sequence[Bitmap]) -> Signs:
     # Three pixels of one colour, and one of another.
     step = (alike == 2) & ((a == d) | (b == c))
     fours = np.array([a[step], b[step], c[step], d[step]])
+    # A search is quicker here than np.isin, which would sort all the pixels.
     bare = (solid.take(np.searchsorted(solid, fours), mode="clip") == fours).all(axis=0)
-    in_solid = np.searchsorted(ordered, solid, "right") - np.searchsorted(ordered, solid)
-    return Signs(True, _too_many(bare.sum(), len(ordered) - in_solid.sum()))
+    return Signs(True, _too_many(bare.sum(), uses[~np.isin(palette, solid)].sum()))
 
 
 def has_soft_edges(canvas: Canvas) -> bool:

@@ -81,6 +81,7 @@ def _between(p: Points, at_p: Points, q: Points, at_q: Points) -> Points:
     first, second = np.angle((q - p) * at_p.conj()), np.angle(at_q * (q - p).conj())
     evenness = np.maximum(4 * first * second, 0) / ((first + second) ** 2 + 1e-12)
     turn = np.clip(first + second, -_MOST_TURN, _MOST_TURN)
+    # Squaring twice is much quicker than a fourth power.
     push = np.tan(turn / 2) * (1 + _FULLNESS * (np.sin(turn) ** 2) ** 2 * evenness)
     control: Points = (p + q) / 2 - 0.5j * (q - p) * push
     return control

@@ -58,7 +58,7 @@ def chevrons(splines: Splines, runs: Runs) -> Mask:
 def letter_edges(runs: Runs) -> Mask:
     """Extremes on which letters line up: a letter's, or a small ring's, as in O. A dot has none."""
     inside = np.where(runs.turn[runs.first] > 0, runs.partner[0], runs.partner[1])
-    stroke = (np.bincount(runs.first, inside >= 0)[runs.first] > 0) & (runs.length > 1)
+    stroke = _anywhere_on(runs, inside >= 0) & (runs.length > 1)
     edges: Mask = (runs.sense > 0) & runs.small & (runs.letter | stroke)
     return edges
 
@@ -67,5 +67,10 @@ def frame_edges(runs: Runs, corners: Mask) -> Mask:
     """Extremes one pixel from a box's side. If they bulged, the box's outline would swell."""
     side = corners[runs.first] & corners[runs.last]
     beside = np.logical_or(*(runs.partner >= 0) & side[runs.partner])
-    edges: Mask = (runs.sense > 0) & (np.bincount(runs.first, beside)[runs.first] > 0)
+    edges: Mask = (runs.sense > 0) & _anywhere_on(runs, beside)
     return edges
+
+
+def _anywhere_on(runs: Runs, cracks: Mask) -> Mask:
+    """The whole of each run that has one of the `cracks`."""
+    return np.bincount(runs.first, cracks)[runs.first] > 0
