@@ -44,7 +44,7 @@ fi
 # pip compiles what it installs, but not an editable package, and Python may be told not to.
 .venv/bin/python -m compileall -q depixel
 
-found='from depixel.raster.library import has_cairo; raise SystemExit(not has_cairo())'
+found='from depixel.write.raster.library import has_cairo; raise SystemExit(not has_cairo())'
 if ! .venv/bin/python -c "$found"; then
     system_install libcairo2 cairo cairo ||
         echo "the Cairo library could not be installed; SVG output works without it" >&2

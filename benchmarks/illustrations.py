@@ -12,7 +12,7 @@ from benchmarks.quality.tools import SCALE, tools
 from depixel.bitmap import Bitmap
 from depixel.options import Options
 from depixel.read import read
-from depixel.views.stages import stage_svgs
+from depixel.stages import stage_svgs
 
 ROOT = Path(__file__).resolve().parents[1]
 PAPER, INK = "#f4f1ea", "#333333"

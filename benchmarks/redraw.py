@@ -12,8 +12,8 @@ from statistics import median
 
 from PIL import Image
 
+from depixel.apps.pages.editor import Editor
 from depixel.options import Options
-from depixel.viewer.editor import Editor
 
 INPUT = Path(__file__).resolve().parents[1] / "input"
 CLICKS = 15

@@ -16,13 +16,13 @@ from depixel.conversion.drawings import drawings
 from depixel.conversion.jobs import Job, Result
 from depixel.conversion.plan import Destination, plan
 from depixel.conversion.run import run
+from depixel.draw.sizes import check_output
 from depixel.errors import InputError, OptionError
 from depixel.options import Options, Shading, values
 from depixel.options.keywords import ConvertKeywords, DrawKeywords, TraceKeywords
 from depixel.read import Picture, Source, read
 from depixel.scene import Scene
-from depixel.svg.sizes import check_output
-from depixel.svg.write import write_svg
+from depixel.write.svg import write_svg
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -86,9 +86,9 @@ def rasterize(
 
     Whatever is not known to be drawn rightly is named in a warning.
     """
-    from depixel.raster import draw
-    from depixel.raster.files import svg_size
-    from depixel.raster.known import doubts
+    from depixel.write.raster import draw
+    from depixel.write.raster.files import svg_size
+    from depixel.write.raster.known import doubts
 
     if not isinstance(svg, str | bytes):
         raise InputError(f"rasterize takes an SVG's text or bytes, not {type(svg).__name__}")

@@ -1,14 +1,27 @@
-"""Whole-array tools for lists of lists and for graphs.
+"""The kinds of array, and whole-array tools for lists of lists and for graphs.
 
 A list of lists is one flat array and its `starts`: list k is `flat[starts[k]:starts[k + 1]]`.
 """
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from depixel.kinds import Array, Colours, Floats, Indices, Mask, Pixels, Points
+Array = NDArray[Any]
+"""For the tools that take any kind. Elsewhere, use one of the kinds below."""
+Points = NDArray[np.complex128]
+"""Places or directions, x + iy, with y down."""
+Indices = NDArray[np.signedinteger[Any]]
+"""Places in another array, or counts."""
+Floats = NDArray[np.floating[Any]]
+Mask = NDArray[np.bool_]
+Colours = NDArray[np.uint32]
+"""RGBA as one number each, with red in the lowest byte. Clear is 0."""
+Pixels = NDArray[np.uint8]
+"""RGBA with axes (row, column, channel), not premultiplied; a clear pixel is all zeros."""
 
 HEADINGS = np.array([1, 1j, -1, -1j])
 """East, south, west and north."""

@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from depixel.kinds import Colours, Floats, Indices, Mask, Pixels
+from depixel.arrays import Colours, Floats, Indices, Mask, Pixels
 from depixel.options import Border
 
 FALLING, RISING, NEITHER = 1, 2, 3

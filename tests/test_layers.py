@@ -9,16 +9,16 @@ import pytest
 ROOT = Path(__file__).resolve().parents[1]
 
 LAYERS = [
-    {"errors", "kinds"},
-    {"arrays"},
+    {"errors", "arrays"},
     {"options", "scene"},
     {"bitmap"},
-    {"read", "trace", "shade"},
+    {"read", "trace"},
     {"tones"},
-    {"svg"},
-    {"raster", "views"},
+    {"draw"},
+    {"write"},
+    {"stages"},
     {"conversion"},
-    {"viewer", "inkscape"},
+    {"apps"},
     {"api", "cli"},
     {"__main__"},
 ]
@@ -64,18 +64,18 @@ def test_no_modules_import_each_other_in_a_circle():
 @pytest.mark.parametrize(
     ("library", "users"),
     [
-        ("svgwrite", {"views.marks"}),
-        ("cairosvg", {"raster.surface"}),
+        ("svgwrite", {"stages.marks"}),
+        ("cairosvg", {"write.raster.surface"}),
         (
             "lxml",
             {
-                "svg.parse",
-                "svg.check",
-                "svg.symbols",
-                "inkscape.placing",
-                "raster.document",
-                "raster.normalize",
-                "raster.fallback",
+                "write.parse",
+                "write.check",
+                "write.symbols",
+                "apps.inkscape.placing",
+                "write.raster.document",
+                "write.raster.normalize",
+                "write.raster.fallback",
             },
         ),
         ("tqdm", {"cli.console"}),

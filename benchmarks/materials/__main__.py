@@ -8,9 +8,8 @@ import numpy as np
 
 from benchmarks.materials import labelled
 from benchmarks.materials.generated import Example, example
-from depixel.arrays import packed, unpacked
+from depixel.arrays import Floats, packed, unpacked
 from depixel.bitmap import Bitmap
-from depixel.kinds import Floats
 from depixel.options import Options
 from depixel.read.border import choose_border
 from depixel.tones.backdrop import without_backdrop

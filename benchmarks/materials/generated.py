@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.kinds import Floats, Indices, Mask, Pixels
+from depixel.arrays import Floats, Indices, Mask, Pixels
 
 Random = np.random.Generator
 

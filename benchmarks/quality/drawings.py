@@ -10,7 +10,7 @@ from PIL import Image, ImageColor, ImageDraw
 from benchmarks.quality.outlines import Points, Values
 from benchmarks.quality.shapes import KINDS, blob
 from benchmarks.quality.tools import SCALE
-from depixel.kinds import Indices
+from depixel.arrays import Indices
 
 SIDE = 32
 _OUTLINE = (30, 22, 44, 255)

@@ -34,7 +34,7 @@ def to_png(png: bytes, shading: "Shading") -> None:
 
 
 def render(svg: str, size: tuple[int, int]) -> None:
-    from depixel.raster.files import raster_file
+    from depixel.write.raster.files import raster_file
 
     raster_file([svg], size, "png")
 

@@ -16,7 +16,7 @@ from depixel.cli.console import (
 from depixel.conversion.files import write
 from depixel.errors import InputError, cause
 from depixel.options import values
-from depixel.svg.check import MAX_KB, check
+from depixel.write.check import MAX_KB, check
 
 DESCRIPTION = """\
 Check that SVG files will look the same anywhere: valid and standalone, with

@@ -51,8 +51,8 @@ def main(words: Sequence[str], console: Console) -> int:
         raise OptionError("--hints none leaves nowhere to save; name a new file to start afresh")
 
     # Only now, so that --help and wrong usage need not wait for numpy.
-    from depixel.viewer.editor import Editor
-    from depixel.viewer.server import Server
+    from depixel.apps.pages.editor import Editor
+    from depixel.apps.pages.server import Server
 
     editor = Editor(Path(name), options)
     with Server(editor, arguments.port) as server, suppress(KeyboardInterrupt):

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from depixel.apps.pages.gallery import gallery
 from depixel.cli.arguments import Parser, chosen_options, named_inputs
 from depixel.cli.console import DONE, FAILED, Console, counted, standard_output
 from depixel.conversion.duration import is_long
 from depixel.conversion.files import identity, refuse_input, write
 from depixel.conversion.inputs import find
 from depixel.errors import OptionError
-from depixel.viewer.gallery import gallery
 
 DESCRIPTION = """\
 Write one page, which works offline, that lays each picture beside its result.

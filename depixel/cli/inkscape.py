@@ -4,11 +4,11 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from depixel.apps.inkscape import dialog, install
 from depixel.cli.arguments import Parser
 from depixel.cli.console import DONE, FAILED, Console, read_document, standard_output
 from depixel.conversion.files import write
 from depixel.errors import OptionError
-from depixel.inkscape import dialog, install
 
 DESCRIPTION = f"""\
 Install an extension for the current user's Inkscape. It replaces the selected
@@ -54,7 +54,7 @@ def main(words: Sequence[str], console: Console) -> int:
 
 def _apply(words: Sequence[str], console: Console) -> int:
     """Inkscape's call: `--NAME=VALUE` for each field and each selected id, then a document."""
-    from depixel.inkscape.effect import apply
+    from depixel.apps.inkscape.effect import apply
 
     if not words:
         raise OptionError("--apply is for Inkscape, which names a document after it")

@@ -9,11 +9,11 @@ from depixel.conversion.files import identity, refuse_input, write
 from depixel.errors import InputError, LimitError, OptionError
 from depixel.options import Options
 from depixel.options.formats import FORMATS
-from depixel.raster.document import asked_size
-from depixel.raster.draw import renderer_notes
-from depixel.raster.files import raster_file, svg_size
-from depixel.raster.known import doubts
-from depixel.raster.pdf import pdf_file
+from depixel.write.raster.document import asked_size
+from depixel.write.raster.draw import renderer_notes
+from depixel.write.raster.files import raster_file, svg_size
+from depixel.write.raster.known import doubts
+from depixel.write.raster.pdf import pdf_file
 
 DESCRIPTION = """\
 Rasterize an SVG, perhaps one that was edited since, as depixel rasterizes its

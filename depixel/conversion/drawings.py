@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from depixel.arrays import packed, unpacked
+from depixel.arrays import Pixels, packed, unpacked
 from depixel.bitmap import Bitmap
 from depixel.conversion.hinting import hinted
-from depixel.kinds import Pixels
 from depixel.options import Options
 from depixel.read import Picture
 from depixel.read.atlas import Atlas
@@ -16,9 +15,9 @@ from depixel.read.hints import Hints
 from depixel.read.sheet import Cell, cut, cut_atlas, outside
 from depixel.scene import Page, Scene, compose
 from depixel.scene.cropping import crop
-from depixel.svg.write import write_svg
 from depixel.tones import interpret
 from depixel.trace import trace_all
+from depixel.write.svg import write_svg
 
 _REACH = 8
 """The side of the sparse-pixel window. A wider margin than this changes no curve."""

@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 from PIL import Image
 
+from depixel.arrays import Pixels
 from depixel.conversion.drawings import Drawing
-from depixel.kinds import Pixels
+from depixel.draw.sizes import dots_per_inch, pixel_size
 from depixel.options import Options
 from depixel.options.formats import FORMATS
 from depixel.scene import Scene
-from depixel.svg.sizes import dots_per_inch, pixel_size
-from depixel.svg.write import write_svg
+from depixel.write.svg import write_svg
 
 _CLEAR, _BLACK, _WHITE = (0, 0, 0, 0), (0, 0, 0, 255), (255, 255, 255, 255)
 
@@ -32,8 +32,8 @@ class Encoder:
             tick(len(self._scenes))
             return data
         # These take a while to import, and an SVG needs none of them.
-        from depixel.raster.files import HardEdges, raster_file
-        from depixel.raster.pdf import pdf_file
+        from depixel.write.raster.files import HardEdges, raster_file
+        from depixel.write.raster.pdf import pdf_file
 
         if name == "pdf":
             return pdf_file(self._stills(options, tick))
@@ -67,8 +67,8 @@ def converted(svg: str, name: str, options: Options) -> bytes:
     """A picture of a stage in this format, at its own size."""
     if name == "svg":
         return svg.encode()
-    from depixel.raster.files import raster_file, svg_size
-    from depixel.raster.pdf import pdf_file
+    from depixel.write.raster.files import raster_file, svg_size
+    from depixel.write.raster.pdf import pdf_file
 
     if name == "pdf":
         return pdf_file([svg])
@@ -82,7 +82,7 @@ def notes_on(drawing: Drawing, names: set[str], options: Options) -> list[str]:
         notes.append(f"the PDF has a page for each of the {len(drawing.frames)} frames")
     if not (rasters := [name for name in FORMATS if name in names and FORMATS[name].is_raster]):
         return notes
-    from depixel.raster.draw import renderer_notes
+    from depixel.write.raster.draw import renderer_notes
 
     notes += renderer_notes()
     if dpi := dots_per_inch(drawing.page, options):

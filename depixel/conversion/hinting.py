@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from depixel.arrays import packed
+from depixel.arrays import Indices, packed
 from depixel.bitmap import FALLING, NEITHER, RISING, Bitmap
-from depixel.kinds import Indices
 from depixel.options import Options
 from depixel.read import Picture
 from depixel.read.hints import Hints, Place, colour_name

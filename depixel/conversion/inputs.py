@@ -9,9 +9,9 @@ from depixel.conversion.files import Identity, identity
 from depixel.conversion.jobs import Job
 from depixel.errors import InputError, cause
 from depixel.options import Options
-from depixel.raster.signature import is_signed
 from depixel.read import Source
 from depixel.read.decode import SUFFIXES, is_picture
+from depixel.write.raster.signature import is_signed
 
 
 def find(

@@ -7,9 +7,9 @@ import numpy as np
 from depixel.conversion.drawings import Drawing, drawings
 from depixel.conversion.encode import Encoder, converted, notes_on
 from depixel.conversion.jobs import Event, File, Job, Output, Remark, attempt
+from depixel.draw.sizes import check_raster, pixel_size
 from depixel.options.formats import FORMATS
 from depixel.read import Picture, read
-from depixel.svg.sizes import check_raster, pixel_size
 
 Send = Callable[[Event], None]
 
@@ -60,7 +60,7 @@ def _draw(drawing: Drawing, job: Job, send: Send, share: float) -> None:
 
 
 def _show_stages(parts: list[Drawing], job: Job, send: Send) -> None:
-    from depixel.views.stages import stage_svgs
+    from depixel.stages import stage_svgs
 
     cells = [(cell, part) for part in parts if not part.frames[0] for cell in part.cells]
     for cell, part in (pair for pair in cells if not pair[0].squares):

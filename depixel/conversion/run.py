@@ -58,7 +58,7 @@ def run(
         if number not in gathered:
             yield number, _result(plan.jobs[number], logs.pop(number, []))
     if gathered and plan.symbols:
-        from depixel.svg.symbols import symbols
+        from depixel.write.symbols import symbols
 
         named = [symbol for number in sorted(gathered) for symbol in gathered[number].items()]
         data = symbols(named, plan.jobs[0].options.silhouette)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from depixel.arrays import Pixels
 from depixel.errors import InputError
-from depixel.kinds import Pixels
 from depixel.options import Options
 from depixel.read import decode, grid, limits, palette
 from depixel.read.backdrop import without_chequer

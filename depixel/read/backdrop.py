@@ -6,8 +6,7 @@ colours are chosen once for all cells and frames, or else each solid tile would 
 
 import numpy as np
 
-from depixel.arrays import flooded, packed, unpacked
-from depixel.kinds import Mask, Pixels
+from depixel.arrays import Mask, Pixels, flooded, packed, unpacked
 from depixel.options import Options
 from depixel.read import chequer
 from depixel.read.atlas import Box

@@ -5,7 +5,7 @@ from functools import reduce
 
 import numpy as np
 
-from depixel.kinds import Pixels
+from depixel.arrays import Pixels
 from depixel.options import Border, Options
 
 FAINT = 16

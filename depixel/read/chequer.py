@@ -4,8 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from depixel.arrays import flooded, packed, unpacked
-from depixel.kinds import Array, Floats, Mask, Pixels
+from depixel.arrays import Array, Floats, Mask, Pixels, flooded, packed, unpacked
 from depixel.read.matching import LEAST, between, commonest, hex_of, like, noise_of
 
 BLUR = 2

@@ -5,8 +5,7 @@ Frames have axes (frame, row, column, channel).
 
 import numpy as np
 
-from depixel.arrays import packed, unpacked
-from depixel.kinds import Mask, Pixels
+from depixel.arrays import Mask, Pixels, packed, unpacked
 
 
 def without_hidden(pixels: Pixels) -> Pixels:

@@ -12,9 +12,8 @@ from typing import IO, TypeAlias
 import numpy as np
 from PIL import Image
 
-from depixel.arrays import packed
+from depixel.arrays import Array, packed
 from depixel.errors import DepixelError, InputError, LimitError, unreadable
-from depixel.kinds import Array
 from depixel.read import formats, rgba
 from depixel.read.colours import without_hidden
 from depixel.read.formats import Decoded, pillow

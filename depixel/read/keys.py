@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from depixel.arrays import packed, unpacked
-from depixel.kinds import Mask, Pixels
+from depixel.arrays import Mask, Pixels, packed, unpacked
 from depixel.options import Options
 from depixel.read.backdrop import without_backdrop
 from depixel.read.matching import between, hex_of

@@ -1,7 +1,7 @@
 """How much input is taken, and whether it looks like pixel art."""
 
+from depixel.arrays import Pixels
 from depixel.errors import LimitError
-from depixel.kinds import Pixels
 from depixel.read.colours import count_colours, count_edges
 
 MAX_SOURCE_SIDE = 4096

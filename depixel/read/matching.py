@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from depixel.arrays import packed, unpacked
-from depixel.kinds import Mask, Pixels
+from depixel.arrays import Mask, Pixels, packed, unpacked
 
 NOISE = 16
 """The levels by which a JPEG's or a generated picture's backdrop strays from its colour."""

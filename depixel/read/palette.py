@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from depixel.arrays import packed, unpacked
-from depixel.kinds import Indices, Pixels
+from depixel.arrays import Indices, Pixels, packed, unpacked
 from depixel.options import MOST_COLOURS
 
 _EXACT_COLOURS = 1 << 15

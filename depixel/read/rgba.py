@@ -3,8 +3,8 @@
 import numpy as np
 from PIL import Image
 
+from depixel.arrays import Array, Pixels
 from depixel.errors import InputError
-from depixel.kinds import Array, Pixels
 
 
 def from_array(array: Array) -> Pixels:

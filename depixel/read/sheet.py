@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from depixel.arrays import Pixels
 from depixel.bitmap import Bitmap
 from depixel.errors import InputError
-from depixel.kinds import Pixels
 from depixel.options import Options
 from depixel.read.atlas import Atlas, Box
 from depixel.read.border import choose_border

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import components, starts_of
-from depixel.kinds import Indices, Mask, Pixels, Points
+from depixel.arrays import Indices, Mask, Pixels, Points, components, starts_of
 
 OUTSIDE = -1
 """The region beyond a picture's edge."""

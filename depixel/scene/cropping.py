@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from depixel.arrays import owners
-from depixel.kinds import Floats, Points
+from depixel.arrays import Floats, Points, owners
 from depixel.scene import DECIMALS, Labels, Page, Scene
 
 

@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from depixel.arrays import flooded, packed, rim_of
+from depixel.arrays import Array, flooded, packed, rim_of
 from depixel.bitmap import Bitmap
-from depixel.kinds import Array
 from depixel.tones.colour import pair_keys
 
 # A colour is the backdrop if it has this share of the picture's rim.

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from depixel.arrays import packed, premultiplied, unpacked
-from depixel.kinds import Array, Colours, Floats, Indices
+from depixel.arrays import Array, Colours, Floats, Indices, packed, premultiplied, unpacked
 
 # From Björn Ottosson, "A perceptual color space for image processing", 2020.
 _TO_CONES = np.array(

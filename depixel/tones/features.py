@@ -10,9 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import packed
+from depixel.arrays import Array, Colours, Floats, Indices, Mask, packed
 from depixel.bitmap import Bitmap
-from depixel.kinds import Array, Colours, Floats, Indices, Mask
 from depixel.tones.colour import mixable, occurrences, oklab, pair_keys
 
 # The colour of what lies beyond a scene's edge. No pixel has it: it is clear but not 0.

@@ -7,9 +7,8 @@ from math import log
 
 import numpy as np
 
-from depixel.arrays import components, packed, unpacked
+from depixel.arrays import Array, Colours, Floats, Indices, Mask, components, packed, unpacked
 from depixel.bitmap import Bitmap
-from depixel.kinds import Array, Colours, Floats, Indices, Mask
 from depixel.tones.backdrop import without_backdrop
 from depixel.tones.colour import occurrences, oklab, pair_colours, pair_keys
 from depixel.tones.features import Pairs, touching_pairs

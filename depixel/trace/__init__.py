@@ -9,7 +9,6 @@ from depixel.bitmap import Bitmap
 from depixel.options import Options
 from depixel.scene import Page, Scene, compose
 from depixel.scene.cropping import crop
-from depixel.scene.split import split
 from depixel.trace.boundaries import cut_boundaries
 from depixel.trace.cells import Cells, reshape_cells
 from depixel.trace.crossings import resolve_crossings, with_hints, without_diagonals
@@ -25,6 +24,7 @@ from depixel.trace.repeats import drawn_out, shortened
 from depixel.trace.similarity import Graph, similarity_graph
 from depixel.trace.simplify import simplify
 from depixel.trace.splines import Splines, extract_splines
+from depixel.trace.split import split
 from depixel.trace.stack import WRAP_MARGIN, stacks
 
 

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import owners, rotated
-from depixel.kinds import Indices
+from depixel.arrays import Indices, owners, rotated
 from depixel.trace.cells import Cells
 from depixel.trace.curves import Curves
 from depixel.trace.splines import Splines

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.kinds import Indices, Mask, Points
+from depixel.arrays import Indices, Mask, Points
 from depixel.trace.similarity import Graph
 
 # A node's offset, by (lower, rising, falling).

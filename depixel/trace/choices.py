@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from depixel.arrays import Indices
 from depixel.bitmap import FALLING, NEITHER, RISING, Bitmap
-from depixel.kinds import Indices
 from depixel.options import Options
 from depixel.trace import run_stages
 from depixel.trace.crossings import four_cracks

@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from depixel.arrays import chunks, components
+from depixel.arrays import Array, Indices, Mask, chunks, components
 from depixel.bitmap import FALLING, RISING
-from depixel.kinds import Array, Indices, Mask
 from depixel.trace.similarity import Graph
 
 _ISLAND_WEIGHT = 5  # from the paper

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from depixel.kinds import Colours, Indices, Mask
+from depixel.arrays import Colours, Indices, Mask
 from depixel.trace.crossings import four_cracks
 from depixel.trace.similarity import OUTSIDE_COLOUR, Graph, contrast, is_clear
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.kinds import Mask, Points
+from depixel.arrays import Mask, Points
 from depixel.trace.splines import Splines
 
 

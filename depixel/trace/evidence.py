@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import unit
+from depixel.arrays import Array, Floats, Indices, Points, unit
 from depixel.bitmap import Bitmap
-from depixel.kinds import Array, Floats, Indices, Points
 from depixel.trace.cells import Cells
 from depixel.trace.faces import Faces
 from depixel.trace.similarity import Graph, is_clear

@@ -12,8 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from depixel.arrays import HEADINGS, cross, dot
-from depixel.kinds import Array, Floats, Indices, Mask, Points
+from depixel.arrays import HEADINGS, Array, Floats, Indices, Mask, Points, cross, dot
 from depixel.trace.cells import Cells
 from depixel.trace.similarity import OUTSIDE_COLOUR, Graph
 from depixel.trace.splines import Splines

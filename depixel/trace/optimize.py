@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from depixel.arrays import owners
-from depixel.kinds import Indices, Mask, Points
+from depixel.arrays import Indices, Mask, Points, owners
 from depixel.trace.curves import seat_ends
 from depixel.trace.faces import Faces
 from depixel.trace.patterns import in_corner_pattern

@@ -4,8 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from depixel.arrays import batches
-from depixel.kinds import Indices, Mask, Points
+from depixel.arrays import Indices, Mask, Points, batches
 from depixel.trace.splines import Splines
 
 PATTERNS = (

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from depixel.arrays import components, unpacked
-from depixel.kinds import Colours, Indices, Points
+from depixel.arrays import Colours, Indices, Points, components, unpacked
 from depixel.scene import OUTSIDE, Labels, Page, Scene
 from depixel.trace.boundaries import Boundaries
 from depixel.trace.cells import Cells, round_regions

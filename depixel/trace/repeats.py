@@ -7,9 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from depixel.arrays import packed
+from depixel.arrays import Colours, Floats, Indices, Mask, packed
 from depixel.bitmap import Bitmap
-from depixel.kinds import Colours, Floats, Indices, Mask
 from depixel.scene import DECIMALS, Page, Scene
 
 # Lines that are kept at each end of a stretch: further than any curve feels a change.

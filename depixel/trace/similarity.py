@@ -5,8 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import LUMA, chunks, packed, unpacked
-from depixel.kinds import Colours, Floats, Indices, Mask, Pixels, Points
+from depixel.arrays import (
+    LUMA,
+    Colours,
+    Floats,
+    Indices,
+    Mask,
+    Pixels,
+    Points,
+    chunks,
+    packed,
+    unpacked,
+)
 from depixel.trace.stack import MARGIN, Stack
 
 # JPEG's YCbCr, then alpha, in millionths so that a difference at a threshold compares exactly.

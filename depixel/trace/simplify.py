@@ -4,8 +4,19 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from depixel.arrays import batches, distinct_lists, owners, ranges, starts_of, unit
-from depixel.kinds import Array, Floats, Indices, Mask, Points
+from depixel.arrays import (
+    Array,
+    Floats,
+    Indices,
+    Mask,
+    Points,
+    batches,
+    distinct_lists,
+    owners,
+    ranges,
+    starts_of,
+    unit,
+)
 from depixel.scene import DECIMALS
 from depixel.trace.boundaries import Boundaries
 from depixel.trace.curves import Curves

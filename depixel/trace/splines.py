@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import dot, ranges, ring_neighbours, starts_of, unit, walks
-from depixel.kinds import Indices, Mask
+from depixel.arrays import Indices, Mask, dot, ranges, ring_neighbours, starts_of, unit, walks
 from depixel.trace.cells import Cells
 from depixel.trace.crowds import are_crowded, on_ground
 from depixel.trace.similarity import OUTSIDE_COLOUR, Graph, are_shades, contrast, is_clear

@@ -10,9 +10,8 @@ from functools import cached_property
 
 import numpy as np
 
-from depixel.arrays import starts_of
+from depixel.arrays import Array, Indices, Points, starts_of
 from depixel.bitmap import Bitmap
-from depixel.kinds import Array, Indices, Points
 
 MARGIN = 4
 """Pixels round and between the bitmaps, so that step 2's 8×8 window sees only one of them."""

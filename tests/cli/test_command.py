@@ -13,7 +13,7 @@ from PIL import Image
 
 import depixel
 from depixel.cli import console, main
-from depixel.svg import sizes
+from depixel.draw import sizes
 from support.commands import FLAG, files, in_process, save, size_of
 
 WITHOUT_CAIRO = """

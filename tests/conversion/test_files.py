@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from depixel.raster.encode import encode
-from depixel.raster.signature import is_signed, sign
+from depixel.write.raster.encode import encode
+from depixel.write.raster.signature import is_signed, sign
 from support.commands import FLAG, files, in_process, save, save_animation
 from support.sprites import draw
 
@@ -231,7 +231,7 @@ def test_a_read_only_result_is_kept(run):
 
 
 def test_an_svg_is_written_before_its_raster_is_begun(run):
-    die = "import os, depixel.raster.files as f; f.raster_file = lambda *a, **k: os._exit(9)"
+    die = "import os, depixel.write.raster.files as f; f.raster_file = lambda *a, **k: os._exit(9)"
     process = in_process(str(save("a.png")), "-o", "b.png", "-o", "b.svg", prelude=die)
     assert (process.returncode, list(files())) == (9, ["a.png", "b.svg"])
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from depixel.apps.pages import gallery as viewer
 from depixel.cli import main
 from depixel.conversion.jobs import Job
-from depixel.viewer import gallery as viewer
 from support.sprites import draw
 
 GEM = "__##__ _#rr#_ #rrgr# _#rr#_ __##__"

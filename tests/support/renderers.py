@@ -21,7 +21,7 @@ import pytest
 import resvg_py
 from PIL import Image
 
-from depixel.raster.draw import rasterize
+from depixel.write.raster.draw import rasterize
 
 PATIENCE = 120
 """Seconds after which a program counts as hung."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from depixel.options import Options
-from depixel.svg.write import write_svg
+from depixel.write.svg import write_svg
 from support.sprites import draw
 from support.tracing import trace
 

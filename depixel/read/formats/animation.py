@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from depixel.kinds import Pixels
+from depixel.arrays import Pixels
 
 HURRIED, DEFAULT_DURATION = 10, 100
 """Browsers show a frame of 10 ms or less for 100 ms, and files count on that."""

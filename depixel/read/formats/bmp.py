@@ -10,7 +10,7 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
-from depixel.kinds import Pixels
+from depixel.arrays import Pixels
 from depixel.read import rgba
 from depixel.read.formats import pillow
 from depixel.read.formats.decoded import Decoded, check_size, full_palette, opaque_palette

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from depixel.arrays import Pixels
 from depixel.errors import InputError
-from depixel.kinds import Pixels
 from depixel.read import limits, rgba
 
 

@@ -8,7 +8,7 @@ from typing import IO
 import numpy as np
 from PIL import Image
 
-from depixel.kinds import Pixels
+from depixel.arrays import Pixels
 from depixel.read.formats import animation
 from depixel.read.formats.animation import Disposal, Patch
 from depixel.read.formats.decoded import Decoded, check_size, full_palette, opaque_palette

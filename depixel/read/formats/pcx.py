@@ -5,7 +5,7 @@ from typing import IO
 
 import numpy as np
 
-from depixel.kinds import Array, Pixels
+from depixel.arrays import Array, Pixels
 from depixel.read import rgba
 from depixel.read.formats.decoded import Decoded, check_size, opaque_palette, without_unused_alpha
 

@@ -9,7 +9,7 @@ from typing import IO
 import numpy as np
 from PIL import Image
 
-from depixel.kinds import Pixels
+from depixel.arrays import Pixels
 from depixel.read import rgba
 from depixel.read.formats import animation
 from depixel.read.formats.decoded import Decoded, check_size, without_unused_alpha

@@ -6,7 +6,7 @@ from typing import IO
 import numpy as np
 from PIL import Image
 
-from depixel.kinds import Pixels
+from depixel.arrays import Pixels
 from depixel.read import rgba
 from depixel.read.formats import animation, pillow
 from depixel.read.formats.animation import Disposal, Patch

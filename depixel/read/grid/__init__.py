@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from depixel.arrays import Pixels
 from depixel.errors import InputError
-from depixel.kinds import Pixels
 from depixel.options import Options
 from depixel.read.colours import count_edges
 from depixel.read.grid import blemishes, evidence, sampling, search

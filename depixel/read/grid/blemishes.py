@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from depixel.kinds import Pixels
+from depixel.arrays import Pixels
 from depixel.read.colours import without_hidden
 
 _NEAR = 8

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from depixel.kinds import Indices, Mask, Pixels
+from depixel.arrays import Indices, Mask, Pixels
 from depixel.read.grid import sampling
 from depixel.read.grid.lattice import SLACK, Axis
 from depixel.read.grid.search import LEAST_COUNT, LEAST_DRIFTING, Fit

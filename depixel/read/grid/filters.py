@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from depixel.kinds import Array, Floats, Indices
+from depixel.arrays import Array, Floats, Indices
 from depixel.read.grid.lattice import Axis
 
 _ROUNDS = 6

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.kinds import Array, Floats, Indices
+from depixel.arrays import Array, Floats, Indices
 
 SLACK = 0.5 + 1e-3
 """Rounding to whole file pixels moves an edge by up to half a pixel."""

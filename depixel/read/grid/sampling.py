@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from depixel.arrays import LUMA, packed
-from depixel.kinds import Array, Floats, Pixels
+from depixel.arrays import LUMA, Array, Floats, Pixels, packed
 from depixel.read import palette
 from depixel.read.colours import without_hidden
 from depixel.read.grid import filters

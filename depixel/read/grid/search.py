@@ -12,7 +12,7 @@ from itertools import product
 
 import numpy as np
 
-from depixel.kinds import Floats, Indices, Mask
+from depixel.arrays import Floats, Indices, Mask
 from depixel.read.grid import filters
 from depixel.read.grid.filters import Filter
 from depixel.read.grid.lattice import SLACK, Axis

@@ -5,8 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from depixel.arrays import premultiplied
-from depixel.kinds import Floats, Indices, Mask, Pixels
+from depixel.arrays import Floats, Indices, Mask, Pixels, premultiplied
 from depixel.read.colours import changes
 
 _ROWS, _ROW_PIXELS = 64, 1 << 16

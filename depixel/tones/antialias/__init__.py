@@ -10,9 +10,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from depixel.arrays import rim_of
+from depixel.arrays import Floats, Indices, Pixels, rim_of
 from depixel.bitmap import Bitmap
-from depixel.kinds import Floats, Indices, Pixels
 from depixel.options import Options
 from depixel.tones.antialias.canvas import Canvas
 from depixel.tones.antialias.edges import measured_edges, suggested_edges

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from depixel.kinds import Indices, Mask
+from depixel.arrays import Indices, Mask
 from depixel.tones.antialias.canvas import CENTRE, CLEAR, Canvas
 
 # A 2×2 block is flat if no channel varies by more than this, and flat colours this near are one.

@@ -6,9 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from depixel.arrays import packed, starts_of, unpacked
+from depixel.arrays import Array, Floats, Indices, Mask, Pixels, packed, starts_of, unpacked
 from depixel.bitmap import Bitmap
-from depixel.kinds import Array, Floats, Indices, Mask, Pixels
 
 CLEAR = 0
 """The number of the clear colour, which every palette has."""

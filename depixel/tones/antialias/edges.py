@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from depixel.kinds import Floats, Indices, Mask
+from depixel.arrays import Floats, Indices, Mask
 from depixel.tones.antialias.canvas import DOWN, LEFT, RIGHT, UP, Canvas
 from depixel.tones.antialias.mixtures import WHOLE, Mixtures
 

@@ -12,8 +12,7 @@ from itertools import combinations
 
 import numpy as np
 
-from depixel.arrays import chunks, components, sums
-from depixel.kinds import Floats, Indices, Mask
+from depixel.arrays import Floats, Indices, Mask, chunks, components, sums
 from depixel.tones.antialias.canvas import CENTRE, CLEAR, SIDES, Canvas
 from depixel.tones.antialias.mixtures import WHOLE, Mixtures
 

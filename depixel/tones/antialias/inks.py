@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from depixel.kinds import Floats, Indices
+from depixel.arrays import Floats, Indices
 from depixel.tones.antialias.canvas import CLEAR
 
 # A pixel of a line has this share of its worst pixel's colour, and lies this near their plane.

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from depixel.kinds import Floats, Indices
+from depixel.arrays import Floats, Indices
 from depixel.tones.antialias.canvas import Canvas
 
 NONE = -1

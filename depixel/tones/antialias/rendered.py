@@ -7,8 +7,7 @@ Colour distances are in premultiplied RGBA, from 0 to 255. docs/antialiasing.md 
 
 import numpy as np
 
-from depixel.arrays import chunks, components
-from depixel.kinds import Floats, Indices, Mask
+from depixel.arrays import Floats, Indices, Mask, chunks, components
 from depixel.tones.antialias.areas import flat_inks, flat_pixels, shadows
 from depixel.tones.antialias.canvas import CENTRE, CORNERS, SIDES, Canvas
 from depixel.tones.antialias.inks import line_inks, unthinned

@@ -9,9 +9,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from depixel.arrays import packed, unpacked
+from depixel.arrays import Array, Colours, Mask, packed, unpacked
 from depixel.bitmap import Bitmap
-from depixel.kinds import Array, Colours, Mask
 from depixel.tones.dither.area import Ramps, with_rim
 from depixel.tones.dither.dots import INSIDE, SURROUNDINGS, dithering
 from depixel.tones.dither.mixing import mixed, with_edges

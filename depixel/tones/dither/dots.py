@@ -16,8 +16,7 @@ from itertools import product
 
 import numpy as np
 
-from depixel.arrays import components
-from depixel.kinds import Array, Colours, Floats, Indices, Mask
+from depixel.arrays import Array, Colours, Floats, Indices, Mask, components
 from depixel.tones.colour import mixable, oklab, pair_keys
 
 SURROUNDINGS = 6

@@ -6,7 +6,7 @@ pixel takes the mean of the steadiest block that covers it, which keeps the area
 
 import numpy as np
 
-from depixel.kinds import Colours, Floats, Indices, Mask
+from depixel.arrays import Colours, Floats, Indices, Mask
 from depixel.tones.colour import from_premultiplied, mixable
 from depixel.tones.dither.area import Ramps, among
 from depixel.tones.dither.dots import sides_of, window_of

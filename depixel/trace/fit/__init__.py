@@ -6,7 +6,7 @@ constants.
 
 from dataclasses import dataclass
 
-from depixel.kinds import Floats
+from depixel.arrays import Floats
 from depixel.trace.cells import Cells
 from depixel.trace.curves import Curves
 from depixel.trace.evidence import Evidence

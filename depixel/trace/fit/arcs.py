@@ -8,8 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import unit
-from depixel.kinds import Floats, Indices, Points
+from depixel.arrays import Floats, Indices, Points, unit
 
 LINE, CIRCLE = 0, 1
 

@@ -6,8 +6,21 @@ from functools import cached_property
 
 import numpy as np
 
-from depixel.arrays import ODD, batches, cross, distinct, mixed, ranges, rotated, starts_of
-from depixel.kinds import Array, Floats, Indices, Mask, Points
+from depixel.arrays import (
+    ODD,
+    Array,
+    Floats,
+    Indices,
+    Mask,
+    Points,
+    batches,
+    cross,
+    distinct,
+    mixed,
+    ranges,
+    rotated,
+    starts_of,
+)
 from depixel.trace.evidence import Evidence
 from depixel.trace.faces import Faces
 from depixel.trace.fit.arcs import Arcs, fit_arcs

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.kinds import Floats, Mask
+from depixel.arrays import Floats, Mask
 from depixel.trace.evidence import Evidence
 from depixel.trace.faces import Faces
 from depixel.trace.fit.features import (

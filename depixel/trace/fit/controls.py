@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from depixel.arrays import batches, dot, intersection, unit
-from depixel.kinds import Indices, Mask, Points
+from depixel.arrays import Indices, Mask, Points, batches, dot, intersection, unit
 from depixel.trace.evidence import Evidence, swollen
 from depixel.trace.faces import Faces
 from depixel.trace.splines import Splines

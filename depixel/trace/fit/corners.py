@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from depixel.arrays import starts_of
-from depixel.kinds import Floats, Indices, Mask
+from depixel.arrays import Floats, Indices, Mask, starts_of
 from depixel.trace.evidence import Evidence
 from depixel.trace.faces import Faces
 from depixel.trace.fit.meetings import Meetings, find_meetings

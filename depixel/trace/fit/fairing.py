@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from depixel.arrays import batches, cross, dot, unit
-from depixel.kinds import Floats, Indices, Points
+from depixel.arrays import Floats, Indices, Points, batches, cross, dot, unit
 from depixel.trace.faces import Faces
 from depixel.trace.fit.chains import Chains
 from depixel.trace.fit.claims import Claims

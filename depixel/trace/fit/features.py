@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from depixel.kinds import Mask
+from depixel.arrays import Mask
 from depixel.trace.fit.runs import ARM, LONG, Runs
 from depixel.trace.splines import Splines
 

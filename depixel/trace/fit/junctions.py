@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from depixel.arrays import cross, sums, unit
-from depixel.kinds import Floats, Indices, Mask, Points
+from depixel.arrays import Floats, Indices, Mask, Points, cross, sums, unit
 from depixel.trace.curves import Curves
 from depixel.trace.faces import Faces
 from depixel.trace.fit.controls import CLEARANCE, knots_of

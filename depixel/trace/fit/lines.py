@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from depixel.kinds import Indices, Mask
+from depixel.arrays import Indices, Mask
 
 _TURNS = 16  # looked at from each vertex, two bits each; a power of two
 _BLOCKED = 3

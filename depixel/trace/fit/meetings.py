@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import batches, cross, intersection
-from depixel.kinds import Floats, Indices, Mask, Points
+from depixel.arrays import Floats, Indices, Mask, Points, batches, cross, intersection
 from depixel.trace.evidence import Evidence
 from depixel.trace.faces import Faces
 from depixel.trace.fit.arcs import CIRCLE, LINE

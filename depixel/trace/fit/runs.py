@@ -10,8 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import cross
-from depixel.kinds import Array, Floats, Indices, Mask
+from depixel.arrays import Array, Floats, Indices, Mask, cross
 from depixel.trace.cells import Cells
 from depixel.trace.faces import Faces
 from depixel.trace.splines import Splines

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from depixel.arrays import dot, unit
-from depixel.kinds import Array, Points
+from depixel.arrays import Array, Points, dot, unit
 from depixel.trace.faces import Faces
 from depixel.trace.fit.chains import Chains
 from depixel.trace.fit.runs import Runs

@@ -6,8 +6,17 @@ from itertools import pairwise
 
 import numpy as np
 
-from depixel.arrays import batches, chunks, distinct_lists, ranges, starts_of, sums
-from depixel.kinds import Floats, Indices, Points
+from depixel.arrays import (
+    Floats,
+    Indices,
+    Points,
+    batches,
+    chunks,
+    distinct_lists,
+    ranges,
+    starts_of,
+    sums,
+)
 from depixel.trace.evidence import Evidence
 from depixel.trace.faces import Faces
 from depixel.trace.fit.arcs import LINE, Arcs

@@ -8,8 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from depixel.arrays import chunks
-from depixel.kinds import Array, Floats, Pixels
+from depixel.arrays import Array, Floats, Pixels, chunks
 
 MODES = (
     *("normal", "multiply", "screen", "overlay", "darken", "lighten", "dodge", "burn"),

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from depixel.arrays import Array, Pixels
 from depixel.errors import InputError
-from depixel.kinds import Array, Pixels
 from depixel.read import limits, rgba
 from depixel.read.formats.aseprite.blend import blend
 from depixel.read.formats.aseprite.parse import Block, Cel, Frame, Layer, Sprite, Tileset

@@ -8,7 +8,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from depixel.kinds import Array, Pixels
+from depixel.arrays import Array, Pixels
 from depixel.read.formats.aseprite.blend import MODES
 from depixel.read.formats.decoded import check_size, full_palette, opaque_palette
 

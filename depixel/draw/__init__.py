@@ -1,0 +1,1 @@
+"""A Scene becomes a Drawing."""

@@ -1,0 +1,1 @@
+"""Shapes run on beneath later ones, so that no seam shows."""

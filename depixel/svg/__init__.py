@@ -1,1 +1,0 @@
-"""Writing, parsing and checking SVG."""

@@ -1,0 +1,1 @@
+"""A Drawing becomes SVG, and SVG a raster or a PDF."""
