@@ -16,6 +16,7 @@ from depixel.conversion.drawings import drawings
 from depixel.conversion.jobs import Job, Result
 from depixel.conversion.plan import Destination, plan
 from depixel.conversion.run import run
+from depixel.draw import draw
 from depixel.draw.sizes import check_output
 from depixel.errors import InputError, OptionError
 from depixel.options import Options, Shading, values
@@ -76,7 +77,7 @@ def to_svg(scene: Scene, **options: Unpack[DrawKeywords]) -> str:
     chosen = _options(options, DrawKeywords, "to_svg")
     if isinstance(scene, _Vectorized) and chosen.shading != "flat":
         scene, _ = scene.again(chosen.shading)
-    return write_svg([scene], chosen)
+    return write_svg(draw([scene], chosen))
 
 
 def rasterize(
@@ -86,7 +87,7 @@ def rasterize(
 
     Whatever is not known to be drawn rightly is named in a warning.
     """
-    from depixel.write.raster import draw
+    from depixel.write.raster import draw as raster
     from depixel.write.raster.files import svg_size
     from depixel.write.raster.known import doubts
 
@@ -98,9 +99,9 @@ def rasterize(
         raise OptionError(f"size must be {error}, not {size!r}") from None
     if not no_limits:
         check_output(lambda _: extent, 1, "")
-    for doubt in (*doubts(svg), *draw.renderer_notes()):
+    for doubt in (*doubts(svg), *raster.renderer_notes()):
         warnings.warn(doubt, stacklevel=2)
-    return draw.rasterize(svg, extent)
+    return raster.rasterize(svg, extent)
 
 
 def convert(source: Source, *outputs: Destination, **options: Unpack[ConvertKeywords]) -> Result:

@@ -11,7 +11,7 @@ ROOT = Path(__file__).resolve().parents[1]
 LAYERS = [
     {"errors", "arrays"},
     {"options", "scene"},
-    {"bitmap"},
+    {"bitmap", "drawing"},
     {"read", "trace"},
     {"tones"},
     {"draw"},

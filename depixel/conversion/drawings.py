@@ -8,6 +8,7 @@ import numpy as np
 from depixel.arrays import Pixels, packed, unpacked
 from depixel.bitmap import Bitmap
 from depixel.conversion.hinting import hinted
+from depixel.draw import draw
 from depixel.options import Options
 from depixel.read import Picture
 from depixel.read.atlas import Atlas
@@ -66,7 +67,7 @@ class Drawing:
         return [replace(crop(s), page=self.page) for s in scenes] if self.window else scenes
 
     def svg(self, scenes: list[Scene], options: Options) -> str:
-        return write_svg(scenes, options, durations=self.durations, loops=self.loops)
+        return write_svg(draw(scenes, options, self.durations, self.loops))
 
 
 def drawings(

@@ -9,6 +9,7 @@ from PIL import Image
 
 from depixel.arrays import Pixels
 from depixel.conversion.drawings import Drawing
+from depixel.draw import draw
 from depixel.draw.sizes import dots_per_inch, pixel_size
 from depixel.options import Options
 from depixel.options.formats import FORMATS
@@ -59,7 +60,7 @@ class Encoder:
         """An SVG for each frame, written only when it is wanted."""
         same = len(self._scenes) == 1 and options == self._options
         for scene in self._scenes:
-            yield self._svg if same else write_svg([scene], options)
+            yield self._svg if same else write_svg(draw([scene], options))
             tick(1)
 
 

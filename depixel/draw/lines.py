@@ -5,7 +5,8 @@ import numpy as np
 from depixel.arrays import Indices, dot, starts_of, unit, walks
 from depixel.draw.cubics import handles
 from depixel.draw.mesh import Mesh
-from depixel.draw.outlines import Outlines, tidied
+from depixel.draw.outlines import tidied
+from depixel.drawing import Outlines
 
 
 def lines(mesh: Mesh) -> Outlines:

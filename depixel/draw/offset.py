@@ -24,9 +24,9 @@ from depixel.arrays import (
 )
 from depixel.draw.cubics import TOLERANCE, fused
 from depixel.draw.mesh import VOID, Mesh
-from depixel.draw.outlines import Outlines
 from depixel.draw.segments import flattened
 from depixel.draw.underlaps.covers import ring_areas
+from depixel.drawing import Outlines
 from depixel.scene import UNIT
 
 # In steps of the grid: the distance, unless that makes the grid too fine, and a notch's radius.

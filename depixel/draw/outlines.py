@@ -1,7 +1,5 @@
 """The closed outlines of shapes: exact, or tucked beneath later paint."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from depixel.arrays import (
@@ -21,29 +19,8 @@ from depixel.draw.underlaps.covers import Covers, needed_rings
 from depixel.draw.underlaps.obstacles import Obstacles
 from depixel.draw.underlaps.short_cuts import underlaps
 from depixel.draw.welding import welded
+from depixel.drawing import Outlines
 from depixel.scene import Scene
-
-
-@dataclass(frozen=True)
-class Outlines:
-    """Rings of vertices, sorted by the shape that they belong to.
-
-    Coordinates are whole numbers, in units of the Scene's last decimal. Holes wind the other way.
-    """
-
-    points: Points
-    controls: Points
-    """(vertices, 2): the control points on the way to each vertex. A quadratic has its one twice,
-    and a line has the vertex twice."""
-    starts: Indices
-    shapes: Indices
-    """The shape of each ring."""
-    is_open: Mask | None = None
-    """Rings that are only paths: they start at their last vertex, and never return to it."""
-
-    @classmethod
-    def straight(cls, points: Points, starts: Indices, shapes: Indices) -> "Outlines":
-        return cls(points, np.broadcast_to(points[:, None], (len(points), 2)), starts, shapes)
 
 
 def outlines(scene: Scene, shapes: Indices) -> Outlines:

@@ -8,9 +8,10 @@ import numpy as np
 from depixel.arrays import LUMA, Indices, Mask, Pixels, components, packed, whole
 from depixel.draw.cubics import handles, point_at
 from depixel.draw.mesh import VOID, Mesh
-from depixel.draw.outlines import Outlines, exact, tucked
+from depixel.draw.outlines import exact, tucked
 from depixel.draw.underlaps.covers import Covers
 from depixel.draw.welding import welded
+from depixel.drawing import Outlines
 from depixel.scene import Scene
 
 _FAINTEST_SEAM = 6

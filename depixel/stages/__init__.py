@@ -6,6 +6,7 @@ import numpy as np
 
 from depixel.arrays import Array, Indices, Mask, Pixels, Points
 from depixel.bitmap import Bitmap
+from depixel.draw.stacking import stacked
 from depixel.options import Options
 from depixel.scene import Scene
 from depixel.stages.marks import Mark, Pen, document, dots, layer, shape, strokes
@@ -17,7 +18,7 @@ from depixel.trace.curves import Curves, uniform_curves
 from depixel.trace.patterns import in_corner_pattern
 from depixel.trace.similarity import Graph, is_clear
 from depixel.trace.stack import WRAP_MARGIN
-from depixel.write.flat import shape_paths
+from depixel.write.paths import path_data
 
 View = tuple[float, float, float, float]
 """x, y, width and height."""
@@ -62,7 +63,11 @@ def _paled(pixels: Pixels, options: Options, view: View) -> list[Mark]:
     scene = trace(Bitmap(pixels), replace(options, curves="pixels"))
     x, y, width, height = view
     page = f"M{x} {y}H{x + width}V{y + height}H{x}Z"
-    squares = (shape(data, colour) for colour, data in shape_paths(scene))
+    squares = (
+        shape(data, coat.colours[number].tolist())
+        for coat in stacked(scene, coats=1)
+        for number, data in path_data(coat.outlines, relative=True).items()
+    )
     return [shape(page, _PAPER), *squares, shape(page, _VEIL)]
 
 

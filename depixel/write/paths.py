@@ -3,7 +3,7 @@
 import numpy as np
 
 from depixel.arrays import Array, Indices, Points, batches, owners, ring_neighbours
-from depixel.draw.outlines import Outlines
+from depixel.drawing import Outlines
 from depixel.scene import DECIMALS, UNIT
 
 # Cairo rounds each relative step, so the errors add up. An absolute one this often resets them.

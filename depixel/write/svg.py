@@ -1,157 +1,120 @@
-"""The SVG document: its page, its layers and, for an animation, its frames.
+"""Prints a Drawing as an SVG document.
 
 It is put together as text. No user's text reaches it, its shapes can number hundreds of thousands,
 and importing svgwrite would take several times as long as tracing a sprite.
 """
 
-import math
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from itertools import accumulate
 
-import numpy as np
-
-from depixel.draw.lines import lines
-from depixel.draw.offset import offset_line, stretched
-from depixel.draw.outlines import Outlines, exact
-from depixel.draw.silhouette import silhouette
-from depixel.draw.sizes import Paper, paper_for, pixel_size
-from depixel.draw.stacking import painted
-from depixel.options import Options
-from depixel.scene import Page, Scene
-from depixel.scene.cropping import crop
-from depixel.write.flat import fill, flat_markup
+from depixel.drawing import Copy, Drawing, Ellipse, Group, Outline, Shape
+from depixel.write.paints import Definitions, paint_attributes, turning
 from depixel.write.paths import number, path_data
-from depixel.write.shading import shading
 
-_NAMESPACES = 'xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"'
-
-_BLACK, _WHITE = (0, 0, 0, 255), (255, 255, 255, 255)
-
-_STROKE = (
-    'fill="none" stroke="#000000" stroke-width=".0625" stroke-linecap="round"'
-    ' stroke-linejoin="round"'
-)
-"""One pixel wide at the default size."""
-
-View = tuple[float, ...]
+_SVG = 'xmlns="http://www.w3.org/2000/svg"'
+_INKSCAPE = 'xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"'
+_XLINK = 'xmlns:xlink="http://www.w3.org/1999/xlink"'
 
 _PAGE_DECIMALS = 6
 """A scale is multiplied by coordinates in the thousands, so it needs more decimals than they."""
 
 
-def write_svg(
-    scenes: Sequence[Scene], options: Options, *, durations: Sequence[int] = (), loops: int = 0
-) -> str:
-    """One Scene as a drawing, or several as an animation that plays `loops` times (0: for ever)."""
-    page = scenes[0].page
-    paper, stretch = paper_for(page, options), _stretch(page, options)
-    view: View = tuple(np.multiply(paper.view, (1, stretch, 1, stretch)))
-    if options.canvas:
-        view = 0, 0, options.canvas, options.canvas
-    x, y, width, height = (number(value, _PAGE_DECIMALS) for value in view)
-    parts = []
-    if options.background:
-        box = f'x="{x}" y="{y}" width="{width}" height="{height}"'
-        parts.append(_layer("Background", f"<rect {box} {fill(options.background)}/>"))
-    clips: dict[str, str] = {}
-    for index, scene in enumerate(scenes):
-        markup = _frame(scene, options, paper, clips)
-        if len(scenes) > 1:
-            markup = f"{_timing(index, durations, loops)}\n{markup}"
-            display = "none" if index else "inline"
-            markup = _layer(f"Frame {index + 1}", markup, f' display="{display}"')
-        parts.append(markup)
-    # The clips stand outside the layers: one in a hidden frame would clip nothing.
-    definitions = ["<defs>", *clips.values(), "</defs>"] if clips else []
-    size = _size(page, options, view)
-    root = f'<svg {_NAMESPACES} viewBox="{x} {y} {width} {height}" {size}>'
-    return "\n".join([root, *definitions, *parts, "</svg>\n"])
+def write_svg(drawing: Drawing) -> str:
+    printer = _Printer(drawing)
+    body = list(printer.body())
+    # Definitions stand outside the layers: a clip in a hidden frame would clip nothing.
+    defined = ["<defs>", *printer.definitions.values(), "</defs>"] if printer.definitions else []
+    width, height, unit = drawing.size
+    root = (
+        f'<svg {_SVG} {_INKSCAPE} viewBox="{_numbers(drawing.view)}"'
+        f' width="{number(width, 4)}{unit}" height="{number(height, 4)}{unit}"'
+    )
+    root += ' preserveAspectRatio="none">' if drawing.is_stretched else ">"
+    return "\n".join([root, *defined, *body, "</svg>\n"])
 
 
-def _frame(scene: Scene, options: Options, paper: Paper, clips: dict[str, str]) -> str:
-    """A frame's layers. The clips that they refer to are added to `clips`, by id."""
-    if (options.canvas or paper.offset) and any(value % 1 for value in scene.page.view):
-        scene = crop(scene)  # the viewBox no longer hides the part pixels at its edge
-    stretch = _stretch(scene.page, options)
-    stroked = options.layout == "lines"
+class _Printer:
+    """Gives lines of markup, and gathers the definitions that they refer to."""
 
-    def drawn(rings: Outlines, colour: tuple[int, ...]) -> str:
-        if stroked:
-            return _strokes(rings, stretch)
-        return "".join(f'<path {fill(colour)} d="{data}"/>' for data in path_data(rings).values())
+    def __init__(self, drawing: Drawing) -> None:
+        self._drawing, self.definitions = drawing, Definitions()
+        self._paths = cache(partial(path_data, relative=not drawing.is_precise))
+        self._paint = cache(partial(paint_attributes, definitions=self.definitions))
+        self._copied = cache(self._define)
 
-    layers = {}
-    if paper.offset:
-        # The sprites of a sheet are stickers of their own.
-        in_one = len(scene.labels) == 1
-        line = offset_line(silhouette(scene, options), paper.offset, scene.page.aspect, in_one)
-        name, colour = ("Cut line", _BLACK) if options.silhouette else ("Border", _WHITE)
-        layers[name] = drawn(line, colour)
-    if options.silhouette:
-        if not paper.offset:
-            layers["Silhouette"] = drawn(exact(silhouette(scene, options)), _BLACK)
-    elif stroked:
-        layers["Lines"] = drawn(lines(painted(scene)[0]), _BLACK)
-    elif options.shading == "flat":
-        layers["Colours"] = flat_markup(scene, options.layout)
-    else:
-        layers |= _shaded(scene, options, clips)
-    placing = _centring(paper, stretch, options.canvas) if options.canvas else ""
-    return "\n".join(_layer(name, markup, placing) for name, markup in layers.items())
+    def body(self) -> Iterator[str]:
+        drawing = self._drawing
+        if drawing.background:
+            x, y, width, height = (number(value, _PAGE_DECIMALS) for value in drawing.view)
+            box = f'x="{x}" y="{y}" width="{width}" height="{height}"'
+            yield f"<g {_layer('Background')}>"
+            yield f"<rect {box} {self._paint(drawing.background)}/>\n</g>"
+        for index, layers in enumerate(drawing.frames):
+            if is_animated := len(drawing.frames) > 1:
+                display = "none" if index else "inline"
+                yield f'<g {_layer(f"Frame {index + 1}")} display="{display}">'
+                yield _timing(index, drawing.durations, drawing.loops)
+            for layer in layers:
+                yield f"<g {_layer(layer.name)}{self._effects(layer)}>"
+                yield from self._members(layer)
+                yield "</g>"
+            if is_animated:
+                yield "</g>"
 
+    def _members(self, group: Group) -> Iterator[str]:
+        for member in group.members:
+            if isinstance(member, Shape):
+                yield self._shape(member, self._paint(member.paint) + " ")
+            elif isinstance(member, Copy):
+                # Inkscape 1.2 follows no plain href.
+                yield f'<use {_XLINK} xlink:href="#{self._copied(member.of)}"/>'
+            else:
+                yield from self._group(member)
 
-def _shaded(scene: Scene, options: Options, clips: dict[str, str]) -> dict[str, str]:
-    shaded = shading(scene, options.shading)
-    clips.update(shaded.definitions)
-    if shaded.repainted.any():
-        scene = replace(scene, colours=scene.colours * ~shaded.repainted[:, None])
-    layers = {
-        "Translucent shading": shaded.beneath,
-        "Colours": flat_markup(scene, options.layout),
-        "Shading": shaded.above,
-    }
-    return {name: markup for name, markup in layers.items() if markup or name == "Colours"}
+    def _group(self, group: Group) -> Iterator[str]:
+        """A paint that all its members share is stated once."""
+        attributes = f'inkscape:label="{group.name}"{self._effects(group)}'
+        shapes = [member for member in group.members if isinstance(member, Shape)]
+        if len(shapes) == len(group.members) and len({shape.paint for shape in shapes}) == 1:
+            yield f"<g {self._paint(shapes[0].paint)} {attributes}>"
+            yield from map(self._shape, shapes)
+        else:
+            yield f"<g {attributes}>"
+            yield from self._members(group)
+        yield "</g>"
 
+    def _effects(self, group: Group) -> str:
+        text = f' transform="matrix({_numbers(group.transform)})"' if group.transform else ""
+        if group.clip:
+            name = self.definitions.add("clipPath", f'<path d="{self._data(group.clip)}"/>')
+            text += f' clip-path="url(#{name})"'
+        return text + (f' opacity="{number(group.opacity, 4)}"' if group.opacity < 1 else "")
 
-def _strokes(rings: Outlines, stretch: float) -> str:
-    points, controls = (np.round(stretched(p, stretch)) for p in (rings.points, rings.controls))
-    paths = path_data(replace(rings, points=points, controls=controls)).values()
-    group = f'<g {_STROKE} inkscape:label="Strokes">'
-    return "\n".join([group, *(f'<path d="{data}"/>' for data in paths), "</g>"])
+    def _shape(self, shape: Shape, paint: str = "") -> str:
+        if shape.opacity < 1:
+            paint += f'fill-opacity="{number(shape.opacity, 3)}" '
+        if not isinstance(shape.outline, Ellipse):
+            return f'<path {paint}d="{self._data(shape.outline)}"/>'
+        centre, radii, angle = shape.outline
+        x, y, across, down = map(number, (centre.real, centre.imag, *radii))
+        turn = f' transform="{turning(shape.outline)}"' if angle else ""
+        return f'<ellipse {paint}cx="{x}" cy="{y}" rx="{across}" ry="{down}"{turn}/>'
 
+    def _data(self, outline: Outline) -> str:
+        return self._paths(outline.among)[outline.shape]
 
-def _layer(name: str, markup: str, attributes: str = "") -> str:
-    return f'<g inkscape:groupmode="layer" inkscape:label="{name}"{attributes}>\n{markup}\n</g>'
-
-
-def _stretch(page: Page, options: Options) -> float:
-    """What heights are multiplied by before they are written.
-
-    The page stretches fills to the shape of the art's pixels, but it would stretch a stroke's
-    width too. So lines are written in their true proportions.
-    """
-    return page.aspect if options.layout == "lines" and abs(page.aspect - 1) > 0.02 else 1
-
-
-def _size(page: Page, options: Options, view: View) -> str:
-    """The root's attributes that say how large it is shown."""
-    paper = paper_for(page, options)
-    across, down = (options.canvas,) * 2 if options.canvas else paper.size
-    length, unit = paper.length or (options.canvas or pixel_size(page, options)[0], "")
-    size = f'width="{number(length, 4)}{unit}" height="{number(length * down / across, 4)}{unit}"'
-    # An enlarged copy's pixels need not be square, and its sides were rounded one by one.
-    if not math.isclose(across * view[3], down * view[2]):
-        size += ' preserveAspectRatio="none"'
-    return size
+    def _define(self, group: Group) -> str:
+        content = "\n".join(self._members(group))
+        return self.definitions.add("g", content, f' inkscape:label="{group.name}"')
 
 
-def _centring(paper: Paper, stretch: float, side: int) -> str:
-    x, y, width, height = paper.view
-    across, down = np.divide(paper.size, (width, height)) * side / max(paper.size)
-    shift = side / 2 - across * (x + width / 2), side / 2 - down * (y + height / 2)
-    values = across, 0, 0, down / stretch, *shift
-    return f' transform="matrix({" ".join(number(value, _PAGE_DECIMALS) for value in values)})"'
+def _layer(name: str) -> str:
+    return f'inkscape:groupmode="layer" inkscape:label="{name}"'
+
+
+def _numbers(values: Sequence[float]) -> str:
+    return " ".join(number(value, _PAGE_DECIMALS) for value in values)
 
 
 def _timing(index: int, durations: Sequence[int], loops: int) -> str:

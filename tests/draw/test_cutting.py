@@ -14,10 +14,9 @@ from depixel.errors import OptionError
 from depixel.options import Options
 from depixel.scene import Page
 from depixel.write.check import check
-from depixel.write.svg import write_svg
 from support.geometry import colours_at, paths, pieces, rings
 from support.renderers import RENDERERS, in_resvg
-from support.samples import FACE, FLAG, GLASS, scene_of, svg_of
+from support.samples import FACE, FLAG, GLASS, scene_of, svg_from, svg_of
 from support.sprites import PALETTE, draw
 from support.tracing import along, distances, written
 
@@ -45,7 +44,7 @@ def wide(pixels, **options):
     """The SVG of art whose pixels are twice as wide as high."""
     height, width = pixels.shape[:2]
     scene = replace(scene_of(pixels), page=Page((0, 0, width, height), (2 * width, height)))
-    return write_svg([scene], Options(**options))
+    return svg_from([scene], Options(**options))
 
 
 @pytest.mark.parametrize("shadow", [(0, 0, 0, 200), (255, 220, 0, 60)])

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from depixel import draw as drawing
 from depixel.options import Options
 from depixel.write.svg import write_svg
 from support.sprites import draw
@@ -54,8 +55,12 @@ def scene_of(pixels, border=None, **options):
     return trace(pixels, Options(**options), border)
 
 
+def svg_from(scenes, options, durations=(), loops=0):
+    return write_svg(drawing.draw(scenes, options, durations, loops))
+
+
 def svg_of(pixels, upscale=8, border=None, **options):
-    return write_svg([scene_of(pixels, border, **options)], Options(upscale=upscale, **options))
+    return svg_from([scene_of(pixels, border, **options)], Options(upscale=upscale, **options))
 
 
 def size_of(pixels, zoom=8):

@@ -6,9 +6,8 @@ import pytest
 from depixel.options import Options
 from depixel.read import read
 from depixel.write.check import check
-from depixel.write.svg import write_svg
 from support.renderers import RENDERERS, chromium, data_url, difference, in_chromium, in_depixel
-from support.samples import FACE, scene_of, size_of
+from support.samples import FACE, scene_of, size_of, svg_from
 from support.sprites import DATA, needs_data
 
 # Each is clear where another is not, so that a trail would show.
@@ -23,8 +22,8 @@ def animate(frames, durations, loops=0, shading="flat"):
     """The animation, and a still SVG of each frame."""
     scenes, options = [scene_of(frame, "clear") for frame in frames], Options(shading=shading)
     options = replace(options, upscale=8)
-    svg = write_svg(scenes, options, durations=durations, loops=loops)
-    return svg, [write_svg([scene], options) for scene in scenes]
+    svg = svg_from(scenes, options, durations=durations, loops=loops)
+    return svg, [svg_from([scene], options) for scene in scenes]
 
 
 def frame_shown(stills):

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from depixel.draw.outlines import Outlines
+from depixel.drawing import Outlines
 from depixel.write.paths import number, path_data
 from support.geometry import rings
 

@@ -12,6 +12,7 @@ from depixel.apps.inkscape.placing import XLINK_HREF, Traced, place, serialized
 from depixel.conversion.companions import with_companions
 from depixel.conversion.drawings import drawings
 from depixel.conversion.jobs import Job
+from depixel.draw import draw
 from depixel.errors import DepixelError, InputError
 from depixel.options import Options
 from depixel.read import read
@@ -79,4 +80,4 @@ def _traced(source: bytes | Path, options: Options) -> Traced:
     # Without its own viewBox, nothing would hide the rest of an art pixel that the file cuts.
     if any(edge % 1 for edge in picture.page.view):
         scene = crop(scene)
-    return Traced(parse(write_svg([scene], options)).root, picture.page, remarks)
+    return Traced(parse(write_svg(draw([scene], options))).root, picture.page, remarks)

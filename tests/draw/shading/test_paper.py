@@ -9,11 +9,9 @@ from depixel import arrays
 from depixel.options import Options
 from depixel.scene import Page, compose
 from depixel.write.check import check
-from depixel.write.shading import shading
-from depixel.write.svg import write_svg
 from support.paper_shading import shade
 from support.renderers import RENDERERS, difference, in_depixel
-from support.samples import FACE, FLAG, GLASS, ramps, scene_of, size_of, svg_of
+from support.samples import FACE, FLAG, GLASS, ramps, scene_of, size_of, svg_from, svg_of
 from support.sprites import DATA, draw, needs_data, random_picture
 
 ZOOM = 8
@@ -133,7 +131,7 @@ def test_a_tile_is_shaded_up_to_its_edges():
 def test_the_cells_of_a_sheet_do_not_colour_each_other():
     cells = [draw("...,,, " * 3), draw("...,,, " * 3)]
     sheet = compose([scene_of(cell) for cell in cells], [(0, 0), (6, 0)], Page.whole(12, 3))
-    (got,) = in_depixel([write_svg([sheet], Options(shading="paper", upscale=ZOOM))], [(96, 24)])
+    (got,) = in_depixel([svg_from([sheet], Options(shading="paper", upscale=ZOOM))], [(96, 24)])
     assert difference(got, np.hstack([drawn(cell, shading="paper") for cell in cells])).max() <= 1
 
 
@@ -162,4 +160,5 @@ def test_working_in_batches_changes_no_band(monkeypatch):
 def test_an_empty_page_round_the_picture_costs_nothing():
     alone = scene_of(FACE)
     padded = compose([alone], [(0, 0)], Page((-(10**9), -(10**9), 2 * 10**9, 2 * 10**9), (1, 1)))
-    assert shading(padded, "paper").above == shading(alone, "paper").above
+    svgs = [svg_from([scene], Options(shading="paper")) for scene in (alone, padded)]
+    assert svgs[0].split("\n")[1:] == svgs[1].split("\n")[1:]

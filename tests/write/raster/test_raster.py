@@ -18,10 +18,9 @@ from depixel.write.raster import draw as raster
 from depixel.write.raster.document import natural_size
 from depixel.write.raster.draw import rasterize
 from depixel.write.raster.known import doubts
-from depixel.write.svg import write_svg
 from support.commands import in_process
 from support.renderers import difference
-from support.samples import FACE, svg_of
+from support.samples import FACE, svg_from, svg_of
 from support.sprites import random_picture
 from support.tracing import trace
 
@@ -264,5 +263,5 @@ def test_the_size_follows_from_the_file_and_what_is_asked(root, asked, size):
 def test_a_traced_opaque_picture_is_opaque_even_as_exact_cutouts(seed):
     options = Options(layout="cutout")
     scene = trace(random_picture(seed, ".,;#rRgb"), options, "extend")
-    text = write_svg([scene], replace(options, upscale=5 + 3 * seed))
+    text = svg_from([scene], replace(options, upscale=5 + 3 * seed))
     assert (pixels(text, natural_size(text))[..., 3] == 255).all()
