@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from depixel.arrays import Indices, Mask, Pixels, Points, components, starts_of
+from depixel.arrays import Indices, Mask, Pixels, Points, components, packed, starts_of, unpacked
+from depixel.scene.materials import materials
 
 OUTSIDE = -1
 """The region beyond a picture's edge."""
@@ -87,6 +89,21 @@ class Scene:
     def areas(self) -> Indices:
         """Each region's smoothly shaded area: regions joined by soft edges share one."""
         return components(len(self.colours), *self.regions.reshape(-1, 2)[self.soft].T)
+
+    @cached_property
+    def parts(self) -> Indices:
+        """Each region's part: one connected piece of a material, with its shades and its grain.
+
+        Parts are numbered from 0, in the order of their first regions. An area lies within one
+        part, and a clear region is a part by itself.
+        """
+        pairs = self.regions.reshape(-1, 2)
+        inner = (pairs != OUTSIDE).all(axis=1)
+        a, b = pairs[inner].T
+        palette, colour = np.unique(packed(self.colours), return_inverse=True)
+        material = materials(unpacked(palette), colour[a], colour[b])[colour]
+        joined = (material[a] == material[b]) | self.soft[inner]
+        return components(len(self.colours), a[joined], b[joined])
 
 
 def compose(scenes: Sequence[Scene], origins: Sequence[tuple[int, int]], page: Page) -> Scene:
