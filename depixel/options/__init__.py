@@ -2,18 +2,18 @@
 
 # ruff: noqa: RUF009 (the calls that stand as defaults return dataclass fields)
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self, TypeVar, get_args
 
 from depixel.errors import OptionError
 from depixel.options import values
-from depixel.options.formats import FORMATS
+from depixel.options.formats import FORMATS, SAME
 
 CurveMethod = Literal["fit", "paper", "plain", "pixels"]
 Border = Literal["clear", "extend", "wrap", "join"]
-Layout = Literal["stacked", "cutout", "lines"]
+Layout = Literal["stacked", "cutout", "lines", "separate"]
 Shading = Literal["flat", "smooth", "paper"]
 Undoing = Literal["auto", "undo", "keep"]
 Key = Literal["corner"] | tuple[int, int, int]
@@ -26,8 +26,7 @@ DRAWING = "drawing"
 SIZE = "size"
 RUNNING = "files and running"
 
-MOST_COLOURS = 256
-"""The largest palette, as in an indexed file."""
+MOST_COLOURS = values.MOST_COLOURS
 
 _WIDEST_PADDING = 16384
 """The side of the largest raster result: with a wider margin, not one could be made."""
@@ -83,8 +82,12 @@ class Options:
         "auto|N|WxH",
         "the size of the art's own pixels in an enlarged copy; 1 takes the file as it is",
     )
-    colors: int | None = _option(
-        None, READING, values.whole(1, MOST_COLOURS), "N", "reduce a noisy palette to N colours"
+    colors: int | Path | tuple[tuple[int, int, int], ...] | None = _option(
+        None,
+        READING,
+        values.colours,
+        "N|FILE",
+        "reduce a noisy palette to N colours, or take those of a .gpl or .hex file or a picture",
     )
     border: Literal["auto"] | Border = _choice(
         "auto",
@@ -101,8 +104,12 @@ class Options:
         "add a transparent margin of N art pixels",
     )
 
-    cells: tuple[int, int] | None = _option(
-        None, SHEETS, values.extent, "WxH", "trace each cell of a sprite sheet alone"
+    cells: Literal["auto"] | tuple[int, int] | None = _option(
+        None,
+        SHEETS,
+        values.word_or("auto", values.extent),
+        "WxH|auto",
+        "trace each cell of a sprite sheet alone; auto finds sprites by the space between them",
     )
     spacing: int = _option(0, SHEETS, values.whole(0), "N", "art pixels between a sheet's cells")
     margin: int = _option(0, SHEETS, values.whole(0), "N", "art pixels round a sheet's cells")
@@ -115,13 +122,15 @@ class Options:
         "auto",
         TONES,
         get_args(Undoing),
-        "turn anti-aliasing into crisp edges: a renderer's, an artist's too, or none",
+        "auto turns a renderer's anti-aliasing into crisp edges; undo does so with an artist's "
+        "too; keep traces every colour as it is",
     )
     dither: Undoing = _choice(
         "auto",
         TONES,
         get_args(Undoing),
-        "turn dithering into the colour between: under smooth shading, always, or never",
+        "auto turns dithering into the colour between, except with --edges hard; undo always "
+        "does; keep traces the pattern",
     )
     similarity: float = _option(
         1.0,
@@ -164,8 +173,12 @@ class Options:
         "about 16 for each art pixel)",
     )
     width: int | None = _option(None, SIZE, values.whole(1), "N", "a raster's width in pixels")
-    size: tuple[float, str] | None = _option(
-        None, SIZE, values.length, "LENGTH", "the drawing's width in a real unit, such as 80mm"
+    size: tuple[float, str] | values.Box | None = _option(
+        None,
+        SIZE,
+        values.size,
+        "LENGTH|BOX",
+        "the drawing's real width, such as 80mm, or a box to fit into: 80x60mm, A4, letter",
     )
     dpi: float | None = _option(
         None, SIZE, values.number(1), "N", "a raster's pixels to the inch, at that --size"
@@ -173,6 +186,7 @@ class Options:
     canvas: int | None = _option(
         None, SIZE, values.whole(1), "N", "centre the drawing in a square of N by N"
     )
+    trim: bool = _switch(SIZE, "cut the page to the figure, the same for all frames")
 
     shading: Shading = _choice(
         "flat",
@@ -184,14 +198,22 @@ class Options:
         "stacked",
         DRAWING,
         get_args(Layout),
-        "shapes that overlap and show no seams, shapes that meet exactly, "
-        "or each boundary once, as a stroke",
+        "stacked shapes overlap and show no seams; cutout shapes meet exactly; lines draws each "
+        "boundary once; separate writes each colour's cutout shapes to a file of their own",
+    )
+    outline: tuple[float, str] | None = _option(
+        None,
+        DRAWING,
+        values.distance(or_zero=True),
+        "WIDTH",
+        "draw thin dark lines as strokes this wide, in art pixels or with --size in a real "
+        "unit; 0 leaves them out",
     )
     silhouette: bool = _switch(DRAWING, "draw all that is not transparent as one shape")
     offset: tuple[float, str] | None = _option(
         None,
         DRAWING,
-        values.distance,
+        values.distance(),
         "LENGTH",
         "add a white border this wide, or with --silhouette draw the line round it; "
         "in art pixels, or with --size in a real unit",
@@ -202,13 +224,22 @@ class Options:
     edges: Literal["smooth", "hard"] = _choice(
         "smooth", DRAWING, ("smooth", "hard"), "whether a raster blends colours at edges"
     )
+    plain: bool = _switch(DRAWING, "write an SVG with nothing for editors in it, as JSX needs")
 
     format: tuple[str, ...] | None = _option(
         None,
         RUNNING,
         values.formats,
-        "|".join(FORMATS),
-        "what to write where no file name says so (default: svg,png)",
+        "FORMAT",
+        f"what to write where no file name says so: {', '.join(FORMATS)}, or {SAME} as each "
+        "source (default: svg,png)",
+    )
+    name: str = _option(
+        "{name}_output",
+        RUNNING,
+        values.pattern,
+        "PATTERN",
+        "what the results in a folder are called, such as {name} or {name}@4x",
     )
     symbols: bool = _switch(RUNNING, "write all pictures into one SVG, each as a <symbol>")
     debug: Path | None = _option(
@@ -231,18 +262,30 @@ class Options:
             if value is not option.default:
                 parsed = option.default if value is None else parse(option.name, value)
                 object.__setattr__(self, option.name, parsed)
+        if mismatch := next(self._mismatches(), None):
+            raise OptionError(mismatch)
+
+    def _mismatches(self) -> Iterator[str]:
+        """Why these options make no sense together."""
         for rivals in RIVALS:
             if len(given := [f"--{name}" for name in rivals if getattr(self, name)]) > 1:
-                raise OptionError(f"give {given[0]} or {given[1]}, not both")
+                yield f"give {given[0]} or {given[1]}, not both"
         if self.dpi and not self.size:
-            raise OptionError("--dpi needs --size, such as --size 200mm")
-        if self.offset and self.offset[1] and not self.size:
-            raise OptionError(
-                f"an --offset in {self.offset[1]} needs --size, such as --size 80mm; "
-                "a bare number is in art pixels"
-            )
-        if self.atlas and not self.split and (self.canvas or self.offset):
-            raise OptionError("--canvas and --offset would move an atlas's frames; add --split")
+            yield "--dpi needs --size, such as --size 200mm"
+        for flag, length in ("--offset", self.offset), ("--outline", self.outline):
+            if length and length[1] and not self.size:
+                yield (
+                    f"an {flag} in {length[1]} needs --size, such as --size 80mm; "
+                    "a bare number is in art pixels"
+                )
+        if self.atlas and not self.split and (self.canvas or self.offset or self.trim):
+            yield "--canvas, --offset and --trim would move an atlas's frames; add --split"
+        if self.cells == "auto" and (self.spacing or self.margin):
+            yield "--spacing and --margin describe a grid, and --cells auto has none"
+        if self.layout == "separate" and self.silhouette:
+            yield "--silhouette is one shape, so --layout separate has no colours to part"
+        if self.layout == "separate" and self.shading != "flat":
+            yield f"--layout separate needs flat colours, not --shading {self.shading}"
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Self:

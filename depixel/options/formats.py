@@ -23,7 +23,14 @@ FORMATS = {
     "gif": Format("output", 65535),
     "webp": Format("output", 16383),
     "pdf": Format("output"),
+    "bmp": Format("output", LARGEST_SIDE),
+    "tga": Format("output", 65535),
+    "pcx": Format("output", 65534),
+    "ico": Format("output", LARGEST_SIDE),
 }
 """By name, which is also the suffix of a file."""
+
+SAME = "same"
+"""Stands for the format of each source."""
 
 DEFAULT_FORMATS = ("svg", "png")

@@ -13,7 +13,7 @@ class TraceKeywords(TypedDict, total=False):
     key: Colour | Sequence[Colour] | None
     remove_background: bool
     grid: str | float | tuple[float, float]
-    colors: int | None
+    colors: int | str | os.PathLike[str] | Sequence[Colour] | None
     border: Literal["auto"] | Border
     padding: int
     cells: str | tuple[int, int] | None
@@ -34,13 +34,16 @@ class DrawKeywords(TypedDict, total=False):
     upscale: int | None
     shading: Shading
     layout: Layout
+    outline: str | float | None
     silhouette: bool
     offset: str | float | None
     width: int | None
     dpi: float | None
     canvas: int | None
     size: str | None
+    trim: bool
     background: Colour | None
+    plain: bool
 
 
 class ConvertKeywords(TraceKeywords, DrawKeywords, total=False):
@@ -48,5 +51,6 @@ class ConvertKeywords(TraceKeywords, DrawKeywords, total=False):
     edges: Literal["smooth", "hard"]
     symbols: bool
     format: str | Sequence[str] | None
+    name: str
     debug: str | os.PathLike[str] | None
     skip_existing: bool

@@ -10,14 +10,38 @@ import re
 from collections.abc import Callable, Mapping
 from numbers import Integral
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from depixel.options.formats import FORMATS
+from depixel.options.formats import FORMATS, SAME
 
 Check = Callable[[Any], Any]
 
-UNITS = ("mm", "cm", "in", "pt", "pc", "px")
-"""SVG's absolute units of length."""
+UNITS = {"mm": 25.4, "cm": 2.54, "in": 1, "pt": 72, "pc": 6, "px": 96}
+"""SVG's absolute units of length, and how many of each make an inch."""
+
+MOST_COLOURS = 256
+"""The largest palette, as in an indexed file."""
+
+_PAPERS = {
+    "a0": "841x1189mm",
+    "a1": "594x841mm",
+    "a2": "420x594mm",
+    "a3": "297x420mm",
+    "a4": "210x297mm",
+    "a5": "148x210mm",
+    "a6": "105x148mm",
+    "letter": "8.5x11in",
+    "legal": "8.5x14in",
+    "tabloid": "11x17in",
+}
+
+
+class Box(NamedTuple):
+    """A size to fit into."""
+
+    width: float
+    height: float
+    unit: str
 
 
 def plain(value: object) -> object:
@@ -161,22 +185,54 @@ def length(value: object) -> tuple[float, str]:
     raise ValueError(f"a length with a unit ({', '.join(UNITS)}), such as 80mm")
 
 
-def distance(value: object) -> tuple[float, str]:
-    """A length, or a number of art pixels, whose unit is empty."""
-    text = "".join(map(str, value)) if isinstance(value, tuple | list) else _word(value)
+def size(value: object) -> tuple[float, str] | Box:
+    """A width, or a box: two sides with a unit after the second or after both, or a paper."""
+    text = "{}x{}{}".format(*value) if isinstance(value, tuple) and len(value) == 3 else value
+    first, *others = re.split(r"\s*(?:(?<!p)x|[×*])\s*", _PAPERS.get(_word(text), _word(text)))
     try:
-        return (_decimal(text), "") if 0 < _decimal(text) < math.inf else length(text)
-    except ValueError as error:
-        raise ValueError(f"a number of art pixels above 0, or {error}") from None
+        if not others:
+            return length(value)
+        ((height, unit),) = map(length, others)
+        return Box(length(first.removesuffix(unit) + unit)[0], height, unit)
+    except ValueError:
+        raise ValueError(
+            f"a length with a unit ({', '.join(UNITS)}), such as 80mm, "
+            "or a box, such as 80x60mm, A4 or letter"
+        ) from None
+
+
+def distance(*, or_zero: bool = False) -> Check:
+    """A length, or a number of art pixels, whose unit is empty."""
+
+    def check(value: object) -> tuple[float, str]:
+        text = "".join(map(str, value)) if isinstance(value, tuple | list) else _word(value)
+        if or_zero and _decimal(text[:-2] if text[-2:] in UNITS else text) == 0:
+            return 0.0, ""
+        try:
+            return (_decimal(text), "") if 0 < _decimal(text) < math.inf else length(text)
+        except ValueError as error:
+            least = "from 0 up" if or_zero else "above 0"
+            raise ValueError(f"a number of art pixels {least}, or {error}") from None
+
+    return check
 
 
 def formats(value: object) -> tuple[str, ...]:
     text = " ".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
     named = set(re.findall(r"[^\s,.+]+", text.lower()))
-    if named and named.issubset(FORMATS):
-        return tuple(kind for kind in FORMATS if kind in named)
-    *most, last = FORMATS
-    raise ValueError(f"{', '.join(most)} or {last}, or several such as svg,png")
+    if named and named <= {*FORMATS, SAME}:
+        return tuple(kind for kind in (*FORMATS, SAME) if kind in named)
+    raise ValueError(f"{', '.join(FORMATS)} or {SAME}, or several such as svg,png")
+
+
+def pattern(value: object) -> str:
+    """What a result is called, with {name} for the name of its source."""
+    text = re.sub(r"{\s*name\s*}", "{name}", str(value).strip(), flags=re.IGNORECASE)
+    if "{name}" not in text or re.search(r"[{}/\\\0]", text.replace("{name}", "")):
+        raise ValueError("a file's name with {name} in it and no folder, such as {name}@4x")
+    if os.path.splitext(text)[1][1:].lower() in FORMATS:
+        raise ValueError("a name without a suffix, which --format gives")
+    return text
 
 
 def _path(noun: str) -> Check:
@@ -189,6 +245,20 @@ def _path(noun: str) -> Check:
 
 
 folder, file = _path("a folder"), _path("a file")
+_few = whole(1, MOST_COLOURS)
+
+
+def colours(value: object) -> object:
+    """How many, or a palette: its file, or from Python the colours themselves."""
+    if isinstance(value, tuple | list) and value:
+        return tuple(map(rgb, value))
+    is_number = isinstance(value, str) and re.fullmatch(r"[\s\d.,+-]*", value)
+    try:
+        return (
+            file(value) if isinstance(value, str | os.PathLike) and not is_number else _few(value)
+        )
+    except ValueError:
+        raise ValueError(f"a whole number from 1 to {MOST_COLOURS}, or a palette's file") from None
 
 
 def hints(value: object) -> object:
