@@ -26,6 +26,16 @@ _SCALE = 10
 _STEPS = {"smooth": (2, 8), "paper": (2, 2)}
 
 
+class Shader:
+    """Shades the frames of one picture, in their order."""
+
+    def __init__(self, options: Options) -> None:
+        self._options = options
+
+    def layers(self, scene: Scene) -> Iterator[Group]:
+        return shaded_layers(scene, self._options)
+
+
 def shaded_layers(scene: Scene, options: Options) -> Iterator[Group]:
     """The translucent shaded areas, the flat picture without them, and the opaque ones over it."""
     alpha, method = scene.colours[:, 3], options.shading
