@@ -8,7 +8,7 @@ from depixel.arrays import Pixels
 from depixel.errors import InputError
 from depixel.options import Options
 from depixel.read.colours import count_edges
-from depixel.read.grid import blemishes, evidence, sampling, search
+from depixel.read.grid import blemishes, sampling, search, verdict
 from depixel.read.grid.lattice import Axis
 from depixel.read.grid.search import Fit
 from depixel.read.grid.side import Side
@@ -59,27 +59,27 @@ def recover(frames: Pixels, options: Options) -> Art:
 
 def _detected(native: Art, sides: tuple[Side, Side], options: Options) -> Art:
     """The art if the evidence is strong, or else the file, perhaps with a suggestion."""
-    if min(len(side.cuts) for side in sides) < evidence.LEAST_CUTS:
+    if min(len(side.cuts) for side in sides) < verdict.LEAST_CUTS:
         return native
     if max(side.length for side in sides) < _LARGE and not any(
         side.is_sparse or side.is_grainy or side.is_smooth for side in sides
     ):
         return native
     for x, y in search.ranked(sides)[:_TRIES]:
-        verdict = evidence.weigh(sides, x, y)
-        if verdict == "no":
+        answer = verdict.weigh(sides, x, y)
+        if answer == "no":
             continue
-        if options.cells and not _suits(options, options.cells, x, y):
+        if isinstance(options.cells, tuple) and not _suits(options, options.cells, x, y):
             return native
         flag = _factor(x.axis, y.axis)
         factor = flag.replace("x", "×") if "x" in flag else f"{flag}×"
         if x.axis.spread or y.axis.spread:
             factor = f"unevenly, about {factor}"
-        if verdict == "likely":
+        if answer == "likely":
             note = f"this may be enlarged {factor}; if so, pass --grid {flag}"
             return replace(native, notes=(*native.notes, note))
         art = _sampled(sides, x, y)
-        caveat = ", without finer detail" if x.misfit or y.misfit else ""
+        caveat = ", without finer detail" if x.residual or y.residual else ""
         note = (
             f"enlarged {factor}: tracing the art's own {x.axis.count}×{y.axis.count} pixels"
             f"{', with estimated colours' if art.noise else caveat}; {_UNDO}"
@@ -103,7 +103,7 @@ def _sampled(sides: tuple[Side, Side], x: Fit, y: Fit) -> Art:
     (left, width), (top, height) = x.axis.shown, y.axis.shown
     page = Page((left, top, width, height), (x.axis.length, y.axis.length))
     art, blended = sampling.picked(sides[0].frames, x, y), x.how.smooth or y.how.smooth
-    if (x.misfit or y.misfit) and (blended or _is_noisy(sides, art, x.axis.pitch)):
+    if (x.residual or y.residual) and (blended or _is_noisy(sides, art, x.axis.pitch)):
         # JPEG and image models keep hue less well than lightness.
         art = sampling.merged(sampling.solved(sides[0].frames, x, y), 1 if blended else 0.5)
         return Art(art, page, noise=sampling.NOISE)

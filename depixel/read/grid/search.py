@@ -38,7 +38,7 @@ _STIFFNESS = 4
 """Sets the cost of an uneven step: a third more than the pitch costs a third of a strong edge."""
 
 _POOR = 0.35
-"""A misfit that rules lines out. Native scenes measure about 1."""
+"""A residual that rules lines out. Native scenes measure about 1."""
 
 _OBLONG = 8
 """The cuts that it takes to prefer pixels twice as wide as high to square ones."""
@@ -51,19 +51,19 @@ _PLAINER = 1.15
 class Fit:
     axis: Axis
     how: Filter = filters.NEAREST
-    misfit: float = 0.0
+    residual: float = 0.0
     """The error on these lines over that half an art pixel off them; 0 if nothing is lost."""
 
     @property
     def is_whole(self) -> bool:
         """Whether each art pixel was just repeated, the same number of times."""
-        return not (self.misfit or self.axis.spread or self.axis.pitch % 1)
+        return not (self.residual or self.axis.spread or self.axis.pitch % 1)
 
     @property
     def flaws(self) -> float:
         """What it loses and how uneven it is, in halvings of the pitch that would be as bad."""
         axis = self.axis
-        return 8 * self.misfit + 3 * axis.spread / axis.pitch + 0.1 * bool(axis.pitch % 1)
+        return 8 * self.residual + 3 * axis.spread / axis.pitch + 0.1 * bool(axis.pitch % 1)
 
 
 def ranked(sides: tuple[Side, Side]) -> list[tuple[Fit, Fit]]:
@@ -78,7 +78,7 @@ def ranked(sides: tuple[Side, Side]) -> list[tuple[Fit, Fit]]:
         x, y = (f.axis.pitch for f in pair)
         flaws = pair[0].flaws + pair[1].flaws
         # A few cuts may all lie on every second line by chance.
-        doubt = 0.7 if any(f.misfit for f in pair) else _OBLONG / len(sides[y > x].cuts)
+        doubt = 0.7 if any(f.residual for f in pair) else _OBLONG / len(sides[y > x].cuts)
         return math.log2(x * y) - flaws - doubt * min(1, 6 * abs(math.log2(x / y)))
 
     across = _candidates(sides[0], proposed)
@@ -97,7 +97,7 @@ def _candidates(side: Side, pitches: list[float]) -> list[Fit]:
     # At a fine pitch, sharp edges that are off the lines can all pass for rules beside them.
     least = LEAST_DRIFTING - SLACK if side.is_sparse else _LEAST_PITCH
     found = [fit(side, pitch) for pitch in pitches if pitch * _PERIODS < side.length]
-    found = [f for f in found if not f.misfit or (f.misfit < _POOR and f.axis.pitch >= least)]
+    found = [f for f in found if not f.residual or (f.residual < _POOR and f.axis.pitch >= least)]
     return list({f.axis.count: f for f in sorted(found, key=lambda f: -f.flaws)}.values())
 
 
@@ -144,10 +144,10 @@ def fit(side: Side, pitch: float, stated: bool = False) -> Fit:
     sharp = _judged(side, laid, [filters.NEAREST])
     # No resizer drifts, and lines that were asked for may do so only for a good reason.
     even = [axis for axis in laid if not axis.spread]
-    if stated and sharp.misfit > _POOR:
+    if stated and sharp.residual > _POOR:
         sharp = _judged(side, even, [filters.NEAREST])
     fits = [sharp, _judged(side, even, filters.SMOOTH)] if side.is_smooth else [sharp]
-    return min(fits, key=lambda f: f.misfit)
+    return min(fits, key=lambda f: f.residual)
 
 
 def _judged(side: Side, laid: list[Axis], hows: Sequence[Filter]) -> Fit:

@@ -13,11 +13,11 @@ import numpy as np
 from depixel.arrays import Floats, Indices, Pixels, rim_of
 from depixel.bitmap import Bitmap
 from depixel.options import Options
-from depixel.tones.antialias.canvas import Canvas
+from depixel.tones.antialias.detection import unmixed_if_rendered
 from depixel.tones.antialias.edges import measured_edges, suggested_edges
-from depixel.tones.antialias.evidence import unmixed_if_rendered
 from depixel.tones.antialias.halfway import halfway_mixtures
 from depixel.tones.antialias.mixtures import main_inks
+from depixel.tones.antialias.pixel_list import PixelList
 
 _RENDERED = "anti-aliasing was made into crisp edges; --antialias keep traces it as it is"
 _HALFWAY = "halfway pixels were merged into their edges; --shading flat keeps them"
@@ -29,23 +29,23 @@ def undo_antialiasing(
     """The bitmaps of one picture, and a note on what was done without being asked for."""
     asked = options.antialias == "undo"
     if bitmaps and options.antialias != "keep" and (found := unmixed_if_rendered(bitmaps, asked)):
-        edges = measured_edges(found.canvas, found.labels, found.mixtures)
-        return _undone(bitmaps, found.canvas, found.labels, *edges), [] if asked else [_RENDERED]
+        edges = measured_edges(found.image, found.labels, found.mixtures)
+        return _undone(bitmaps, found.image, found.labels, *edges), [] if asked else [_RENDERED]
     if bitmaps and (asked or options.shading == "smooth"):
-        canvas = Canvas.of(bitmaps)
-        mixtures = halfway_mixtures(canvas, bold=asked)
-        if len(mixed := np.flatnonzero(mixtures.inks[:, 0] != canvas.colours)):
-            labels = canvas.colours.copy()
-            labels[mixed] = main_inks(canvas, mixtures, mixed)
-            edges = suggested_edges(canvas, labels, mixtures)
-            return _undone(bitmaps, canvas, labels, *edges), [] if asked else [_HALFWAY]
+        image = PixelList.of(bitmaps)
+        mixtures = halfway_mixtures(image, bold=asked)
+        if len(mixed := np.flatnonzero(mixtures.inks[:, 0] != image.colours)):
+            labels = image.colours.copy()
+            labels[mixed] = main_inks(image, mixtures, mixed)
+            edges = suggested_edges(image, labels, mixtures)
+            return _undone(bitmaps, image, labels, *edges), [] if asked else [_HALFWAY]
     return list(bitmaps), []
 
 
 def _undone(
-    bitmaps: Sequence[Bitmap], canvas: Canvas, labels: Indices, offsets: Floats, weights: Floats
+    bitmaps: Sequence[Bitmap], image: PixelList, labels: Indices, offsets: Floats, weights: Floats
 ) -> list[Bitmap]:
-    parts = map(canvas.split, (canvas.palette[labels], offsets, weights))
+    parts = map(image.split, (image.palette[labels], offsets, weights))
     return list(map(_with_edges, bitmaps, *parts))
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from depixel.arrays import Indices, Mask
-from depixel.tones.antialias.canvas import CENTRE, CLEAR, Canvas
+from depixel.tones.antialias.pixel_list import CENTRE, CLEAR, PixelList
 
 # A 2×2 block is flat if no channel varies by more than this, and flat colours this near are one.
 _FLAT, _SAME_INK = 2, 5
@@ -15,45 +15,45 @@ _MOST_INKS = 512
 _BODY = 230
 
 
-def flat_pixels(canvas: Canvas) -> Mask:
+def flat_pixels(image: PixelList) -> Mask:
     """The pixels that no edge passes through: clear, in a flat block, or in an even gradient."""
-    blocks = canvas.blocks()
-    spread = np.ptp(canvas.values.astype(np.float32)[canvas.colours[blocks.T]], axis=0)
-    flat: Mask = canvas.colours == CLEAR
+    blocks = image.blocks()
+    spread = np.ptp(image.values.astype(np.float32)[image.colours[blocks.T]], axis=0)
+    flat: Mask = image.colours == CLEAR
     flat[blocks[(spread <= _FLAT).all(axis=1)]] = True
-    window = canvas.values.astype(np.float32)[canvas.colours[canvas.around.T]]
+    window = image.values.astype(np.float32)[image.colours[image.around.T]]
     bend = np.abs(window[:4] + window[:4:-1] - 2 * window[CENTRE]).max(axis=(0, 2))
     # The middle of an edge is even too, but its neighbours are not.
     even = (bend <= _BEND) & (np.ptp(window, axis=0).max(axis=1) > _SLOPE)
     blocks = blocks[even[blocks].all(axis=1)]
-    flat[canvas.around[blocks]] = True
+    flat[image.around[blocks]] = True
     return flat
 
 
-def flat_inks(canvas: Canvas, flat: Mask) -> Indices:
+def flat_inks(image: PixelList, flat: Mask) -> Indices:
     """For each flat pixel, the commonest colour that is all but its own."""
-    counts = np.bincount(canvas.colours[flat])
+    counts = np.bincount(image.colours[flat])
     inks, rest = np.arange(len(counts)), np.flatnonzero(counts)
     rest = rest[np.lexsort((-counts[rest], rest != CLEAR))]
     for _ in range(_MOST_INKS):
         if not len(rest):
             break
-        same = np.linalg.norm(canvas.values[rest] - canvas.values[rest[0]], axis=1) <= _SAME_INK
+        same = np.linalg.norm(image.values[rest] - image.values[rest[0]], axis=1) <= _SAME_INK
         inks[rest[same]] = rest[0]
         rest = rest[~same]
-    return inks[canvas.colours[flat]]
+    return inks[image.colours[flat]]
 
 
-def shadows(canvas: Canvas, flat: Mask, hard_silhouette: bool) -> Mask:
+def shadows(image: PixelList, flat: Mask, hard_silhouette: bool) -> Mask:
     """Translucent pixels that smooth no edge: they fade over a wider stretch than an edge does.
 
     If the silhouette is not anti-aliased, that goes for all of them.
     """
-    alpha = canvas.palette[canvas.colours, 3]
+    alpha = image.palette[image.colours, 3]
     translucent: Mask = (alpha > 0) & (alpha < 255) & ~flat
     if hard_silhouette:
         return translucent
-    around = canvas.around.T
+    around = image.around.T
     apart = translucent & (alpha[around].max(axis=0) < _BODY)
     found: Mask = apart & (alpha[around].min(axis=0) > 0) & (translucent[around].sum(axis=0) > 6)
     for _ in range(3):

@@ -3,8 +3,8 @@
 import numpy as np
 
 from depixel.arrays import Floats, Indices, Mask
-from depixel.tones.antialias.canvas import DOWN, LEFT, RIGHT, UP, Canvas
 from depixel.tones.antialias.mixtures import WHOLE, Mixtures
+from depixel.tones.antialias.pixel_list import DOWN, LEFT, RIGHT, UP, PixelList
 
 # An edge between two inks is taken to be anti-aliased all along if this share of it is seen to be.
 _SOFT_SHARE = 0.5
@@ -13,36 +13,36 @@ _SOFT_SHARE = 0.5
 _EVEN_SPLIT = 0.85
 
 
-def measured_edges(canvas: Canvas, labels: Indices, mixtures: Mixtures) -> tuple[Floats, Floats]:
+def measured_edges(image: PixelList, labels: Indices, mixtures: Mixtures) -> tuple[Floats, Floats]:
     """A Bitmap's offsets and weights, each (pixels, 2), where a renderer made the mixtures."""
-    offsets, soft = _crossings(canvas, labels, mixtures)
+    offsets, soft = _crossings(image, labels, mixtures)
     # Two pure pixels put an anti-aliased edge exactly between them, but say nothing of a hard one.
-    near, ahead = np.broadcast_arrays(labels[:, None], labels[canvas.around[:, [RIGHT, DOWN]]])
-    crack = _cracks(canvas, labels)
+    near, ahead = np.broadcast_arrays(labels[:, None], labels[image.around[:, [RIGHT, DOWN]]])
+    crack = _cracks(image, labels)
     low, high = np.sort([near[crack], ahead[crack]], axis=0).astype(np.int64)
     pair = np.unique(low << 32 | high, return_inverse=True)[1]
     soft[crack] |= (np.bincount(pair, soft[crack]) >= _SOFT_SHARE * np.bincount(pair))[pair]
     return offsets, soft.astype(np.float32)
 
 
-def suggested_edges(canvas: Canvas, labels: Indices, mixtures: Mixtures) -> tuple[Floats, Floats]:
+def suggested_edges(image: PixelList, labels: Indices, mixtures: Mixtures) -> tuple[Floats, Floats]:
     """The same where an artist did."""
-    offsets, soft = _crossings(canvas, labels, mixtures)
+    offsets, soft = _crossings(image, labels, mixtures)
     even = mixtures.shares[:, 0] == WHOLE // 2
-    by_even = even[:, None] | even[canvas.around[:, [RIGHT, DOWN]]]
+    by_even = even[:, None] | even[image.around[:, [RIGHT, DOWN]]]
     return offsets, (soft & by_even) * np.float32(_EVEN_SPLIT)
 
 
-def _crossings(canvas: Canvas, labels: Indices, mixtures: Mixtures) -> tuple[Floats, Mask]:
+def _crossings(image: PixelList, labels: Indices, mixtures: Mixtures) -> tuple[Floats, Mask]:
     """The offsets, and which cracks have a mixed pixel.
 
     Measuring what each ink spills over the crack holds even where a pixel has a third ink.
     """
-    ahead = canvas.around[:, [RIGHT, DOWN]]
-    near, axis = crack = np.nonzero(_cracks(canvas, labels))
+    ahead = image.around[:, [RIGHT, DOWN]]
+    near, axis = crack = np.nonzero(_cracks(image, labels))
     far = ahead[crack]
     onward, backward = np.array([[RIGHT, DOWN], [LEFT, UP]])[:, axis]
-    row = np.array([canvas.around[near, backward], near, far, canvas.around[far, onward]])
+    row = np.array([image.around[near, backward], near, far, image.around[far, onward]])
     first, second = (mixtures.share(row, labels[at]) / WHOLE for at in (near, far))
     forth = _spill(first, labels[row[3]] == labels[near])
     back = _spill(second[::-1], labels[row[0]] == labels[far])
@@ -56,9 +56,9 @@ def _crossings(canvas: Canvas, labels: Indices, mixtures: Mixtures) -> tuple[Flo
     return offsets, soft
 
 
-def _cracks(canvas: Canvas, labels: Indices) -> Mask:
+def _cracks(image: PixelList, labels: Indices) -> Mask:
     """A Bitmap has no place for cracks on its left and top borders, so all four go without."""
-    ahead = canvas.around[:, [RIGHT, DOWN]]
+    ahead = image.around[:, [RIGHT, DOWN]]
     cracks: Mask = (labels[:, None] != labels[ahead]) & (ahead != len(labels) - 1)
     return cracks
 

@@ -12,9 +12,9 @@ from itertools import combinations
 
 import numpy as np
 
-from depixel.arrays import Floats, Indices, Mask, chunks, components, sums
-from depixel.tones.antialias.canvas import CENTRE, CLEAR, SIDES, Canvas
-from depixel.tones.antialias.mixtures import WHOLE, Mixtures
+from depixel.arrays import LUMA, Floats, Indices, Mask, chunks, components, sums
+from depixel.tones.antialias.mixtures import WHOLE, Mixtures, greatest
+from depixel.tones.antialias.pixel_list import CENTRE, CLEAR, SIDES, PixelList
 
 # A window's rim in order, so that the odd places are its sides, and the way to each.
 _RING = [0, 1, 2, 5, 8, 7, 6, 3]
@@ -23,7 +23,6 @@ _PAIRS = np.array(list(combinations(range(8), 2))).T
 
 # With more colours than this, nobody picked them.
 _MOST_COLOURS = 4096
-_LUMA = np.array([0.3, 0.59, 0.11])
 # Artists pick a halfway colour by its lightness, so hue counts this much less.
 _HUE = 0.5
 # What an opaque pixel on a clear background was meant to blend with.
@@ -34,14 +33,14 @@ _LEAST_SHARE, _OFF_LINE, _FAR = 0.1, 0.22, 45
 # This far off the line it has another hue, and shows even at the lightness of an end. Such specks
 # count if they are this share of the colour's lone pixels.
 _OTHER_HUE, _SPECK_SHARE = 15, 0.75
-# A bead's longest run, and the least distance between its ends.
+# The longest run at a step, and the least distance between its ends.
 _RUN, _CONTRAST = 6, 60
-# An outline is darker than this, and its beads are this near the line to the backdrop.
+# An outline is darker than this, and its halfway pixels are this near the line to the backdrop.
 _DARK, _OFF_OUTLINE = 64, 20
 # A line is this much darker than its fringe.
 _LINE = 90
-# A colour's beads count if there are this many, and they are this share of its short runs.
-_LEAST_BEADS, _BEAD_SHARE, _BOLD_BEAD_SHARE = 4, 0.55, 0.35
+# A colour's runs at steps count if there are this many, and they are this share of its short runs.
+_LEAST_CASES, _HABIT, _BOLD_HABIT = 4, 0.55, 0.35
 # A blend is this near the midpoint, and this share of its pixels lie between its two ends.
 _EXACT, _BLEND_SHARE = 2, 0.6
 
@@ -62,23 +61,23 @@ class _Between:
         return _Between(*(getattr(self, field.name)[cases] for field in fields(self)))
 
 
-def halfway_mixtures(canvas: Canvas, bold: bool) -> Mixtures:
+def halfway_mixtures(image: PixelList, bold: bool) -> Mixtures:
     """Each pixel as itself, or as the two colours that it stands for.
 
     `bold` asks for less evidence.
     """
-    same = canvas.same()
-    thin = np.flatnonzero((canvas.colours != CLEAR) & (same.sum(axis=1) < 7))
-    mixtures = Mixtures.pure(canvas.colours)
-    if not len(thin) or len(canvas.palette) > _MOST_COLOURS:
+    same = image.same()
+    thin = np.flatnonzero((image.colours != CLEAR) & (same.sum(axis=1) < 7))
+    mixtures = Mixtures.pure(image.colours)
+    if not len(thin) or len(image.palette) > _MOST_COLOURS:
         return mixtures
-    parts = [_between(canvas, thin[part]) for part in chunks(len(thin))]
+    parts = [_between(image, thin[part]) for part in chunks(len(thin))]
     cases = _Between(*(np.hstack([getattr(p, f.name) for p in parts]) for f in fields(_Between)))
     for found in (
-        _fringes(canvas, cases),
-        _beads(canvas, cases, same, bold),
-        _specks(canvas, cases, same),
-        _blends(canvas, cases),
+        _fringes(image, cases),
+        _at_steps(image, cases, same, bold),
+        _specks(image, cases, same),
+        _blends(image, cases),
     ):
         # The colour tells the share only roughly, and an even split must come out even.
         second = np.rint(found.share.clip(0, 1) * 8) * (WHOLE // 8)
@@ -87,12 +86,12 @@ def halfway_mixtures(canvas: Canvas, bold: bool) -> Mixtures:
     return mixtures
 
 
-def _between(canvas: Canvas, pixels: Indices) -> _Between:
-    ring = np.sort(_ring(canvas, pixels), axis=1)
-    other = (np.diff(ring, axis=1, prepend=-1) != 0) & (ring != canvas.colours[pixels, None])
+def _between(image: PixelList, pixels: Indices) -> _Between:
+    ring = np.sort(_ring(image, pixels), axis=1)
+    other = (np.diff(ring, axis=1, prepend=-1) != 0) & (ring != image.colours[pixels, None])
     row, pair = np.nonzero(other[:, _PAIRS[0]] & other[:, _PAIRS[1]])
     pixel, (first, second) = pixels[row], ring[row, _PAIRS[:, pair]]
-    own, start, end = (_toned(canvas.values[c]) for c in (canvas.colours[pixel], first, second))
+    own, start, end = (_toned(image.values[c]) for c in (image.colours[pixel], first, second))
     start[(first == CLEAR) & (own[:, 3] == 255)] = _PAGE
     way, goal = end - start, own - start
     contrast = np.linalg.norm(way, axis=1) + 1e-9
@@ -102,30 +101,30 @@ def _between(canvas: Canvas, pixels: Indices) -> _Between:
         off_line <= np.minimum(_OFF_LINE * contrast, _FAR)
     )
     # Between two translucent colours lies a shadow's own fading.
-    fits &= (canvas.palette[first, 3] == 255) | (canvas.palette[second, 3] == 255)
+    fits &= (image.palette[first, 3] == 255) | (image.palette[second, 3] == 255)
     return _Between(pixel, first, second, share, contrast, off_line)[fits]
 
 
-def _beads(canvas: Canvas, cases: _Between, same: Mask, bold: bool) -> _Between:
+def _at_steps(image: PixelList, cases: _Between, same: Mask, bold: bool) -> _Between:
     """Short runs at a step between two colours, or between an outline and the backdrop."""
-    colours, count = canvas.colours, len(canvas.palette)
-    run = _patches(canvas, same)
+    colours = image.colours
+    run = _patches(image, same)
     short = np.bincount(run)[run] <= _RUN
     cases = cases[short[cases.pixel] & (cases.contrast >= _CONTRAST)]
-    ring = _ring(canvas, cases.pixel)
+    ring = _ring(image, cases.pixel)
     first, second = ring == cases.first[:, None], ring == cases.second[:, None]
     beside = np.array([first[:, 1::2].any(axis=1), second[:, 1::2].any(axis=1)])
     touches = (first & np.roll(second, 1, axis=1) | second & np.roll(first, 1, axis=1)).sum(axis=1)
     ends = np.minimum(2 - same[cases.pixel][:, SIDES].sum(axis=1), 2 - bold)
     # A lone pixel of an outer colour is a detail, such as a glint, and no side of an edge.
-    joined = (same.sum(axis=1) > 1)[canvas.around[cases.pixel][:, _RING]]
+    joined = (same.sum(axis=1) > 1)[image.around[cases.pixel][:, _RING]]
     at_step = (first & np.roll(second, 4, axis=1))[:, 1::2].any(axis=1) & (touches >= ends)
     at_step &= (first & joined).any(axis=1) & (second & joined).any(axis=1)
-    at_step &= (cases.first != CLEAR) | (canvas.palette[colours[cases.pixel], 3] < 255)
+    at_step &= (cases.first != CLEAR) | (image.palette[colours[cases.pixel], 3] < 255)
 
-    counts = np.bincount(colours[:-1], minlength=count)
+    counts = np.bincount(colours[:-1], minlength=len(image.palette))
     backdrop = CLEAR if counts[CLEAR] else counts.argmax()
-    is_dark = _is_dark(canvas)
+    is_dark = _is_dark(image)
     on_outline = (cases.first == backdrop) & beside[0] & is_dark[cases.second] & (cases.share > 0.5)
     on_outline |= (
         (cases.second == backdrop) & beside[1] & is_dark[cases.first] & (cases.share < 0.5)
@@ -133,51 +132,42 @@ def _beads(canvas: Canvas, cases: _Between, same: Mask, bold: bool) -> _Between:
     on_outline &= cases.off_line < _OFF_OUTLINE
 
     fits = at_step | on_outline
-    beads = _best(cases[fits], (cases.off_line / cases.contrast - on_outline)[fits])
-    is_whole = np.bincount(run[beads.pixel], minlength=run.max() + 1) == np.bincount(run)
-    beads = beads[is_whole[run[beads.pixel]]]
-    found = np.bincount(colours[beads.pixel], minlength=count)
-    share = _BOLD_BEAD_SHARE if bold else _BEAD_SHARE
-    is_habit = found >= np.maximum(_LEAST_BEADS, share * np.bincount(colours, short, count))
-    return beads[is_habit[colours[beads.pixel]]]
+    runs = _best(cases[fits], (cases.off_line / cases.contrast - on_outline)[fits])
+    is_whole = np.bincount(run[runs.pixel], minlength=run.max() + 1) == np.bincount(run)
+    runs = runs[is_whole[run[runs.pixel]]]
+    return _habitual(image, runs, short, _BOLD_HABIT if bold else _HABIT)
 
 
-def _fringes(canvas: Canvas, cases: _Between) -> _Between:
+def _fringes(image: PixelList, cases: _Between) -> _Between:
     """Pale pixels in the crooks of a much darker line. Along a perfect diagonal they touch."""
-    colours, count, luma = canvas.colours, len(canvas.palette), canvas.values[:, :3] @ _LUMA
+    colours, luma = image.colours, _luma(image.values)
     rises = luma[cases.second] > luma[cases.first]
     light = np.where(rises, cases.second, cases.first)
     fits = (rises == (cases.share > 0.5)) & (cases.off_line < _OTHER_HUE) & (cases.first != CLEAR)
     cases, light = cases[fits], light[fits]
-    sides = _ring(canvas, cases.pixel)[:, 1::2]
+    sides = _ring(image, cases.pixel)[:, 1::2]
     line = (luma[sides] < luma[colours[cases.pixel], None] - _LINE) & (sides != CLEAR)
     fits = (line & np.roll(line, 1, axis=1)).any(axis=1) & (sides == light[:, None]).any(axis=1)
     fringes = _best(cases[fits], -cases.contrast[fits])
-    found = np.bincount(colours[fringes.pixel], minlength=count)
-    is_habit = found >= _BEAD_SHARE * np.bincount(colours, minlength=count)
     # A fringe may have many colours of a pixel or two each, so they are counted together.
-    is_habit &= found[is_habit].sum() >= 2 * _LEAST_BEADS
-    return fringes[is_habit[colours[fringes.pixel]]]
+    fringes = _habitual(image, fringes, colours != CLEAR, _HABIT, least=1)
+    return fringes if len(fringes.pixel) >= 2 * _LEAST_CASES else fringes[fringes.pixel[:0]]
 
 
-def _specks(canvas: Canvas, cases: _Between, same: Mask) -> _Between:
+def _specks(image: PixelList, cases: _Between, same: Mask) -> _Between:
     """Lone pixels along an outline, in a colour of the right lightness but another hue."""
-    colours, count = canvas.colours, len(canvas.palette)
-    lone, is_dark = same.sum(axis=1) == 1, _is_dark(canvas)
+    lone, is_dark = same.sum(axis=1) == 1, _is_dark(image)
     fits = lone[cases.pixel] & (is_dark[cases.first] != is_dark[cases.second])
     cases = cases[fits & (cases.first != CLEAR) & (cases.off_line >= _OTHER_HUE)]
-    specks = _best(cases, cases.off_line / cases.contrast)
-    found = np.bincount(colours[specks.pixel], minlength=count)
-    is_habit = found >= np.maximum(_LEAST_BEADS, _SPECK_SHARE * np.bincount(colours, lone, count))
+    specks = _habitual(image, _best(cases, cases.off_line / cases.contrast), lone, _SPECK_SHARE)
     # At the silhouette a speck stands in for the outline, which would break without it.
-    is_outer = (_ring(canvas, specks.pixel)[:, 1::2] == CLEAR).any(axis=1)
-    specks = replace(specks, share=np.where(is_outer, is_dark[specks.second], specks.share))
-    return specks[is_habit[colours[specks.pixel]]]
+    is_outer = (_ring(image, specks.pixel)[:, 1::2] == CLEAR).any(axis=1)
+    return replace(specks, share=np.where(is_outer, is_dark[specks.second], specks.share))
 
 
-def _blends(canvas: Canvas, cases: _Between) -> _Between:
+def _blends(image: PixelList, cases: _Between) -> _Between:
     """All pixels, in runs of any length, of colours that were mixed for one edge each."""
-    colours, count = canvas.colours, len(canvas.palette)
+    colours, count = image.colours, len(image.palette)
     miss = np.maximum(cases.off_line, np.abs(cases.share - 0.5) * cases.contrast)
     cases = cases[(miss <= _EXACT) & (cases.contrast > 6 * _EXACT)]
     if not len(cases.pixel):
@@ -188,7 +178,7 @@ def _blends(canvas: Canvas, cases: _Between) -> _Between:
     )
     uses = np.bincount(colours)[own]
     is_blend = (seen >= _BLEND_SHARE * uses) & (
-        np.bincount(colours, canvas.solid())[own] <= 0.3 * uses
+        np.bincount(colours, image.solid())[own] <= 0.3 * uses
     )
     # In an even ramp each band is the midpoint of its neighbours, and they of theirs.
     middles = own[seen >= _BLEND_SHARE / 2 * uses]
@@ -196,43 +186,55 @@ def _blends(canvas: Canvas, cases: _Between) -> _Between:
 
     # Any palette may have a midpoint by chance. It takes several, or one that lies on all sides
     # of its shapes as no drop shadow does.
-    ring = _ring(canvas, cases.pixel)
+    ring = _ring(image, cases.pixel)
     across = (ring == cases.first[:, None]) @ _WAYS - (ring == cases.second[:, None]) @ _WAYS
     all_round = np.abs(sums(triple, across, len(own))) < 0.6 * np.bincount(triple, np.abs(across))
     found = len(np.unique(own[is_blend & (uses > 1)]))
     if found < count / 10 or (found < 3 and not (is_blend & all_round).any()):
         is_blend[:] = False
 
-    order = np.flatnonzero(is_blend)
-    order = order[np.lexsort((cases.contrast[example[order]], seen[order], own[order]))]
-    order = order[np.diff(own[order], append=-1) != 0]
+    own, example, seen = own[is_blend], example[is_blend], seen[is_blend]
+    best = greatest(own, seen, cases.contrast[example])
     case_of = np.full(count, -1)
-    case_of[own[order]] = example[order]
+    case_of[own[best]] = example[best]
     pixels = np.flatnonzero(case_of[colours] >= 0)
     return replace(cases[case_of[colours[pixels]]], pixel=pixels)
 
 
-def _best(cases: _Between, misfits: Floats) -> _Between:
-    """The case with the least misfit for each pixel."""
-    order = np.lexsort((cases.second, cases.first, misfits, cases.pixel))
-    return cases[order[np.diff(cases.pixel[order], prepend=-1) != 0]]
+def _best(cases: _Between, errors: Floats) -> _Between:
+    """The case with the least error for each pixel."""
+    return cases[greatest(cases.pixel, -errors, -cases.first, -cases.second)]
 
 
-def _is_dark(canvas: Canvas) -> Mask:
-    dark: Mask = (canvas.values[:, :3] @ _LUMA < _DARK) & (canvas.palette[:, 3] == 255)
+def _habitual(
+    image: PixelList, cases: _Between, among: Mask, share: float, least: int = _LEAST_CASES
+) -> _Between:
+    """The cases in colours that are used so `least` times, and in this share of `among`."""
+    colours = image.colours[cases.pixel]
+    chances = np.bincount(image.colours, among)[colours]
+    return cases[np.bincount(colours)[colours] >= np.maximum(least, share * chances)]
+
+
+def _is_dark(image: PixelList) -> Mask:
+    dark: Mask = (_luma(image.values) < _DARK) & (image.palette[:, 3] == 255)
     return dark
 
 
-def _ring(canvas: Canvas, pixels: Indices) -> Indices:
-    return canvas.colours[canvas.around[pixels][:, _RING]]
+def _ring(image: PixelList, pixels: Indices) -> Indices:
+    return image.colours[image.around[pixels][:, _RING]]
+
+
+def _luma(values: Floats) -> Floats:
+    luma: Floats = (values[:, :3] * LUMA).sum(axis=1) / 1000
+    return luma
 
 
 def _toned(values: Floats) -> Floats:
-    luma = (values[:, :3] * _LUMA).sum(axis=1, keepdims=True)
+    luma = _luma(values)[:, None]
     return np.hstack([luma + _HUE * (values[:, :3] - luma), values[:, 3:]])
 
 
-def _patches(canvas: Canvas, same: Mask) -> Indices:
+def _patches(image: PixelList, same: Mask) -> Indices:
     """Numbers for the patches of one colour that are joined by sides or corners."""
     pixel, place = np.nonzero(same[:, :CENTRE])
-    return components(len(same), pixel, canvas.around[pixel, place])
+    return components(len(same), pixel, image.around[pixel, place])

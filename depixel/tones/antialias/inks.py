@@ -3,7 +3,8 @@
 import numpy as np
 
 from depixel.arrays import Floats, Indices
-from depixel.tones.antialias.canvas import CLEAR
+from depixel.tones.antialias.mixtures import greatest
+from depixel.tones.antialias.pixel_list import CLEAR
 
 # A pixel of a line has this share of its worst pixel's colour, and lies this near their plane.
 _ON_LINE, _IN_PLANE = 0.4, 1.5
@@ -57,8 +58,7 @@ def unthinned(
     errors[(share > 0.97) & (uses[common] <= uses[ink, None])] = np.inf
     errors[ink[:, None] == common] = np.inf
     least = errors.min(axis=1)
-    order = np.lexsort((least, ink))
-    best = order[np.diff(ink[order], prepend=-1) != 0]
+    best = greatest(ink, -least, -thinner)
     best = best[least[best] < tolerance]
     purer = np.arange(len(values))
     purer[ink[best]] = common[errors[best].argmin(axis=1)]

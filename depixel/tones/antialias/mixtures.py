@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from depixel.arrays import Floats, Indices
-from depixel.tones.antialias.canvas import Canvas
+from depixel.arrays import Array, Floats, Indices
+from depixel.tones.antialias.pixel_list import PixelList
 
 NONE = -1
 """In place of an ink."""
@@ -82,13 +82,19 @@ def best_mixtures(
     return Mixtures(np.where(shares > 0, chosen, NONE), shares), error
 
 
-def main_inks(canvas: Canvas, mixtures: Mixtures, pixels: Indices) -> Indices:
+def greatest(groups: Indices, *keys: Array) -> Indices:
+    """The item of each group that is greatest by the first key, and then by each of the others."""
+    order = np.lexsort((*keys[::-1], groups))
+    return order[np.diff(groups[order], append=-1) != 0]
+
+
+def main_inks(image: PixelList, mixtures: Mixtures, pixels: Indices) -> Indices:
     """The ink that each pixel becomes: its largest, unless a thin line needs the pixel.
 
     A line that is shared between two rows has most of neither, and would fall apart.
     """
     inks, shares = mixtures.inks[pixels], mixtures.shares[pixels].astype(np.int32)
-    window = mixtures.share(canvas.around[pixels].T[:, :, None], inks).astype(np.int32)
+    window = mixtures.share(image.around[pixels].T[:, :, None], inks).astype(np.int32)
     nearby = window.sum(axis=0)
     on_line = np.zeros(inks.shape, bool)
     grid = window.reshape(3, 3, *inks.shape)

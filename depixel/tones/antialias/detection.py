@@ -7,7 +7,7 @@ import numpy as np
 
 from depixel.arrays import chunks, packed
 from depixel.bitmap import Bitmap
-from depixel.tones.antialias.canvas import CENTRE, CLEAR, DOWN, LEFT, RIGHT, UP, Canvas
+from depixel.tones.antialias.pixel_list import CENTRE, CLEAR, DOWN, LEFT, RIGHT, UP, PixelList
 from depixel.tones.antialias.rendered import Unmixing
 
 # A renderer leaves at least this many colours that fill no 2×2 block, and this many for each ink.
@@ -30,12 +30,12 @@ def unmixed_if_rendered(bitmaps: Sequence[Bitmap], asked: bool) -> Unmixing | No
     first = signs(bitmaps)
     if not first.many_colours or (first.staircases and not asked):
         return None
-    canvas = Canvas.of(bitmaps)
-    hard_silhouette = has_hard_silhouette(canvas)
+    image = PixelList.of(bitmaps)
+    hard_silhouette = has_hard_silhouette(image)
     is_hard = first.staircases or hard_silhouette
-    if not asked and (is_hard or not has_soft_edges(canvas)):
+    if not asked and (is_hard or not has_soft_edges(image)):
         return None
-    unmixing = Unmixing(canvas, hard_silhouette)
+    unmixing = Unmixing(image, hard_silhouette)
     unmixing.solve()
     colours, flat = colours_per_ink(unmixing), flatness(unmixing)
     if asked:
@@ -72,16 +72,16 @@ def signs(bitmaps: Sequence[Bitmap]) -> Signs:
     return Signs(True, _too_many(bare.sum(), uses[~np.isin(palette, solid)].sum()))
 
 
-def has_soft_edges(canvas: Canvas) -> bool:
+def has_soft_edges(image: PixelList) -> bool:
     """Whether some of the figure is solid or it is all thin lines, and its colours lie on edges."""
-    solid, alpha = canvas.solid(), canvas.palette[canvas.colours, 3]
+    solid, alpha = image.solid(), image.palette[image.colours, 3]
     figure = alpha > 0
     if solid[figure].mean() < _SOLID and (alpha[figure] < 255).mean() < _TRANSLUCENT:
         return False
-    on_edge, loose = np.zeros(len(canvas.palette), bool), np.flatnonzero(~solid)
+    on_edge, loose = np.zeros(len(image.palette), bool), np.flatnonzero(~solid)
     for part in chunks(len(loose)):
-        window = canvas.colours[canvas.around[loose[part]].T]
-        steps = canvas.values[window] - canvas.values[window[CENTRE]]
+        window = image.colours[image.around[loose[part]].T]
+        steps = image.values[window] - image.values[window[CENTRE]]
         sizes = np.linalg.norm(steps, axis=2)
         # Reversed, a window has each neighbour's opposite in its place.
         opposed = (steps * steps[::-1]).sum(axis=2) < -0.9 * sizes * sizes[::-1]
@@ -89,16 +89,16 @@ def has_soft_edges(canvas: Canvas) -> bool:
     return bool(on_edge.mean() >= _ON_EDGES)
 
 
-def has_hard_silhouette(canvas: Canvas) -> bool:
-    alpha = canvas.palette[canvas.colours, 3]
-    clear = (alpha == 0)[canvas.around.T]
+def has_hard_silhouette(image: PixelList) -> bool:
+    alpha = image.palette[image.colours, 3]
+    clear = (alpha == 0)[image.around.T]
     steps = (alpha == 255) & (clear[UP] | clear[DOWN]) & (clear[LEFT] | clear[RIGHT])
     return _too_many(steps.sum(), ((alpha > 0) & (alpha < 255)).sum())
 
 
 def colours_per_ink(unmixing: Unmixing) -> float:
     """How many of the picture's colours each ink does away with."""
-    colours, labels = unmixing.canvas.colours, unmixing.labels
+    colours, labels = unmixing.image.colours, unmixing.labels
     gone = colours[(labels != colours) & ~unmixing.fixed & (unmixing.errors <= _EXPLAINED)]
     inks = labels[unmixing.flat | ~unmixing.fixed]
     return np.count_nonzero(np.bincount(gone)) / np.count_nonzero(np.bincount(inks))
@@ -110,12 +110,12 @@ def flatness(unmixing: Unmixing) -> float:
     Texture and shading can be unmixed too, after a fashion, but few of their pixels are pure.
     Only those in or beside what was unmixed count, or a wide backdrop would vouch for anything.
     """
-    near = (~unmixing.fixed)[unmixing.canvas.around].any(axis=1)
+    near = (~unmixing.fixed)[unmixing.image.around].any(axis=1)
     figure = near & (unmixing.labels != CLEAR) & (unmixing.flat | ~unmixing.fixed)
     inks, shares = unmixing.mixtures.inks[figure], unmixing.mixtures.shares[figure]
     painted = shares * (inks != CLEAR)
     pure = painted.max(axis=1) > 0.9 * painted.sum(axis=1)
-    unexplained = ((unmixing.errors > _EXPLAINED) | unmixing.misfits)[figure]
+    unexplained = ((unmixing.errors > _EXPLAINED) | unmixing.no_edge)[figure]
     return float((pure.sum() - 2 * unexplained.sum()) / max(len(pure), 1))
 
 

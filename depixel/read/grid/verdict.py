@@ -23,11 +23,11 @@ _STAIRS, _KINDS = 4, 7
 """Steps in outlines that set a drawing apart from boxes, or else different rows and columns that
 set dithered or boxy art apart from a chequer."""
 
-_STAIRS_PER_MISFIT = 150
+_STAIRS_PER_RESIDUAL = 150
 """The worse the lines fit, the more of a drawing they have to bring out."""
 
 _NOISE, _LOOSE = 0.025, 0.1
-"""Misfits: what grain or JPEG explains, and what a smooth filter or oblong pixels get by chance."""
+"""Residuals: what grain or JPEG explains, and what a blend or oblong pixels get by chance."""
 
 _CLEAR_EDGE, _CLEAR_CORNER = 32, 128
 """Levels that grain does not reach: in the sum of the channels, at an edge and at a corner."""
@@ -39,7 +39,7 @@ native sprite on a coarse backdrop, many."""
 
 def weigh(sides: tuple[Side, Side], x: Fit, y: Fit) -> Verdict:
     """Whether to act on these lines, only to suggest them, or neither."""
-    return (_weigh_inexact if x.misfit or y.misfit else _weigh_exact)(sides, x, y)
+    return (_weigh_inexact if x.residual or y.residual else _weigh_exact)(sides, x, y)
 
 
 def _weigh_exact(sides: tuple[Side, Side], x: Fit, y: Fit) -> Verdict:
@@ -63,21 +63,21 @@ def _weigh_exact(sides: tuple[Side, Side], x: Fit, y: Fit) -> Verdict:
 
 
 def _weigh_inexact(sides: tuple[Side, Side], x: Fit, y: Fit) -> Verdict:
-    misfit, smooth = max(x.misfit, y.misfit), x.how.smooth or y.how.smooth
+    residual, smooth = max(x.residual, y.residual), x.how.smooth or y.how.smooth
     pitch, square = min(x.axis.pitch, y.axis.pitch), x.axis.matches(y.axis)
     # Lines that are fine, oblong or drifting have more freedom to fit by chance.
     fine, free = pitch < LEAST_DRIFTING - SLACK, x.axis.spread or y.axis.spread or not square
     if min(x.axis.count, y.axis.count) < LEAST_COUNT or (fine and free):
         return "no"
-    if (misfit > _LOOSE and (smooth or not square)) or min(
+    if (residual > _LOOSE and (smooth or not square)) or min(
         map(_count_lines, sides, (x, y))
     ) < LEAST_CUTS:
         return "no"
-    needed = _STAIRS + int(misfit * _STAIRS_PER_MISFIT * (1 + 12 / pitch if free else 1))
+    needed = _STAIRS + int(residual * _STAIRS_PER_RESIDUAL * (1 + 12 / pitch if free else 1))
     needed *= 3 if fine and not smooth else 1
     art = sampling.solved(sides[0].frames, x, y)
     stairs, _, kinds = _measure(art, _CLEAR_EDGE)
-    if misfit < _NOISE and kinds >= _KINDS and not fine:
+    if residual < _NOISE and kinds >= _KINDS and not fine:
         needed = min(needed, stairs)
     if stairs < needed:
         return "no"

@@ -6,7 +6,17 @@ from typing import Self
 
 import numpy as np
 
-from depixel.arrays import Array, Floats, Indices, Mask, Pixels, packed, starts_of, unpacked
+from depixel.arrays import (
+    Array,
+    Floats,
+    Indices,
+    Mask,
+    Pixels,
+    packed,
+    premultiplied,
+    starts_of,
+    unpacked,
+)
 from depixel.bitmap import Bitmap
 
 CLEAR = 0
@@ -18,7 +28,7 @@ SIDES, CORNERS = [UP, LEFT, RIGHT, DOWN], [0, 2, 6, 8]
 
 
 @dataclass(frozen=True, eq=False)
-class Canvas:
+class PixelList:
     """The list ends with one more pixel, which is what lies beyond a clear border."""
 
     palette: Pixels
@@ -38,16 +48,18 @@ class Canvas:
         palette = unpacked(codes)
         shapes = [bitmap.pixels.shape[:2] for bitmap in bitmaps]
         around = np.full((len(listed), 9), len(listed) - 1, np.int32)
-        canvas = cls(palette, _premultiplied(palette), colours.astype(np.int32), around, shapes)
-        numbers = canvas.split(np.arange(len(listed), dtype=np.int32))
-        for bitmap, own, windows in zip(bitmaps, numbers, canvas.split(around), strict=True):
+        image = cls(
+            palette, premultiplied(palette).astype(float), colours.astype(np.int32), around, shapes
+        )
+        numbers = image.split(np.arange(len(listed), dtype=np.int32))
+        for bitmap, own, windows in zip(bitmaps, numbers, image.split(around), strict=True):
             if bitmap.border == "clear":
                 padded = np.pad(own, 1, constant_values=len(listed) - 1)
             else:
                 padded = np.pad(own, 1, "wrap" if bitmap.border == "wrap" else "edge")
             for place, (y, x) in enumerate(np.ndindex(3, 3)):
                 windows[..., place] = padded[y : y + own.shape[0], x : x + own.shape[1]]
-        return canvas
+        return image
 
     def with_colours(self, values: Floats) -> tuple[Self, Indices]:
         """With these premultiplied colours in the palette, and their places there."""
@@ -57,7 +69,7 @@ class Canvas:
         listed = np.append(known, np.setdiff1d(codes, known))
         order, palette = np.argsort(listed), unpacked(listed)
         places = order[np.searchsorted(listed, codes, sorter=order)]
-        return replace(self, palette=palette, values=_premultiplied(palette)), places
+        return replace(self, palette=palette, values=premultiplied(palette).astype(float)), places
 
     def split(self, listed: Array) -> list[Array]:
         """Views of a list with an entry for each pixel, shaped as the bitmaps are."""
@@ -97,9 +109,3 @@ class Canvas:
         marked = np.zeros(len(self.colours), bool)
         marked[self.around[pixels]] = True
         return np.flatnonzero(marked)
-
-
-def _premultiplied(palette: Pixels) -> Floats:
-    values = palette.astype(float)
-    values[:, :3] *= values[:, 3:] / 255
-    return values
