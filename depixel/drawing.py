@@ -3,7 +3,7 @@
 Lengths are in art pixels, but for the points of Outlines. A place is x + iy, with y down.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -116,3 +116,8 @@ class Drawing:
     """Whether the view has other proportions than the size, and is to fill it all the same."""
     is_precise: bool = False
     """Whether outlines must keep to their very points, as those that meet or are cut must."""
+    is_labelled: bool = True
+    """Whether the names of layers and groups are kept, for editors."""
+
+    def still(self, frame: int) -> "Drawing":
+        return replace(self, frames=(self.frames[frame],), durations=(), loops=0)

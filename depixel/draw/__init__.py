@@ -34,6 +34,7 @@ def draw(
         # An enlarged copy's pixels need not be square, and its sides were rounded one by one.
         is_stretched=not math.isclose(across * view[3], down * view[2]),
         is_precise=options.layout != "stacked" or options.silhouette,
+        is_labelled=not options.plain,
     )
 
 

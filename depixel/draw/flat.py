@@ -1,30 +1,54 @@
 """The flat picture: a shape for each region, in groups where neighbours in the stack are alike."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
+from typing import NamedTuple
 
-from depixel.draw.stacking import Coat, cut_out, stacked
-from depixel.drawing import Group, Shape
+from depixel.arrays import Indices
+from depixel.draw.stacking import FLAT, Coat, cut_out, stacked
+from depixel.drawing import Gradient, Group, Outline, Shape, Stroke
 from depixel.options import Layout
 from depixel.scene import Scene
 
 
-def flat_shapes(scene: Scene, layout: Layout) -> tuple[Shape | Group, ...]:
-    coats = [cut_out(scene)] if layout == "cutout" else stacked(scene)
-    return tuple(member for coat in coats for member in _members(coat))
+class Fills(NamedTuple):
+    """Regions that are painted together, with something other than their own colours."""
+
+    of_regions: Indices
+    """Each region's fill, or FLAT. Regions with one fill are one shape where they touch."""
+    drawn: Callable[[int, Outline], Shape | Group]
+    """What stands for such a shape, given its fill and its outline."""
 
 
-def _members(coat: Coat) -> Iterator[Shape | Group]:
+def flat_shapes(
+    scene: Scene, layout: Layout, fills: Fills | None = None
+) -> tuple[Shape | Group, ...]:
+    of_regions = fills.of_regions if fills else None
+    coats = stacked(scene, of_regions) if layout == "stacked" else [cut_out(scene, of_regions)]
+    return tuple(member for coat in coats for member in _members(coat, fills))
+
+
+def _members(coat: Coat, fills: Fills | None) -> Iterator[Shape | Group]:
     outlines, colours, grouped = coat.outlines.each(), coat.colours.tolist(), coat.grouped.tolist()
+
+    def drawn(shape: int) -> Shape | Group:
+        if fills and coat.fills[shape] != FLAT:
+            return fills.drawn(int(coat.fills[shape]), outlines[shape])
+        red, green, blue, alpha = colours[shape]
+        return Shape(outlines[shape], (red, green, blue, 255 if grouped[shape] else alpha))
+
     for alpha, run in groupby(outlines, lambda shape: colours[shape][3] if grouped[shape] else 255):
+        members = _by_colour(map(drawn, run))
         if alpha == 255:
-            yield from _by_colour(Shape(outlines[n], (*colours[n][:3], colours[n][3])) for n in run)
+            yield from members
         else:
-            opaque = _by_colour(Shape(outlines[n], (*colours[n][:3], 255)) for n in run)
-            yield Group(f"{alpha / 255:.0%} opaque", tuple(opaque), opacity=alpha / 255)
+            yield Group(f"{alpha / 255:.0%} opaque", tuple(members), round(alpha / 255, 3))
 
 
-def _by_colour(shapes: Iterable[Shape]) -> Iterator[Shape | Group]:
-    for colour, run in groupby(shapes, lambda shape: shape.paint):
+def _by_colour(members: Iterable[Shape | Group]) -> Iterator[Shape | Group]:
+    for colour, run in groupby(members, lambda one: isinstance(one, Shape) and one.paint):
         alike = tuple(run)
-        yield alike[0] if len(alike) == 1 else Group("#" + bytes(colour[:3]).hex(), alike)
+        if len(alike) > 1 and colour and not isinstance(colour, Gradient | Stroke):
+            yield Group("#" + bytes(colour[:3]).hex(), alike)
+        else:
+            yield from alike

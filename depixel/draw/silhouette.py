@@ -19,7 +19,7 @@ _SPECK = 4
 
 
 def silhouette(scene: Scene, options: Options) -> Mesh:
-    drawn, shadows = scene.colours[:, 3] > 0, _shadows(scene)
+    drawn, shadows = scene.colours[:, 3] > 0, shadows_of(scene)
     if shadows.any():
         # The edge between a figure and its shadow is jagged with junctions: trace it anew.
         ink = np.outer(drawn & ~shadows, [0, 0, 0, 255]).astype(np.uint8)
@@ -32,7 +32,7 @@ def silhouette(scene: Scene, options: Options) -> Mesh:
     return welded(scene, np.where(scene.colours[:, 3] > 0, 0, VOID))
 
 
-def _shadows(scene: Scene) -> Mask:
+def shadows_of(scene: Scene) -> Mask:
     """The faint regions that are not enclosed, as glass is.
 
     Faint is less than half as opaque as the body, the most opaque quarter of the picture. Beside a

@@ -8,6 +8,7 @@ from typing import Any
 
 from depixel.errors import LimitError, OptionError
 from depixel.options import Options
+from depixel.options.values import UNITS, Box
 from depixel.scene import Page
 
 ART_PIXEL = 16
@@ -19,12 +20,10 @@ MAX_RESULT_SIDE = 16384
 MAX_OFFSET = 16384
 """In art pixels. Wider borders are mistakes, and their coordinates would lose precision."""
 
-_PER_INCH = {"mm": 25.4, "cm": 2.54, "in": 1, "pt": 72, "pc": 6, "px": 96}
-
 
 @dataclass(frozen=True)
 class Paper:
-    """The page, grown to hold the offset."""
+    """The page, grown to hold the offset and wide strokes."""
 
     view: tuple[float, float, float, float]
     """x, y, width and height in art pixels."""
@@ -32,47 +31,64 @@ class Paper:
     """Width and height in the file's own pixels."""
     offset: float
     """In widths of an art pixel; 0 for none."""
+    outline: float | None
+    """The strokes' width, likewise; None where lines stay filled regions."""
     length: tuple[float, str] | None
     """The real width, with its unit."""
 
 
 def paper_for(page: Page, options: Options) -> Paper:
-    """`--size` is the width of the drawing without its offset, or else of the canvas."""
-    if not options.offset:
-        return Paper(page.view, page.size, 0, options.size)
-    x, y, width, height = page.view
-    offset = _offset(page, options.offset, options)
-    # Whole pixels of the default raster, with room to spare for a stroke and the line's tolerance.
-    across, down = (
-        math.ceil(ART_PIXEL * 1.01 * reach + 0.5) / ART_PIXEL
-        for reach in (offset, offset / page.aspect)
-    )
-    view = x - across, y - down, width + 2 * across, height + 2 * down
+    offset = _in_pixels("offset", options.offset, page, options) if options.offset else 0
+    outline = _in_pixels("outline", options.outline, page, options) if options.outline else None
+    view, size = page.view, (float(page.size[0]), float(page.size[1]))
+    # A stroke stands for a line of one pixel, which may lie along the page's edge.
+    if reach := offset + max((outline or 0) - 1, 0) / 2:
+        # Whole pixels of the default raster, with room to spare for a pen and the line's tolerance.
+        across, down = (
+            math.ceil(ART_PIXEL * 1.01 * margin + 0.5) / ART_PIXEL
+            for margin in (reach, reach / page.aspect)
+        )
+        view = view[0] - across, view[1] - down, view[2] + 2 * across, view[3] + 2 * down
+        size = view[2] * page.pitch[0], view[3] * page.pitch[1]
     length = options.size
-    if length and not options.canvas:
-        length = length[0] * view[2] / width, length[1]
-    return Paper(view, (view[2] * page.pitch[0], view[3] * page.pitch[1]), offset, length)
+    if isinstance(length, Box):
+        ratio = 1 if options.canvas else size[0] / size[1]
+        length = min(length.width, length.height * ratio), length.unit
+    elif length and not options.canvas:
+        length = length[0] * view[2] / page.view[2], length[1]
+    return Paper(view, size, offset, outline, length)
 
 
-def _offset(page: Page, given: tuple[float, str], options: Options) -> float:
-    offset, unit = given
-    if unit:
-        if not options.size:
-            raise OptionError(f"an offset in {unit} needs --size; a bare number is in art pixels")
-        share = _inches(given) / _inches(options.size)
+def _in_pixels(name: str, given: tuple[float, str], page: Page, options: Options) -> float:
+    pixels = _inches(given) / _pixel_inches(page, options) if given[1] else given[0]
+    if pixels > MAX_OFFSET:
+        raise OptionError(f"an {name} of {pixels:g} art pixels is more than {MAX_OFFSET}")
+    return pixels
+
+
+def _pixel_inches(page: Page, options: Options) -> float:
+    """The real width of an art pixel.
+
+    A bare `--size` is the width of the drawing alone. A box or a canvas holds its offset too.
+    """
+    width, height, size = page.view[2], page.view[3] * page.aspect, options.size
+    assert size, "Options has a size wherever it has a real unit"
+    if not isinstance(size, Box):
         if not options.canvas:
-            offset = share * page.view[2]
-        elif share < 0.5:
-            offset = share / (1 - 2 * share) * max(page.size) / page.pitch[0]
-        else:
-            raise OptionError("the offset fills the whole canvas; make it less than half of --size")
-    if offset > MAX_OFFSET:
-        raise OptionError(f"an offset of {offset:g} art pixels is more than {MAX_OFFSET}")
-    return offset
+            return _inches(size) / width
+        size = Box(size[0], *size)
+    across, down = (_inches((side, size.unit)) for side in size[:2])
+    if options.canvas:
+        across = down = min(across, down)
+    offset, unit = options.offset or (0, "")
+    real, pixels = (2 * _inches((offset, unit)), 0) if unit else (0, 2 * offset)
+    if real >= min(across, down):
+        raise OptionError("the offset fills the whole page; make it less than half of --size")
+    return min((across - real) / (width + pixels), (down - real) / (height + pixels))
 
 
 def _inches(length: tuple[float, str]) -> float:
-    return length[0] / _PER_INCH[length[1]]
+    return length[0] / UNITS[length[1]]
 
 
 def upscale_for(page: Page, options: Options) -> int:
@@ -86,6 +102,8 @@ def _resolution(page: Page, options: Options) -> tuple[str, float]:
         return "--width", options.width
     if options.dpi and options.size:
         return "--dpi", options.dpi
+    if options.canvas and not options.upscale:
+        return "--canvas", options.canvas
     return "--upscale", upscale_for(page, options)
 
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from depixel.arrays import LUMA, Indices, Mask, Pixels, components, packed, whole
+from depixel.arrays import LUMA, Indices, Mask, Pixels, components, packed, unpacked, whole
 from depixel.draw.cubics import handles, point_at
 from depixel.draw.mesh import VOID, Mesh
 from depixel.draw.outlines import exact, tucked
@@ -13,6 +14,9 @@ from depixel.draw.underlaps.covers import Covers
 from depixel.draw.welding import welded
 from depixel.drawing import Outlines
 from depixel.scene import Scene
+
+FLAT = -1
+"""The fill of a shape that has just its colour."""
 
 _FAINTEST_SEAM = 6
 """In levels of 255. A fainter hairline is not worth a second coat."""
@@ -27,36 +31,51 @@ class Coat:
     outlines: Outlines
     colours: Pixels
     """(shapes, 4) RGBA."""
+    fills: Indices
     grouped: Mask
     """Whether each is to be painted opaque, in a group that has its alpha."""
 
 
-def painted(scene: Scene) -> tuple[Mesh, Pixels]:
-    """The shapes and their colours: regions, with equal ones joined where cells touch."""
+class Painted(NamedTuple):
+    mesh: Mesh
+    colours: Pixels
+    fills: Indices
+    """Each shape's fill, or FLAT."""
+
+
+def painted(scene: Scene, fills: Indices | None = None) -> Painted:
+    """The shapes: regions, joined where they touch and have one fill, or are flat and one colour.
+
+    A shape with a fill has the colour of its least opaque region.
+    """
     count = len(scene.colours)
+    fills = np.full(count, FLAT) if fills is None else fills
     mesh = welded(scene, np.where(scene.colours[:, 3] > 0, np.arange(count), VOID))
     a, b = _neighbours(mesh)
-    equal = packed(scene.colours)[a] == packed(scene.colours)[b]
-    shapes = components(count, a[equal], b[equal])
-    colours = np.zeros_like(scene.colours)
-    colours[shapes] = scene.colours
-    return mesh.merged(shapes), colours
+    paints = np.where(fills == FLAT, packed(scene.colours), -1 - fills)
+    shapes = components(count, a[paints[a] == paints[b]], b[paints[a] == paints[b]])
+    # Alpha is the highest byte.
+    least, of_shapes = np.full(shapes.max() + 1, -1).astype("<u4"), np.full(shapes.max() + 1, FLAT)
+    np.minimum.at(least, shapes, packed(scene.colours))
+    of_shapes[shapes] = fills
+    return Painted(mesh.merged(shapes), unpacked(least), of_shapes)
 
 
-def cut_out(scene: Scene) -> Coat:
+def cut_out(scene: Scene, fills: Indices | None = None) -> Coat:
     """Shapes that meet exactly, colour by colour."""
-    mesh, colours = painted(scene)
+    mesh, colours, fills = painted(scene, fills)
     order = np.argsort(_darkness_order(colours), kind="stable")
-    return Coat(exact(mesh.merged(np.argsort(order))), colours[order], np.zeros(len(order), bool))
+    rings = exact(mesh.merged(np.argsort(order)))
+    return Coat(rings, colours[order], fills[order], np.zeros(len(order), bool))
 
 
-def stacked(scene: Scene, coats: int = _MOST_COATS) -> Iterator[Coat]:
+def stacked(scene: Scene, fills: Indices | None = None, coats: int = _MOST_COATS) -> Iterator[Coat]:
     """Shapes that overlap and show no seams: translucent ones first, as they hide nothing.
 
     Translucent shapes cannot underlap each other, except as opaque shapes in a translucent group.
     Neighbours share a group at the least of their alphas, and further coats add what is missing.
     """
-    mesh, colours = painted(scene)
+    mesh, colours, fills = painted(scene, fills)
     order = np.lexsort((_darkness_order(colours), -_grounds(mesh, len(colours))))
     opaque = colours[:, 3] == 255
     missing, (a, b) = colours[:, 3] * ~opaque, _neighbours(mesh)
@@ -65,19 +84,21 @@ def stacked(scene: Scene, coats: int = _MOST_COATS) -> Iterator[Coat]:
             break
         tints = np.column_stack([colours[:, :3], missing])
         joined = _would_show_seam(tints, a, b) & (coat < coats)
+        joined &= (fills[a] == FLAT) & (fills[b] == FLAT)
         cluster = components(len(tints), a[joined], b[joined])
         least = np.full(len(tints), 255, np.uint8)
         np.minimum.at(least, cluster, missing)
         tints[:, 3], grouped = least[cluster], np.bincount(cluster)[cluster] > 1
-        yield _translucent(mesh, tints, grouped, order, opaque)
+        yield _translucent(Painted(mesh, tints, fills), grouped, order, opaque)
         missing = np.rint(255.0 * (missing - tints[:, 3]) / (255 - tints[:, 3])).astype(np.uint8)
     order = order[opaque[order]]
     covers = Covers(np.full(len(order), len(order) - 1))
     rings = tucked(mesh.merged(_places(order, np.zeros_like(opaque))), covers)
-    yield Coat(rings, colours[order], np.zeros(len(order), bool))
+    yield Coat(rings, colours[order], fills[order], np.zeros(len(order), bool))
 
 
-def _translucent(mesh: Mesh, tints: Pixels, grouped: Mask, order: Indices, lid: Mask) -> Coat:
+def _translucent(shapes: Painted, grouped: Mask, order: Indices, lid: Mask) -> Coat:
+    mesh, tints, fills = shapes
     alone = np.flatnonzero(~grouped & (tints[:, 3] > 0))
     alone = alone[np.argsort(_darkness_order(tints[alone]), kind="stable")]
     together = order[grouped[order]]
@@ -87,9 +108,8 @@ def _translucent(mesh: Mesh, tints: Pixels, grouped: Mask, order: Indices, lid: 
         np.arange(len(alone)), len(alone) + np.searchsorted(alphas, alphas, "right") - 1
     )
     order = np.append(alone, together)
-    return Coat(
-        tucked(mesh.merged(_places(order, lid)), Covers(last)), tints[order], grouped[order]
-    )
+    rings = tucked(mesh.merged(_places(order, lid)), Covers(last))
+    return Coat(rings, tints[order], fills[order], grouped[order])
 
 
 def _places(order: Indices, lid: Mask) -> Indices:

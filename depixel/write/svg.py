@@ -13,7 +13,7 @@ from depixel.write.paints import Definitions, paint_attributes, turning
 from depixel.write.paths import number, path_data
 
 _SVG = 'xmlns="http://www.w3.org/2000/svg"'
-_INKSCAPE = 'xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"'
+_INKSCAPE = ' xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"'
 _XLINK = 'xmlns:xlink="http://www.w3.org/1999/xlink"'
 
 _PAGE_DECIMALS = 6
@@ -27,7 +27,7 @@ def write_svg(drawing: Drawing) -> str:
     defined = ["<defs>", *printer.definitions.values(), "</defs>"] if printer.definitions else []
     width, height, unit = drawing.size
     root = (
-        f'<svg {_SVG} {_INKSCAPE} viewBox="{_numbers(drawing.view)}"'
+        f'<svg {_SVG}{_INKSCAPE * drawing.is_labelled} viewBox="{_numbers(drawing.view)}"'
         f' width="{number(width, 4)}{unit}" height="{number(height, 4)}{unit}"'
     )
     root += ' preserveAspectRatio="none">' if drawing.is_stretched else ">"
@@ -48,15 +48,15 @@ class _Printer:
         if drawing.background:
             x, y, width, height = (number(value, _PAGE_DECIMALS) for value in drawing.view)
             box = f'x="{x}" y="{y}" width="{width}" height="{height}"'
-            yield f"<g {_layer('Background')}>"
+            yield f"<g{self._layer('Background')}>"
             yield f"<rect {box} {self._paint(drawing.background)}/>\n</g>"
         for index, layers in enumerate(drawing.frames):
             if is_animated := len(drawing.frames) > 1:
                 display = "none" if index else "inline"
-                yield f'<g {_layer(f"Frame {index + 1}")} display="{display}">'
+                yield f'<g{self._layer(f"Frame {index + 1}")} display="{display}">'
                 yield _timing(index, drawing.durations, drawing.loops)
             for layer in layers:
-                yield f"<g {_layer(layer.name)}{self._effects(layer)}>"
+                yield f"<g{self._layer(layer.name)}{self._effects(layer)}>"
                 yield from self._members(layer)
                 yield "</g>"
             if is_animated:
@@ -74,13 +74,13 @@ class _Printer:
 
     def _group(self, group: Group) -> Iterator[str]:
         """A paint that all its members share is stated once."""
-        attributes = f'inkscape:label="{group.name}"{self._effects(group)}'
+        attributes = self._effects(group) + self._label(group.name)
         shapes = [member for member in group.members if isinstance(member, Shape)]
         if len(shapes) == len(group.members) and len({shape.paint for shape in shapes}) == 1:
-            yield f"<g {self._paint(shapes[0].paint)} {attributes}>"
+            yield f"<g {self._paint(shapes[0].paint)}{attributes}>"
             yield from map(self._shape, shapes)
         else:
-            yield f"<g {attributes}>"
+            yield f"<g{attributes}>"
             yield from self._members(group)
         yield "</g>"
 
@@ -106,11 +106,13 @@ class _Printer:
 
     def _define(self, group: Group) -> str:
         content = "\n".join(self._members(group))
-        return self.definitions.add("g", content, f' inkscape:label="{group.name}"')
+        return self.definitions.add("g", content, self._label(group.name))
 
+    def _label(self, name: str) -> str:
+        return f' inkscape:label="{name}"' * self._drawing.is_labelled
 
-def _layer(name: str) -> str:
-    return f'inkscape:groupmode="layer" inkscape:label="{name}"'
+    def _layer(self, name: str) -> str:
+        return ' inkscape:groupmode="layer"' * self._drawing.is_labelled + self._label(name)
 
 
 def _numbers(values: Sequence[float]) -> str:
