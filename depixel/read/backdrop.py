@@ -4,76 +4,61 @@ On a sheet the edge is every cell's, since sprites that touch shut pockets of ba
 colours are chosen once for all cells and frames, or else each solid tile would be a backdrop.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from depixel.arrays import Mask, Pixels, flooded, packed, unpacked
+from depixel.arrays import Pixels, flooded, packed, rim_of, unpacked
 from depixel.options import Options
-from depixel.read import chequer
-from depixel.read.atlas import Box
-from depixel.read.matching import LEAST, commonest, hex_of, like, noise_of
-from depixel.read.sheet import cut
-
-PLAIN = 0.75
-"""A plain backdrop's least share of the edge and share of the corners, added up. The corners
-count because a tightly cropped sprite's outline can hold most of the edge."""
+from depixel.read.chequer import without_chequer
+from depixel.read.colours import LEAST, commonest, hex_of, like, noise_of
+from depixel.read.sheet import area, ruled_boxes
 
 
-def without_chequer(frames: Pixels, options: Options) -> tuple[Pixels, list[str]]:
-    """A file's own pixels without a painted chequer, and a note if there was one.
+def backdrop_colour(
+    pictures: Sequence[Pixels], noise: int = 0, is_asked: bool = False
+) -> Pixels | None:
+    """The colour, perhaps clear, that has over half of these pictures' edge, if one has.
 
-    This comes before the art's grid is looked for: in a screenshot the squares are off that grid,
-    and hide it. Cells are measured in art pixels, so a sheet has to wait for `without_backdrop`.
+    Where a backdrop `is_asked` for, a colour's share of the corners is added, and three
+    quarters will do for the sum: a tightly cropped sprite's outline can hold most of the edge.
     """
-    if not options.remove_background or options.cells:
-        return frames, []
-    return chequer.removed(frames, _rims(frames, [_whole(frames)])[0], 0)
+    if not pictures:
+        return None
+    rim = np.concatenate([side for p in pictures for side in (p[0], p[-1], p[:, 0], p[:, -1])])
+    corners = np.concatenate([p[[0, 0, -1, -1], [0, -1, 0, -1]] for p in pictures])
+    parts, least = ((rim, corners), 0.75) if is_asked else ((rim,), 0.5)
+    if is_asked and sum((part[:, 3] < 128).mean() for part in parts) > least:
+        return np.zeros(4, np.uint8)
+
+    def share(colour: Pixels) -> float:
+        return float(sum(like(part, colour, noise).mean() for part in parts))
+
+    colour = max(map(commonest, parts), key=share)
+    return colour if share(colour) > least else None
 
 
 def without_backdrop(
     frames: Pixels, options: Options, noise: int
 ) -> tuple[Pixels, list[str], list[str]]:
     """The frames with their backdrop made clear, and notes and warnings."""
-    outer, outer_corners = _rims(frames, [_whole(frames)])
-    inner, inner_corners = _rims(frames, [cell.box for cell in cut([frames[0]], options)[0]])
-    frames, notes = chequer.removed(frames, inner | outer, noise)
+    outer = rim_of(frames[0])
+    inner, cells = np.zeros_like(outer), []
+    for place in map(area, ruled_boxes(frames[0], options)):
+        inner[place] = rim_of(inner[place])
+        cells += [frame[place] for frame in frames]
+    frames, notes = without_chequer(frames, inner | outer, noise)
     if notes:
         return frames, notes, []
     noise = noise or noise_of(frames, frames[:, outer])
-    colours = _plain(frames, outer, outer_corners, noise)
+    found = [backdrop_colour(list(frames), noise, is_asked=True)]
     # A colour that hardly enters the cells is that of the rules between them.
-    if not colours or like(frames[:, inner], colours[0], noise).mean() < LEAST:
-        colours += _plain(frames, inner, inner_corners, noise)
-    if not colours:
+    if found[0] is None or like(frames[:, inner], found[0], noise).mean() < LEAST:
+        found.append(backdrop_colour(cells, noise, is_asked=True))
+    if not (colours := [colour for colour in found if colour is not None]):
         return frames, [], ["no backdrop was removed, as no colour fills the edge; try --key COLOR"]
     if not (painted := [colour for colour in colours if colour[3]]):
         return frames, [], []
     is_open = np.any([frames[..., 3] == 0, *(like(frames, c, noise) for c in painted)], axis=0)
     note = f"removed a backdrop of {' and '.join(map(hex_of, painted))}"
     return unpacked(packed(frames) * ~flooded(is_open, inner | outer)), [note], []
-
-
-def _whole(frames: Pixels) -> Box:
-    return 0, 0, frames.shape[2], frames.shape[1]
-
-
-def _rims(frames: Pixels, boxes: list[Box]) -> tuple[Mask, Mask]:
-    """The outermost pixels of the boxes, and their corners."""
-    edge, corner = np.zeros((2, *frames.shape[1:3]), bool)
-    for x, y, width, height in boxes:
-        rows, columns = [y, y + height - 1], [x, x + width - 1]
-        edge[rows, x : x + width] = edge[y : y + height, columns] = True
-        corner[np.ix_(rows, columns)] = True
-    return edge, corner
-
-
-def _plain(frames: Pixels, edge: Mask, corner: Mask, noise: int) -> list[Pixels]:
-    """The colour that fills this edge, which may be clear, if one does."""
-    rim, corners = frames[:, edge], frames[:, corner]
-    if (rim[..., 3] < 128).mean() + (corners[..., 3] < 128).mean() >= PLAIN:
-        return [np.zeros(4, np.uint8)]
-
-    def share(colour: Pixels) -> float:
-        return float(like(rim, colour, noise).mean() + like(corners, colour, noise).mean())
-
-    colour = max(commonest(rim), commonest(corners), key=share)
-    return [colour] if share(colour) >= PLAIN else []

@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from depixel.arrays import Array, Floats, Mask, Pixels, flooded, packed, unpacked
-from depixel.read.matching import LEAST, between, commonest, hex_of, like, noise_of
+from depixel.read.colours import LEAST, between, commonest, hex_of, like, noise_of
 
 BLUR = 2
 """The pixels on either side of a square's side that a noisy picture blurs."""
@@ -18,7 +18,7 @@ FAINT_FIT, BOLD_FIT, BOLD_SQUARES = 0.75, 0.97, 4
 """The share of its pixels that must follow the pattern, and the whole squares a bold one shows."""
 
 
-def removed(frames: Pixels, edge: Mask, noise: int) -> tuple[Pixels, list[str]]:
+def without_chequer(frames: Pixels, edge: Mask, noise: int) -> tuple[Pixels, list[str]]:
     """The frames without a chequer that reaches this edge, and a note if there was one."""
     rest = rim = frames[:, edge].reshape(-1, 4)
     noise = noise or noise_of(frames, rim)

@@ -54,7 +54,7 @@ def decode(source: Source, limited: bool = True) -> Decoded:
         decoded = Decoded(rgba.from_array(source)[None])
     elif isinstance(source, Image.Image):
         with _explained(source.format or "image"):
-            decoded = _from_image(source, limited)
+            decoded = replace(_from_image(source, limited), format=source.format or "")
     elif isinstance(source, bytes | bytearray | memoryview):
         decoded = _from_file(io.BytesIO(source), limited)
     elif isinstance(source, str | os.PathLike):
@@ -87,7 +87,7 @@ def _from_file(file: IO[bytes], limited: bool) -> Decoded:
     if name is None:
         raise InputError(f"not a picture in a known format ({', '.join(formats.NAMES)})")
     with _explained(name):
-        return formats.read(name, file, limited)
+        return replace(formats.read(name, file, limited), format=name.upper())
 
 
 def _from_image(image: Image.Image, limited: bool) -> Decoded:

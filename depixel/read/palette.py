@@ -3,7 +3,7 @@
 import numpy as np
 
 from depixel.arrays import Indices, Pixels, packed, unpacked
-from depixel.options import MOST_COLOURS
+from depixel.options.values import MOST_COLOURS
 
 _EXACT_COLOURS = 1 << 15
 """With more colours than this, as many boxes of 8 levels a side stand in for them."""

@@ -39,31 +39,44 @@ class Cell:
         return *self.origin, width, height
 
 
-def cut(frames: Sequence[Pixels], options: Options) -> tuple[list[Cell], list[str]]:
-    """The cells in reading order, and notes. Without `cells`, the whole picture is one."""
-    height, width = frames[0].shape[:2]
-    if options.cells is None:
-        return [Cell(_bitmaps(frames, (0, 0, width, height), options), (0, 0))], []
-    (lefts, right), (tops, below) = (
-        _starts(*side, options) for side in zip((width, height), options.cells, strict=True)
-    )
-    size = "×".join(map(str, options.cells))
+def area(box: Box) -> tuple[slice, slice]:
+    """A box's rows and columns."""
+    x, y, width, height = box
+    return np.s_[y : y + height, x : x + width]
+
+
+def ruled_boxes(frame: Pixels, options: Options) -> list[Box]:
+    """The cells of a stated size, in reading order. If none is stated, the whole frame is one."""
+    height, width = frame.shape[:2]
+    if not isinstance(size := options.cells, tuple):
+        return [(0, 0, width, height)]
+    lefts, tops = _starts(width, size[0], options)[0], _starts(height, size[1], options)[0]
     if not lefts or not tops:
         raise InputError(
-            f"no cell of {size} with margin {options.margin} fits in {width}×{height} art pixels; "
-            "check --cells and --margin"
+            f"no cell of {size[0]}×{size[1]} with margin {options.margin} fits in "
+            f"{width}×{height} art pixels; check --cells and --margin"
         )
+    return [(left, top, *size) for top in tops for left in lefts]
+
+
+def cut(frames: Sequence[Pixels], options: Options) -> tuple[list[Cell], list[str]]:
+    """The cells in reading order, and notes. Without `cells`, the whole picture is one."""
+    boxes = ruled_boxes(frames[0], options)
+    if not isinstance(size := options.cells, tuple):
+        return [Cell(_bitmaps(frames, boxes[0], options), (0, 0))], []
+    height, width = frames[0].shape[:2]
+    (lefts, right), (tops, below) = (
+        _starts(*side, options) for side in zip((width, height), size, strict=True)
+    )
     cells = []
-    for row, column in np.ndindex(len(tops), len(lefts)):
-        origin = lefts[column], tops[row]
+    for box, (row, column) in zip(boxes, np.ndindex(len(tops), len(lefts)), strict=True):
         # Leading zeros make names sort in order.
         label = f"_r{row:0{len(str(len(tops) - 1))}}_c{column:0{len(str(len(lefts) - 1))}}"
-        bitmaps = _bitmaps(frames, (*origin, *options.cells), options)
-        cells.append(Cell(bitmaps, origin, label, canvas=(0, 0, *options.cells)))
+        cells.append(Cell(_bitmaps(frames, box, options), box[:2], label, canvas=(0, 0, *size)))
     notes = []
     if over := [f"{n} {side}" for n, side in ((right, "on the right"), (below, "below")) if n]:
         notes.append(
-            f"{len(lefts)}×{len(tops)} cells of {size} fit; the pixels that are over, "
+            f"{len(lefts)}×{len(tops)} cells of {size[0]}×{size[1]} fit; the pixels that are over, "
             f"{' and '.join(over)}, {'are in no file' if options.split else 'stay as they are'}; "
             "if that is not meant, check --cells, --spacing and --margin"
         )
@@ -102,16 +115,15 @@ def outside(cells: Sequence[Cell], frames: Sequence[Pixels]) -> list[Cell]:
     if cells[0].frames[0].pixels.shape == frames[0].shape:
         return []
     rest = np.stack(frames)
-    for x, y, width, height in (cell.box for cell in cells):
-        rest[:, y : y + height, x : x + width] = 0
+    for cell in cells:
+        rest[:, *area(cell.box)] = 0
     return [Cell(tuple(map(Bitmap, rest)), (0, 0), squares=True)] if rest.any() else []
 
 
 def _bitmaps(
     frames: Sequence[Pixels], box: Box, options: Options, trimmed: bool = False
 ) -> tuple[Bitmap, ...]:
-    x, y, width, height = box
-    own = [np.ascontiguousarray(frame[y : y + height, x : x + width]) for frame in frames]
+    own = [np.ascontiguousarray(frame[area(box)]) for frame in frames]
     border = "clear" if trimmed and options.border == "auto" else choose_border(own, options)
     return tuple(Bitmap(frame, border) for frame in own)
 

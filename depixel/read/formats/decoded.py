@@ -18,6 +18,9 @@ class Decoded:
     palette: Pixels | None = None
     """An indexed source's RGBA, in its own order: axes (index, channel). Clear ones keep RGB."""
     warnings: tuple[str, ...] = ()
+    format: str = ""
+    key: Pixels | None = None
+    """The RGB that a file with no palette names as transparent."""
 
 
 def check_size(width: int, height: int, frames: int, limited: bool) -> None:

@@ -25,7 +25,11 @@ def read(file: IO[bytes], limited: bool) -> Decoded:
     check_size(image.width, image.height, len(numbers), limited)
     if numbers == range(1):
         still = _still(image, file)
-        return Decoded(pillow.upright(still[None], image), palette=rgba.palette_of(image))
+        key = (
+            next(iter(still[still[..., 3] == 0, :3]), None) if image.mode in ("RGB", "L") else None
+        )
+        frames = pillow.upright(still[None], image)
+        return Decoded(frames, palette=rgba.palette_of(image), key=key)
     stated: list[float] = []
 
     def patches() -> Iterator[Patch]:
@@ -54,5 +58,5 @@ def _still(image: Image.Image, file: IO[bytes]) -> Pixels:
     tiles = vars(swapped)["tile"]
     tiles[0] = tiles[0]._replace(args="RGB;16L")
     pixels = rgba.from_array(high)
-    pixels[((high.astype(np.uint16) << 8 | np.asarray(swapped)) == key).all(axis=2)] = 0
+    pixels[((high.astype(np.uint16) << 8 | np.asarray(swapped)) == key).all(axis=2), 3] = 0
     return pixels

@@ -99,6 +99,7 @@ _BY_CHANNEL: dict[str, Callable[[Array, Array], Array]] = {
 
 
 def _luminosity(colour: Floats) -> Floats:
+    # The blend modes' standard fixes these rounded weights, so they are not `arrays.LUMA`.
     luminosity: Floats = 0.3 * colour[:, :1] + 0.59 * colour[:, 1:2] + 0.11 * colour[:, 2:]
     return luminosity
 
