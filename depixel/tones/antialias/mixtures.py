@@ -85,7 +85,7 @@ def best_mixtures(
 def greatest(groups: Indices, *keys: Array) -> Indices:
     """The item of each group that is greatest by the first key, and then by each of the others."""
     order = np.lexsort((*keys[::-1], groups))
-    return order[np.diff(groups[order], append=-1) != 0]
+    return np.compress(np.diff(groups[order], append=-1) != 0, order)
 
 
 def main_inks(image: PixelList, mixtures: Mixtures, pixels: Indices) -> Indices:
