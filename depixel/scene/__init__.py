@@ -25,7 +25,7 @@ class Page:
 
     view: tuple[float, float, float, float]
     """x, y, width and height in art pixels. Pixel (x, y) covers [x, x+1] × [y, y+1]."""
-    size: tuple[int, int]
+    size: tuple[float, float]
     """Width and height in the file's own pixels, which differ for an enlarged copy."""
 
     @property

@@ -7,10 +7,8 @@ import numpy as np
 
 from depixel.arrays import Array, flooded, packed, rim_of
 from depixel.bitmap import Bitmap
+from depixel.read.backdrop import backdrop_colour
 from depixel.tones.colour import pair_keys
-
-# A colour is the backdrop if it has this share of the picture's rim.
-_BACKDROP = 0.5
 
 
 def without_backdrop(bitmaps: Sequence[Bitmap]) -> tuple[list[Bitmap], Array]:
@@ -18,7 +16,8 @@ def without_backdrop(bitmaps: Sequence[Bitmap]) -> tuple[list[Bitmap], Array]:
 
     What a sprite encloses is its own paint, such as a white face on a white page.
     """
-    backdrop, results, keys = _colour(bitmaps), [], [np.empty(0, np.uint64)]
+    colour = backdrop_colour([bitmap.pixels for bitmap in bitmaps if bitmap.border == "extend"])
+    backdrop, results, keys = 0 if colour is None else packed(colour), [], [np.empty(0, np.uint64)]
     for bitmap in bitmaps:
         if backdrop and bitmap.border == "extend":
             colours = packed(bitmap.pixels)
@@ -28,13 +27,3 @@ def without_backdrop(bitmaps: Sequence[Bitmap]) -> tuple[list[Bitmap], Array]:
             bitmap = replace(bitmap, pixels=bitmap.pixels * ~outer[..., None])
         results.append(bitmap)
     return results, np.unique(np.concatenate(keys))
-
-
-def _colour(bitmaps: Sequence[Bitmap]) -> int:
-    """It is clear unless one colour has most of the rim."""
-    framed = [packed(bitmap.pixels) for bitmap in bitmaps if bitmap.border == "extend"]
-    if not framed:
-        return 0
-    rim = np.concatenate([edge for c in framed for edge in (c[0], c[-1], c[:, 0], c[:, -1])])
-    colours, counts = np.unique(rim, return_counts=True)
-    return int(colours[counts.argmax()]) if counts.max() > _BACKDROP * len(rim) else 0

@@ -14,9 +14,9 @@ from depixel.trace.cells import Cells, reshape_cells
 from depixel.trace.crossings import resolve_crossings, with_hints, without_diagonals
 from depixel.trace.crowds import join_nearer
 from depixel.trace.curves import Curves, uniform_curves
-from depixel.trace.evidence import Evidence, evidence_at, swollen
 from depixel.trace.faces import Faces, faces_of
 from depixel.trace.fit import Decisions, fit_curves
+from depixel.trace.guides import Guides, guides_at, swollen
 from depixel.trace.notches import open_notches
 from depixel.trace.optimize import optimize
 from depixel.trace.regions import assemble
@@ -70,7 +70,7 @@ def _trace_stack(bitmaps: list[Bitmap], options: Options) -> Iterator[Scene]:
 
 def _tile(scene: Scene) -> Scene:
     """A Scene without the margin of neighbours that it was traced with."""
-    width, height = (side - 2 * WRAP_MARGIN for side in scene.page.size)
+    height, width = (side - 2 * WRAP_MARGIN for side in scene.labels[0].regions.shape)
     return crop(compose([scene], [(-WRAP_MARGIN,) * 2], Page.whole(width, height)))
 
 
@@ -90,22 +90,22 @@ def run_stages(bitmaps: Sequence[Bitmap], options: Options) -> Stages:
     cells = reshape_cells(graph, similarity)
     splines = extract_splines(graph, cells, by_contrast=options.curves == "fit")
     faces = faces_of(graph, cells, splines)
-    evidence = evidence_at(bitmaps, graph, cells, splines, faces)
+    guides = guides_at(bitmaps, graph, cells, splines, faces)
     if options.curves == "fit":
-        fitted = fit_curves(cells, splines, faces, evidence, options.smoothness)
+        fitted = fit_curves(cells, splines, faces, guides, options.smoothness)
         return Stages(similarity, graph, cells, splines, faces, *fitted)
-    curves = _curves(cells, splines, faces, evidence, options)
+    curves = _curves(cells, splines, faces, guides, options)
     return Stages(similarity, graph, cells, splines, faces, curves)
 
 
 def _curves(
-    cells: Cells, splines: Splines, faces: Faces, evidence: Evidence, options: Options
+    cells: Cells, splines: Splines, faces: Faces, guides: Guides, options: Options
 ) -> Curves:
     points = cells.points[splines.node]
     if options.curves == "pixels":
         return uniform_curves(splines, points, np.ones(len(points), bool))
-    points = faces.confine(swollen(splines, points, evidence), 0)
-    corners = faces.on_frame | (evidence.corner > 0)
+    points = faces.confine(swollen(splines, points, guides), 0)
+    corners = faces.on_frame | (guides.corner > 0)
     if options.curves == "paper":
-        points = optimize(splines, faces, points, corners, evidence.corner < 0, options.seed)
+        points = optimize(splines, faces, points, corners, guides.corner < 0, options.seed)
     return uniform_curves(splines, points, corners)

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from depixel.arrays import Indices, Mask, Points, batches
+from depixel.arrays import Indices, Mask, Points
 from depixel.trace.splines import Splines
 
 PATTERNS = (
@@ -36,12 +36,7 @@ def _codes(length: int) -> Indices:
 
 def in_corner_pattern(splines: Splines, points: Points) -> Mask:
     """Whether each vertex lies between the first and the last node of a pattern."""
-    return np.concatenate(
-        [_matches(points[at], splines.after[at] - at.start) for _, at, _ in batches(splines.starts)]
-    )
-
-
-def _matches(points: Points, after: Indices) -> Mask:
+    after = splines.after
     digits = _digits(4 * (points[after] - points))
     found = np.zeros(len(points), bool)
     for length in {len(pattern) for pattern in PATTERNS}:

@@ -1,6 +1,7 @@
 """Each boundary is redrawn with few smoothly joined spans, within a small tolerance."""
 
 from dataclasses import dataclass, fields
+from functools import cached_property
 
 import numpy as np
 
@@ -41,43 +42,46 @@ class _Samples:
     """The middles and knots along the boundaries. Between two of them lies one quadratic."""
 
     point: Points
-    rounded: Points
     arriving: Points
     leaving: Points
     tolerance: Floats
-    straight_end: Mask
-    """Whether a straight stretch begins or ends here."""
+
+    def of(self, chosen: Indices) -> "_Samples":
+        return _Samples(*(getattr(self, field.name)[chosen] for field in fields(self)))
+
+    @cached_property
+    def rounded(self) -> Points:
+        return _rounded(self.point)
 
 
 def simplify(
     splines: Splines, faces: Faces, curves: Curves, boundaries: Boundaries
 ) -> tuple[Points, Indices]:
     """The spans of all boundaries, as (start, control, end), and each boundary's first span."""
-    parts = [
-        _redraw_distinct(*_sample(splines, faces, curves, boundaries.vertices[vertices], starts))
-        for _, vertices, starts in batches(boundaries.starts, 6)
-    ]
+    parts = []
+    # In batches, to bound the memory.
+    for _, edges, edge_starts in batches(boundaries.starts):
+        samples, starts = _sample(splines, faces, curves, boundaries.vertices[edges], edge_starts)
+        parts.append(_redraw_each_shape_once(samples, starts))
     spans, counts = (np.concatenate(part) for part in zip(*parts, strict=True))
     return spans, starts_of(counts)
 
 
-def _redraw_distinct(samples: _Samples, starts: Indices) -> tuple[Points, Indices]:
-    """The same as `_redraw`, but boundaries that differ only in their place are redrawn once."""
-    sizes, origin = (
-        np.diff(starts),
-        np.floor(samples.rounded[starts[:-1]].view(float)).view(complex),
-    )
-    shape = samples.point - origin.repeat(sizes) + np.e * samples.arriving + 3 * samples.leaving
+def _redraw_each_shape_once(samples: _Samples, starts: Indices) -> tuple[Points, Indices]:
+    """The same as `_redraw`, but of boundaries that differ only in their place, one is redrawn
+    and the others are copies of it. A screen of tiles has few shapes."""
+    sizes = np.diff(starts)
+    # A boundary's place is the pixel that it starts in.
+    place = np.floor(_rounded(samples.point[starts[:-1]]).view(float)).view(complex)
+    shape = samples.point - place.repeat(sizes) + np.e * samples.arriving + 3 * samples.leaving
     example, kind = distinct_lists(shape.real + np.pi * shape.imag + samples.tolerance, starts)
-    parts = []
-    for chosen, _, own_starts in batches(starts_of(sizes[example]), 2):
-        at = ranges(starts[example[chosen]], sizes[example[chosen]])
-        own = _Samples(*(getattr(samples, field.name)[at] for field in fields(samples)))
-        parts.append(_redraw(own, own_starts))
-    spans, counts = (np.concatenate(part) for part in zip(*parts, strict=True))
-    spans = spans.take(ranges(starts_of(counts)[kind], counts[kind]), axis=0)
-    spans += (origin - origin[example[kind]]).repeat(counts[kind])[:, None]
-    return np.round(spans.view(float), DECIMALS).view(complex), counts[kind]
+
+    examples = samples.of(ranges(starts[example], sizes[example]))
+    spans, counts = _redraw(examples, starts_of(sizes[example]))
+
+    copies = spans.take(ranges(starts_of(counts)[kind], counts[kind]), axis=0)
+    copies += (place - place[example[kind]]).repeat(counts[kind])[:, None]
+    return np.round(copies.view(float), DECIMALS).view(complex), counts[kind]
 
 
 def _redraw(samples: _Samples, starts: Indices) -> tuple[Points, Indices]:
@@ -88,8 +92,9 @@ def _redraw(samples: _Samples, starts: Indices) -> tuple[Points, Indices]:
     is_last[starts[1:] - 1] = True
     control, nodes = samples.rounded.copy(), np.flatnonzero(is_node)
     first, last = nodes[:-1][~is_last[nodes[:-1]]], nodes[1:][~is_last[nodes[:-1]]]
+    preferred = _ends_of_straights(samples, starts)
     while len(first):
-        control[first], failed, cuts = _try_spans(samples, first, last)
+        control[first], failed, cuts = _try_spans(samples, preferred, first, last)
         is_node[cuts] = True
         bounds = np.array([first[failed], *cuts, last[failed]])
         first, last = (each[bounds[:-1] < bounds[1:]] for each in (bounds[:-1], bounds[1:]))
@@ -130,17 +135,23 @@ def _sample(
         around.room_inside(middle), around.of(slice(len(vertices))).room_in_gate(knot)
     )
     tolerance = np.clip(_SHARE_OF_ROOM * room, 10.0**-DECIMALS, TOLERANCE)
-    straight = np.append(np.abs(arriving[1:] - leaving[:-1]) < _STRAIGHT, False)
+    return _Samples(point, arriving, leaving, tolerance), starts
+
+
+def _ends_of_straights(samples: _Samples, starts: Indices) -> Mask:
+    """Whether a straight stretch begins or ends at each sample."""
+    straight = np.append(np.abs(samples.arriving[1:] - samples.leaving[:-1]) < _STRAIGHT, False)
     straight[starts[1:] - 1] = False
     # Four samples in line are no accident of an inflection.
     padded = np.concatenate([[False] * 3, straight, [False] * 2])
     long = padded[:-2] & padded[1:-1] & padded[2:]
-    straight_end = long[3:] & ~padded[2:-3] | long[:-3] & ~straight
-    rounded = _rounded(point)
-    return _Samples(point, rounded, arriving, leaving, tolerance, straight_end), starts
+    ends: Mask = long[3:] & ~padded[2:-3] | long[:-3] & ~straight
+    return ends
 
 
-def _try_spans(samples: _Samples, first: Indices, last: Indices) -> tuple[Points, Indices, Indices]:
+def _try_spans(
+    samples: _Samples, preferred: Mask, first: Indices, last: Indices
+) -> tuple[Points, Indices, Indices]:
     """One span for each range of samples: its control point, those that will not do, and two
     samples at which to cut each of them."""
     start, end, leaving = samples.rounded[first], samples.rounded[last], samples.leaving[first]
@@ -175,7 +186,7 @@ def _try_spans(samples: _Samples, first: Indices, last: Indices) -> tuple[Points
     score[at] = np.abs(offset[at])
     (at,) = failed.take(span).nonzero()
     inner = inner[at]
-    best = _best(score[at] + 1e3 * samples.straight_end[inner], count[failed])
+    best = _best(score[at] + 1e3 * preferred[inner], count[failed])
     # A tiny span's control point can be rounded onto its end.
     return np.where(is_line | (control == end), start, control), failed.nonzero()[0], inner[best]
 

@@ -60,14 +60,13 @@ def extract_splines(graph: Graph, cells: Cells, by_contrast: bool = False) -> Sp
 
 def _partners(graph: Graph, cells: Cells, by_contrast: bool) -> Indices:
     """For each half-edge, the other one at its tail that is part of the same spline, or -1."""
-    partners = np.full(len(cells.tail), -1)
-    slots = np.ascontiguousarray(cells.leaving.T)
-    cracks = np.append(cells.is_crack, False).take(slots)
-    count = cracks.sum(axis=0, dtype=np.uint8)
-    highest = np.where(cracks, slots, -1).max(axis=0)
-    pairs = np.array([highest, (slots * cracks).sum(axis=0) - highest]).compress(count == 2, axis=1)
-    for a, b in (pairs, _join(graph, cells, slots.compress(count > 2, axis=1), by_contrast)):
-        partners[a], partners[b] = b, a
+    edges = np.arange(len(cells.tail))
+    count = np.bincount(cells.tail, cells.is_crack)
+    # Where just two cracks meet, each is what the other leaves of their sum.
+    total = np.bincount(cells.tail, edges * cells.is_crack).astype(np.intp)
+    partners = np.where((count == 2)[cells.tail] & cells.is_crack, total[cells.tail] - edges, -1)
+    a, b = _join(graph, cells, cells.leaving.compress(count > 2, axis=0).T.copy(), by_contrast)
+    partners[a], partners[b] = b, a
     return partners
 
 

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from depixel.arrays import Floats
 from depixel.trace.cells import Cells
 from depixel.trace.curves import Curves
-from depixel.trace.evidence import Evidence
 from depixel.trace.faces import Faces
 from depixel.trace.fit.chains import lay_out
 from depixel.trace.fit.claims import find_claims
@@ -19,6 +18,7 @@ from depixel.trace.fit.fairing import fair
 from depixel.trace.fit.junctions import seat
 from depixel.trace.fit.runs import find_runs
 from depixel.trace.fit.voting import Targets, vote
+from depixel.trace.guides import Guides
 from depixel.trace.splines import Splines
 
 
@@ -31,15 +31,15 @@ class Decisions:
 
 
 def fit_curves(
-    cells: Cells, splines: Splines, faces: Faces, evidence: Evidence, smoothness: float
+    cells: Cells, splines: Splines, faces: Faces, guides: Guides, smoothness: float
 ) -> tuple[Curves, Decisions]:
     runs = find_runs(cells, splines, faces)
-    cost = corner_costs(splines, faces, runs, evidence)
+    cost = corner_costs(splines, faces, runs, guides)
     corners = cost < 0
-    claims = find_claims(splines, faces, runs, corners, evidence, smoothness)
-    chains = lay_out(splines, faces, corners, evidence)
-    targets = vote(chains, claims.width, faces, evidence)
+    claims = find_claims(splines, faces, runs, corners, guides, smoothness)
+    chains = lay_out(splines, faces, corners, guides)
+    targets = vote(chains, claims.width, faces, guides)
     points, tangents = fair(splines, faces, runs, chains, claims, targets, smoothness)
-    control = control_points(splines, faces, corners, points, tangents, evidence)
-    curves = seat(splines, faces, control, corners, evidence.corner > 0)
+    control = control_points(splines, faces, corners, points, tangents, guides)
+    curves = seat(splines, faces, control, corners, guides.corner > 0)
     return curves, Decisions(cost, targets)

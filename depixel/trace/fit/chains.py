@@ -1,6 +1,6 @@
 """Stretches of cracks laid out flat, so that a window is a range of indices."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,7 +13,6 @@ from depixel.arrays import (
     Indices,
     Mask,
     Points,
-    batches,
     cross,
     distinct,
     mixed,
@@ -21,9 +20,9 @@ from depixel.arrays import (
     rotated,
     starts_of,
 )
-from depixel.trace.evidence import Evidence
 from depixel.trace.faces import Faces
 from depixel.trace.fit.arcs import Arcs, fit_arcs
+from depixel.trace.guides import Guides
 from depixel.trace.splines import Splines
 
 
@@ -44,39 +43,38 @@ class Chains:
     points: Points
     steps: Points
     offsets: Floats
-    """For each of `vertices`: its crack's middle, moved by the evidence; its heading; that move."""
+    """For each of `vertices`: its crack's middle, moved by its offset; its heading; that move."""
     before: Indices
     after: Indices
     """For each vertex, the neighbouring cracks in its chain; at a chain's end, its own."""
 
-    @cached_property
-    def _hashes(self) -> tuple[Array, Array, Array]:
-        """Prefix sums of a polynomial hash of the turns and offsets, the factors that shift it
-        back, and the hash of each offset alone."""
-        own = mixed(self.offsets + 0.0)
-        turns = (cross(self.steps[:-1], self.steps[1:]) + 2).astype(np.uint64) + own[1:]
-        powers, inverses = (
-            np.full(len(self.vertices), base, np.uint64).cumprod()
-            for base in (ODD, pow(ODD, -1, 1 << 64))
-        )
-        return np.append(np.uint64(0), (turns * powers[:-1]).cumsum()), inverses, own
+    def windows(self, first: Indices, widths: Indices) -> Indices:
+        """(crack, window): where the cracks of some windows are. A narrow one repeats its last."""
+        return first + np.minimum(np.arange(widths.max(initial=1))[:, None], widths - 1)
+
+    def fit(self, first: Indices, widths: Indices) -> Arcs:
+        """The fits to some windows, as if each set out east."""
+        at, east = self.windows(first, widths), self.steps[first].conj()
+        return fit_arcs(self.points[at] * east, self.steps[at] * east, widths)
 
     def kinds(self, first: Indices, widths: Indices) -> tuple[Indices, Indices]:
         """One window of each kind, and every window's kind. A fit depends only on a window's
         turns and offsets, so each kind need be fitted only once."""
-        prefix, inverses, own = self._hashes
-        code = (prefix[first + widths - 1] - prefix[first]) * inverses[first] + own[first]
-        return distinct(code)
+        return distinct(self._hashes(first, widths))
 
-    def fit(self, first: Indices, widths: Indices) -> Iterator[tuple[Array, Arcs]]:
-        """Batch by batch, the windows' starts and their fits, as if each window set out east."""
-        for windows, _, starts in batches(starts_of(widths)):
-            at = ranges(first[windows], widths[windows])
-            east = self.steps[first[windows]].conj().repeat(widths[windows])
-            yield starts, fit_arcs(self.points[at] * east, self.steps[at] * east, starts)
+    @cached_property
+    def _hashes(self) -> Callable[[Indices, Indices], Array]:
+        """A rolling hash: a window's is the difference of two sums, divided by its first power."""
+        offsets = mixed(self.offsets + 0.0)
+        marks = (cross(self.steps[:-1], self.steps[1:]) + 2).astype(np.uint64) + offsets[1:]
+        powers, inverses = (
+            np.full(len(offsets), base, np.uint64).cumprod() for base in (ODD, pow(ODD, -1, 2**64))
+        )
+        sums = np.append(np.uint64(0), (marks * powers[:-1]).cumsum())
+        return lambda at, widths: (sums[at + widths - 1] - sums[at]) * inverses[at] + offsets[at]
 
 
-def lay_out(splines: Splines, faces: Faces, corners: Mask, evidence: Evidence) -> Chains:
+def lay_out(splines: Splines, faces: Faces, corners: Mask, guides: Guides) -> Chains:
     index, first = np.arange(len(corners)), splines.starts[:-1]
     is_crack = (faces.exit != 0) & ~faces.on_frame
     goes_on = is_crack & (is_crack & ~corners)[splines.after]
@@ -92,7 +90,7 @@ def lay_out(splines: Splines, faces: Faces, corners: Mask, evidence: Evidence) -
     vertices = order[ranges(heads.repeat(copies), lengths.repeat(copies))]
     starts = starts_of(lengths * copies)
     place[order] = ranges(starts[:-1] + lengths * closed, lengths)
-    steps, offsets = faces.exit[vertices], evidence.offset[vertices]
+    steps, offsets = faces.exit[vertices], guides.offset[vertices]
     points = faces.middles[vertices] + 1j * steps * offsets
     before = np.where(is_crack & ~begins, splines.before, index)
     after = np.where(goes_on, splines.after, index)

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from depixel.arrays import Floats, Mask
-from depixel.trace.evidence import Evidence
 from depixel.trace.faces import Faces
 from depixel.trace.fit.features import (
     box_sides,
@@ -19,6 +18,7 @@ from depixel.trace.fit.features import (
     upright_flanks,
 )
 from depixel.trace.fit.runs import ARM, EASING, LONG, Runs
+from depixel.trace.guides import Guides
 from depixel.trace.splines import Splines
 
 # A run claims its own length, and this much more for each sign that it is meant: that it is an
@@ -40,13 +40,13 @@ class Claims:
 
 
 def find_claims(
-    splines: Splines, faces: Faces, runs: Runs, corners: Mask, evidence: Evidence, smoothness: float
+    splines: Splines, faces: Faces, runs: Runs, corners: Mask, guides: Guides, smoothness: float
 ) -> Claims:
     length, extreme, ends = runs.length, runs.sense > 0, np.array([runs.first, runs.last])
     flank, chevron = upright_flanks(splines, runs), chevrons(splines, runs)
     mitred = np.logical_or(*corners[ends] & runs.mitred) & (length > ARM)
     # A corner that a hint asks for is the pixel's own, however short its arms.
-    hinted = np.logical_or(*((evidence.corner > 0) & (runs.turn != 0))[ends])
+    hinted = np.logical_or(*((guides.corner > 0) & (runs.turn != 0))[ends])
     flat = box_sides(splines, runs, corners) | flank | hinted
 
     abrupt = (1 * ~runs.after_step + ~runs.before_step) * (length > 1)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from depixel.arrays import Indices, Mask, Points, batches, dot, intersection, unit
-from depixel.trace.evidence import Evidence, swollen
+from depixel.arrays import Indices, Mask, Points, dot, intersection, unit
 from depixel.trace.faces import Faces
+from depixel.trace.guides import Guides, swollen
 from depixel.trace.splines import Splines
 
 # Every control point stays this far inside its face. The guarantee rests on it: it is more than
@@ -22,16 +22,11 @@ def control_points(
     corners: Mask,
     points: Points,
     tangents: Points,
-    evidence: Evidence,
+    guides: Guides,
 ) -> Points:
     """Each vertex's control point, in its face. An end is put where its own curve would end."""
     before, after = splines.before, splines.after
-    control = np.concatenate(
-        [
-            _between(points[before[part]], tangents[before[part]], points[part], tangents[part])
-            for _, part, _ in batches(splines.starts)
-        ]
-    )
+    control = _between(points[before], tangents[before], points, tangents)
 
     # The two corners of a symmetric tip look past the one crack between them.
     at = np.flatnonzero(corners)
@@ -46,20 +41,22 @@ def control_points(
     )
     in_triangle = faces.lattice[ends] + faces.side[ends] / 3
     control[ends] = np.where(faces.exit[crack] == 0, in_triangle, along)
-    control = _through_gates(splines, faces, faces.confine(control, CLEARANCE), evidence)
-    return faces.confine(swollen(splines, control, evidence), CLEARANCE)
+    control = _through_gates(splines, faces, faces.confine(control, CLEARANCE), guides)
+    if guides.swell.any():
+        control = faces.confine(swollen(splines, control, guides), CLEARANCE)
+    return control
 
 
-def _through_gates(splines: Splines, faces: Faces, control: Points, evidence: Evidence) -> Points:
-    """The control points, moved so that the knots come to where the evidence has the edge."""
-    if not evidence.weight.any():
+def _through_gates(splines: Splines, faces: Faces, control: Points, guides: Guides) -> Points:
+    """The control points, moved so that the knots come to where the guides have the edge."""
+    if not guides.weight.any():
         return control
-    wanted = faces.middles + 1j * faces.exit * evidence.offset
+    wanted = faces.middles + 1j * faces.exit * guides.offset
     # Each knot moves its two control points. A step under 1 converges, in a few rounds.
     for _ in range(6):
         knots = knots_of(splines, faces, control, slice(None))
         normal = 1j * unit(control[splines.after] - control)
-        miss = evidence.weight * normal * dot(normal, wanted - knots)
+        miss = guides.weight * normal * dot(normal, wanted - knots)
         control = faces.confine(control + 0.7 * (miss + miss[splines.before]), CLEARANCE)
     return control
 
@@ -77,10 +74,11 @@ def knots_of(splines: Splines, faces: Faces, control: Points, vertices: Indices 
 
 def _between(p: Points, at_p: Points, q: Points, at_q: Points) -> Points:
     """The control point of an arc from p to q that has about these directions there."""
-    first, second = np.angle((q - p) * at_p.conj()), np.angle(at_q * (q - p).conj())
+    chord = q - p
+    first, second = np.angle(chord * at_p.conj()), np.angle(at_q * chord.conj())
     evenness = np.maximum(4 * first * second, 0) / ((first + second) ** 2 + 1e-12)
     turn = np.clip(first + second, -_MOST_TURN, _MOST_TURN)
     # Squaring twice is much quicker than a fourth power.
     push = np.tan(turn / 2) * (1 + _FULLNESS * (np.sin(turn) ** 2) ** 2 * evenness)
-    control: Points = (p + q) / 2 - 0.5j * (q - p) * push
+    control: Points = p + chord * (0.5 - 0.5j * push)
     return control

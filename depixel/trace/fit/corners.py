@@ -3,10 +3,10 @@
 import numpy as np
 
 from depixel.arrays import Floats, Indices, Mask, starts_of
-from depixel.trace.evidence import Evidence
 from depixel.trace.faces import Faces
 from depixel.trace.fit.meetings import Meetings, find_meetings
 from depixel.trace.fit.runs import ARM, LONG, Runs
+from depixel.trace.guides import Guides
 from depixel.trace.splines import Splines
 
 # The cost of a corner where two lines meet. What is known of the meeting takes off from it:
@@ -28,16 +28,16 @@ _PER_DISTANCE = 5.0
 _HAIRPIN = np.radians(150)
 
 
-def corner_costs(splines: Splines, faces: Faces, runs: Runs, evidence: Evidence) -> Floats:
+def corner_costs(splines: Splines, faces: Faces, runs: Runs, guides: Guides) -> Floats:
     """Infinite where there is nothing to weigh. The last word is a hint's."""
     shorter, longer = runs.arms
     drawn = (shorter >= ARM) | (longer > 1) & runs.letter & ~runs.pinched
     drawn |= _on_diagonals(splines, runs)
     # Anti-aliased edges were not drawn along the grid.
-    drawn &= (evidence.offset == 0) & (evidence.offset[splines.before] == 0)
+    drawn &= (guides.offset == 0) & (guides.offset[splines.before] == 0)
     cost = np.where(drawn, -np.inf, np.inf)
 
-    meetings = find_meetings(splines, faces, runs, drawn, evidence)
+    meetings = find_meetings(splines, faces, runs, drawn, guides)
     own = _own_costs(meetings)
     own[_at_line_end(splines, runs, meetings)] = np.inf
     own[~_best_nearby(splines, meetings, own, drawn)] = np.inf
@@ -47,8 +47,8 @@ def corner_costs(splines: Splines, faces: Faces, runs: Runs, evidence: Evidence)
     cost[weighed] = _shared_across(splines, runs, cost, weighed)
 
     cost[_inside_corner(faces, runs, cost < 0)] = -np.inf
-    cost[evidence.corner < 0] = np.inf
-    cost[(evidence.corner > 0) | faces.on_frame] = -np.inf
+    cost[guides.corner < 0] = np.inf
+    cost[(guides.corner > 0) | faces.on_frame] = -np.inf
     return cost
 
 
@@ -76,14 +76,17 @@ def _best_nearby(splines: Splines, meetings: Meetings, cost: Floats, drawn: Mask
     or the two, a hair apart, at a symmetric tip."""
     rank = np.where(drawn, -np.inf, np.inf)
     rank[meetings.vertices] = cost + _PER_DISTANCE * meetings.distance
-    best: Mask = (rank < _least_nearby(splines, rank) + 1e-6)[meetings.vertices]
+    least = _least_nearby(splines, rank, meetings.vertices)
+    best: Mask = rank[meetings.vertices] < least + 1e-6
     return best
 
 
-def _least_nearby(splines: Splines, values: Floats) -> Floats:
+def _least_nearby(splines: Splines, values: Floats, vertices: Indices) -> Floats:
+    least, back, ahead = values[vertices], vertices, vertices
     for _ in range(ARM):
-        values = np.minimum(values, np.minimum(values[splines.before], values[splines.after]))
-    return values
+        back, ahead = splines.before[back], splines.after[ahead]
+        least = np.minimum(least, np.minimum(values[back], values[ahead]))
+    return least
 
 
 def _shared_across(splines: Splines, runs: Runs, cost: Floats, vertices: Indices) -> Floats:
@@ -94,11 +97,10 @@ def _shared_across(splines: Splines, runs: Runs, cost: Floats, vertices: Indices
         back.append(splines.before[back[-1]])
         ahead.append(splines.after[ahead[-1]])
     # Axes: side, arm, crack, vertex.
-    partners = runs.partner[:, [back, ahead]]
+    partners = runs.partner.take([back, ahead], axis=1)
     found = (partners >= 0) & ~runs.soft[partners]
     thin = np.logical_and.reduce(np.logical_or.reduce(found, axis=2), axis=1)
-    least = _least_nearby(splines, cost)
-    least = np.minimum(least[partners], least[splines.after[partners]])
+    least = _least_nearby(splines, cost, np.array([partners, splines.after[partners]])).min(axis=0)
     across = np.where(found & thin[:, None, None], least, np.inf)
     # A side with no meeting there counts as one of which nothing is known. A sure corner counts
     # for less: the inside of a rounded frame is often square.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from depixel.arrays import Floats, Indices, Points, batches, cross, dot, unit
+from depixel.arrays import Floats, Indices, Points, unit
 from depixel.trace.faces import Faces
 from depixel.trace.fit.chains import Chains
 from depixel.trace.fit.claims import Claims
@@ -43,22 +43,19 @@ def fair(
     margin = CLEARANCE + _MARGIN * (1 - targets.known) / (1 + (targets.support / _SURE_WIDTH) ** 5)
     # Below the middle of the scale the whole range shrinks, down to 0.4 of it.
     freedom = min(0.4 + 1.2 * smoothness, 1) * _within_extremes(runs, claims, targets)
-    points, normals = faces.middles + targets.shift, np.empty(len(hold), complex)
-    wanted = points.copy()
-    for is_first in True, False:
-        for _, at, _ in batches(splines.starts):
-            around = chains.before[at] - at.start, chains.after[at] - at.start
-            limits = margin[at], freedom[:, at]
-            points[at], normals[at] = _descend(
-                faces.of(at), points[at], wanted[at], hold[at], *limits, *around
-            )
-        if is_first:
-            moves = evening(faces, runs, chains, targets, points, normals)
-            points, wanted = points + moves, wanted + moves
-    slant = np.angle(_tangents(points, faces.exit, chains.before, chains.after) * faces.exit.conj())
-    held = claims.bounded & (runs.length > 1)
-    slant[held] = np.clip(slant[held], -_MOST_SLANT, _MOST_SLANT)
-    return points, faces.exit * np.exp(1j * slant * (1 - claims.flat * targets.firm))
+    wanted = faces.middles + targets.shift
+    points, normals = _descend(faces, chains, wanted, wanted, hold, margin, freedom)
+    moves = evening(faces, runs, chains, targets, points, normals)
+    points, _ = _descend(faces, chains, points + moves, wanted + moves, hold, margin, freedom)
+
+    tangents = _tangents(points, faces.exit, chains.before, chains.after)
+    bounded = claims.bounded & (runs.length > 1)
+    (held,) = (bounded | claims.flat).nonzero()
+    slant = np.angle(tangents[held] * faces.exit[held].conj())
+    slant = np.where(bounded[held], slant.clip(-_MOST_SLANT, _MOST_SLANT), slant)
+    slant *= 1 - (claims.flat * targets.firm)[held]
+    tangents[held] = faces.exit[held] * np.exp(1j * slant)
+    return points, tangents
 
 
 def _within_extremes(runs: Runs, claims: Claims, targets: Targets) -> Floats:
@@ -75,41 +72,47 @@ def _within_extremes(runs: Runs, claims: Claims, targets: Targets) -> Floats:
 
 def _descend(
     faces: Faces,
+    chains: Chains,
     points: Points,
     wanted: Points,
     hold: Floats,
     margin: Floats,
     freedom: Floats,
-    before: Indices,
-    after: Indices,
 ) -> tuple[Points, Points]:
     """Move each point towards the curvature of its neighbours, and back towards where it is
     wanted. Gives the points and their normals."""
-    middles, steps, index = faces.middles, faces.exit, np.arange(len(points))
-    inner = (before != index) & (after != index)
+    before, after, index = chains.before, chains.after, np.arange(len(points))
+    (heads,), inner = (before == index).nonzero(), 1.0 * ((before != index) & (after != index))
+    # A crack that is a chain by itself keeps its own direction.
+    own_way, back = 1e-6 * faces.exit, faces.exit.conj()
     for _ in range(_ROUNDS):
         out = points[after] - points
         length = np.abs(out)
         b = out * (1 / (length + 1e-30))
-        a, behind = b[before] * (before != index), length[before]
-        normal = 1j * unit(a + b + 1e-6 * steps)
-        curvature = 2 * dot(normal, b - a) * inner / (length + behind + 1e-9)
-        say = inner / (1 + (curvature / _FEATURE_CURVATURE) ** 2)
+        a, behind = b[before], length[before]
+        a[heads] = 0
+        normal = 1j * unit(a + b + own_way)
+        # Times this, a vector's real part is its length along the normal.
+        along = normal.conj()
+        curvature = 2 * inner * (along * (b - a)).real / (length + behind + 1e-9)
+        say = inner / (1 + (curvature * (1 / _FEATURE_CURVATURE)) ** 2)
         said = say * curvature
         around = (said[before] + said[after] + 1e-6 * curvature) / (say[before] + say[after] + 1e-6)
-        move = _STEP * say * (curvature - around) * length * behind / 2
-        move += hold * (dot(normal, wanted - points) - move)
-        left, right = freedom * np.maximum(cross(steps, normal) / 2 - margin, 0)
-        now = dot(normal, points - middles)
-        move = np.minimum(np.maximum(move, -left - now), right - now)
+        move = _STEP / 2 * say * (curvature - around) * length * behind
+        move += hold * ((along * (wanted - points)).real - move)
+        left, right = freedom * np.maximum((back * normal).imag * 0.5 - margin, 0)
+        now = (along * (points - faces.middles)).real
+        move = np.minimum(np.maximum(move + now, -left), right) - now
         points = faces.on_canvas(points + normal * move)
     return points, normal
 
 
 def _tangents(points: Points, steps: Points, before: Indices, after: Indices) -> Points:
     """Akima's rule: lean to the straighter side, so that a line stays straight up to a bend."""
-    out, into = points[after] - points, points - points[before]
-    a, b = unit(into), unit(out)
-    bend = np.abs(a - b) * (a != 0) * (b != 0) + _SLIGHT
-    leaning = a * bend[after] * (np.abs(out) + 1e-9) + b * bend[before] * (np.abs(into) + 1e-9)
+    out = points[after] - points
+    ahead, behind = np.abs(out), np.abs(points - points[before])
+    b = out * (1 / (ahead + 1e-30))
+    a = b[before] * (behind > 0)
+    bend = np.abs(a - b) * (ahead * behind > 0) + _SLIGHT
+    leaning = a * (bend[after] * (ahead + 1e-9)) + b * (bend[before] * (behind + 1e-9))
     return unit(np.where(leaning == 0, steps, leaning))

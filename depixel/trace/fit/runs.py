@@ -66,15 +66,14 @@ def find_runs(cells: Cells, splines: Splines, faces: Faces) -> Runs:
     before, after = splines.before, splines.after
     turn = cross(faces.entry, faces.exit).astype(np.intp)
     is_end = (faces.entry != faces.exit) | (faces.exit == 0)
-    index = np.arange(len(turn))
-    first = _follow(np.where(is_end, index, before))
-    last = _follow(np.where(is_end, index, after))[after]
-    length = np.abs(faces.lattice[last] - faces.lattice[first]) * (faces.exit != 0)
+    # A loop starts at its top left corner, so neither a run nor a diagonal goes over its start.
+    first, size = _groups(is_end)
+    last, length = after[first + size - 1], size * 1.0 * (faces.exit != 0)
     sense = turn[first] * turn[last]
     step = (length == 1) & (sense < 0)
     after_step, before_step = step[before[first]], step[last]
-    diagonal = _follow(np.where(step & step[before], before, index))
-    steps = np.bincount(diagonal)[diagonal] * step
+    diagonal, steps = _groups(~(step & step[before]))
+    steps *= step
     diagonals = np.array([steps[before[first]], steps[last]]) * ~step
     # A mitre needs fewer steps beside a long run, and more if they go on as a gentler staircase.
     stair = (sense < 0) & (length > 1)
@@ -127,7 +126,8 @@ def _small_loops(
         found: Array = np.maximum.reduceat(values, first) - np.minimum.reduceat(values, first)
         return found
 
-    shorter, longer = np.sort([spread(faces.lattice.real), spread(faces.lattice.imag)], axis=0)
+    width, height = spread(faces.lattice.real), spread(faces.lattice.imag)
+    shorter, longer = np.minimum(width, height), np.maximum(width, height)
     small = splines.closed & (shorter <= _SMALL) & ~np.logical_or.reduceat(junction, first)
     no_blob = (spread(extreme) == 2) | (np.add.reduceat(angular, first) > 1)
     no_wave = ARM * np.maximum.reduceat(length, first) > longer
@@ -135,10 +135,11 @@ def _small_loops(
     return small.repeat(sizes), letter.repeat(sizes)
 
 
-def _follow(link: Indices) -> Indices:
-    while not np.array_equal(further := link[link], link):
-        link = further
-    return link
+def _groups(begins: Mask) -> tuple[Indices, Indices]:
+    """For each item, the first item and the size of its group, given where groups begin."""
+    starts = np.append(begins, True).nonzero()[0]
+    sizes = starts[1:] - starts[:-1]
+    return starts[:-1].repeat(sizes), sizes.repeat(sizes)
 
 
 def _partners(cells: Cells, splines: Splines, faces: Faces) -> Indices:

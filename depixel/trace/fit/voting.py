@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,25 +11,24 @@ from depixel.arrays import (
     Floats,
     Indices,
     Points,
-    batches,
     chunks,
     distinct_lists,
     ranges,
     starts_of,
     sums,
 )
-from depixel.trace.evidence import Evidence
 from depixel.trace.faces import Faces
 from depixel.trace.fit.arcs import LINE, Arcs
 from depixel.trace.fit.chains import Chains
 from depixel.trace.fit.runs import LONG
+from depixel.trace.guides import Guides
 
 # A window's vote for a crack grows with this power of its width, so that the widest fits decide.
 _POWER = 6
 # The windows' widths, each about half as wide again. Closer ones cost time, and measure no better.
 _WIDTHS = 5, 8, 12, 18, 28, 44, 70, 100
-# Windows that share their fits. More would save little, and hold too many fits at once.
-_WINDOWS = 1 << 17
+# The cracks of all the windows that vote at once, and share their fits. This bounds the memory.
+_CRACKS = 1 << 17
 # The largest |t| of a fit that explains its window: ½, and a little for the fit's own error.
 _MOST_T = 0.56
 # A true edge has an RMS t of 0.29. This limit is what keeps a zigzag from passing for a line.
@@ -50,108 +50,93 @@ class Targets:
     firm: Floats
     """How far its run's claim has prevailed, from 0 to 1."""
     known: Floats
-    """The same for the bitmap's own evidence."""
+    """The same for the bitmap's own offsets."""
 
 
-def vote(chains: Chains, claim: Floats, faces: Faces, evidence: Evidence) -> Targets:
+def vote(chains: Chains, claim: Floats, faces: Faces, guides: Guides) -> Targets:
     """The mean of the votes. Windows narrower than a crack's `claim` have none."""
     shift, weight = _count(chains, claim)
     # A claim counts as the windows of its width would. As many as they are wide cover one crack,
     # hence the extra power. Where nothing votes, a crack stays put.
     own = claim ** (_POWER + 1)
     weight += own + (_WIDTHS[0] / 2) ** (_POWER + 1)
-    shift = 1j * faces.exit * evidence.offset + shift / weight * (1 - evidence.weight)
-    return Targets(shift, weight ** (1 / (_POWER + 1)), own / weight, evidence.weight)
+    shift = 1j * faces.exit * guides.offset + shift / weight * (1 - guides.weight)
+    return Targets(shift, weight ** (1 / (_POWER + 1)), own / weight, guides.weight)
 
 
 def _count(chains: Chains, claim: Floats) -> tuple[Points, Floats]:
     """For each vertex, the sum of the weighted shifts of its crack, and the sum of the weights."""
-    count, size, first = len(claim), len(chains.vertices), chains.starts[:-1]
-    claim, sizes = claim[chains.vertices], np.diff(chains.starts)
+    count, first, sizes = len(claim), chains.starts[:-1], np.diff(chains.starts)
+    claim = claim[chains.vertices]
     # Of chains that are alike but for a turn, one is counted.
     east = chains.steps * chains.steps[first].conj().repeat(sizes)
-    marks = (
-        east.real
-        + np.pi * east.imag
-        + np.e * chains.offsets
-        + claim
-        + chains.closed.repeat(sizes) / 7
-    )
-    example, kind = distinct_lists(marks, chains.starts)
+    marks = east.real + np.pi * east.imag + np.e * chains.offsets + claim
+    example, kind = distinct_lists(marks + chains.closed.repeat(sizes) / 7, chains.starts)
 
-    shift, weight = np.zeros(size, complex), np.zeros(size)
-    hopeful = np.ones(size, bool)
+    shift, weight = np.zeros(len(claim), complex), np.zeros(len(claim))
+    hopeful = np.ones(count, bool)
     for narrower, widest in pairwise((_WIDTHS[0] - 1, *_WIDTHS)):
         start, width, ends = _windows(chains, example[chains.lengths[example] > narrower], widest)
         # A window is tried only if the narrower ones at its two ends nearly fitted.
-        tried = np.flatnonzero(hopeful[start] & hopeful[start + width - narrower])
+        head, tail = chains.vertices[start], chains.vertices[start + width - narrower]
+        (tried,) = (hopeful[head] & hopeful[tail]).nonzero()
         if not len(tried):
             break
-        passed = np.zeros(count, bool)
-        for part in chunks(len(tried), _WINDOWS):
-            at = tried[part]
-            worst = _cast(chains, claim, start[at], width[at], ends[at], shift, weight)
-            passed[chains.vertices[start[at]]] = worst < _MOST_T + _FADE
-        hopeful = passed[chains.vertices]
+        hopeful = np.zeros(count, bool)
+        for batch in chunks(len(tried), _CRACKS // widest):
+            at = tried[batch]
+            votes = _votes(chains, claim, start[at], width[at], ends[at])
+            np.add.at(shift, votes.cracks, votes.shift)
+            np.add.at(weight, votes.cracks, votes.weight)
+            hopeful[head[at]] = votes.worst < _MOST_T + _FADE
 
     source = ranges(first[example[kind]], sizes)
-    shift = shift[source] * chains.steps[source].conj() * chains.steps
+    shift = (shift * chains.steps.conj())[source] * chains.steps
     # An empty bincount has whole numbers.
     total = np.bincount(chains.vertices, weight[source], count) + 0.0
     return sums(chains.vertices, shift, count), total
 
 
-def _cast(
-    chains: Chains,
-    claim: Floats,
-    first: Indices,
-    width: Indices,
-    ends: Indices,
-    shift: Points,
-    weight: Floats,
-) -> Floats:
-    """Add some windows' votes to `shift` and `weight`, and give their better fits' worst |t|."""
+class _Votes(NamedTuple):
+    cracks: Indices
+    shift: Points
+    weight: Floats
+    """For each vote: where in the chains it goes, its weighted shift, and its weight."""
+    worst: Floats
+    """For each window, the largest |t| of its better fit."""
+
+
+def _votes(chains: Chains, claim: Floats, first: Indices, width: Indices, ends: Indices) -> _Votes:
+    """What some windows say of their cracks. Tables have the axes (crack, window)."""
     example, kind = chains.kinds(first, width)
-    trust, worst, pulls = _opinions(chains, first[example], width[example])
-    pull_starts = starts_of(width[example])
+    arcs = chains.fit(first[example], width[example])
+    trust = _trust(arcs, width[example])
+    shifts, weights = arcs.shifts(trust), trust.sum(axis=0)
+
+    cracks = chains.windows(first, width)
+    is_claimed = claim[cracks].max(axis=0) > width
     # Inside a long run a window would only repeat the run's claim, at great cost.
-    reach = np.abs(chains.points[first + width - 1] - chains.points[first])
-    trusted = np.flatnonzero((trust[kind] > 0) & ((reach != width - 1) | (width <= LONG)))
-    for batch, _, starts in batches(starts_of(width[trusted]), 4):
-        voting = trusted[batch]
-        allowed = np.maximum.reduceat(claim[ranges(first[voting], width[voting])], starts[:-1])
-        voting = voting[allowed <= width[voting]]
-        n = width[voting]
-        at = ranges(first[voting], n)
-        bump = _bumps().take(at + ((4 * n + ends[voting]) * _WIDTHS[-1] - first[voting]).repeat(n))
-        pull = pulls[at + (pull_starts[kind[voting]] - first[voting]).repeat(n)]
-        np.add.at(shift, at, bump * pull * chains.steps[first[voting]].repeat(n))
-        np.add.at(weight, at, bump * trust[kind[voting]].repeat(n))
-    each: Floats = worst[kind]
-    return each
+    in_a_run = np.abs(chains.points[cracks[-1]] - chains.points[first]) == width - 1
+    (voting,) = ((weights[kind] > 0) & ~is_claimed & ~(in_a_run & (width > LONG))).nonzero()
 
-
-def _opinions(chains: Chains, first: Indices, width: Indices) -> tuple[Floats, ...]:
-    """Each window's weight and its better fit's worst |t|, and each crack's weighted shift."""
-    parts = []
-    for starts, arcs in chains.fit(first, width):
-        widths = starts[1:] - starts[:-1]
-        trust = _trust(arcs, widths)
-        pulls = 1j * (trust.repeat(widths, axis=1) * arcs.distance * arcs.heading).sum(axis=0)
-        parts.append((trust.sum(axis=0), arcs.worst.min(axis=0), pulls))
-    return tuple(np.concatenate(part) for part in zip(*parts, strict=True))
+    # From here on the axes are (window, crack).
+    say = _bumps()[width[voting], ends[voting], : len(cracks)]
+    shift = say * shifts.T[kind[voting]] * chains.steps[first[voting], None]
+    weight = say * weights[kind[voting], None]
+    worst = arcs.worst.min(axis=0)[kind]
+    return _Votes(cracks.T[voting].ravel(), shift.ravel(), weight.ravel(), worst)
 
 
 def _windows(chains: Chains, chain: Indices, widest: int) -> tuple[Indices, Indices, Indices]:
     """Where some chains' windows start, how wide they are, and which ends of their chain they
     touch: 1 for the first plus 2 for the last. A chain that is too short is taken whole."""
-    length, closed = chains.lengths[chain], chains.closed[chain]
+    length, is_open = chains.lengths[chain], ~chains.closed[chain]
     width = np.minimum(widest, length)
-    count = np.where(closed, length, length - width + 1)
+    count = length - is_open * (width - 1)
     starts = starts_of(count)
     ends = np.zeros(starts[-1], np.intp)
-    ends[starts[:-1]] += ~closed
-    ends[starts[1:] - 1] += 2 * ~closed
+    ends[starts[:-1]] = is_open
+    ends[starts[1:] - 1] += 2 * is_open
     return ranges(chains.starts[chain], count), width.repeat(count), ends
 
 

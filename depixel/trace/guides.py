@@ -17,7 +17,7 @@ _OVERLAP = 0.15
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Guides:
     """For each vertex, and the crack that leaves it."""
 
     offset: Floats
@@ -30,9 +30,9 @@ class Evidence:
     """How far to the right the finished curve is to move."""
 
 
-def evidence_at(
+def guides_at(
     bitmaps: Sequence[Bitmap], graph: Graph, cells: Cells, splines: Splines, faces: Faces
-) -> Evidence:
+) -> Guides:
     def looked_up(field: str, blank: Array, *index: Indices) -> Array:
         found: Array = graph.stack.spread([getattr(b, field) for b in bitmaps], blank)[index]
         return found
@@ -57,13 +57,11 @@ def evidence_at(
         corner[on_frame], offset[pinned], weight[pinned] = 1, 0, 1
         clear = is_clear(graph.colours)
         swell = _OVERLAP * (1 * clear[right] - clear[left]) * is_crack * ~on_frame
-    return Evidence(offset, weight, corner, swell)
+    return Guides(offset, weight, corner, swell)
 
 
-def swollen(splines: Splines, points: Points, evidence: Evidence) -> Points:
-    """The control points, moved by the evidence's swell."""
-    if not evidence.swell.any():
-        return points
+def swollen(splines: Splines, points: Points, guides: Guides) -> Points:
+    """The control points, moved by the guides' swell."""
     along = unit(points[splines.after] - points[splines.before])
-    moved: Points = points + 1j * evidence.swell * along
+    moved: Points = points + 1j * guides.swell * along
     return moved
