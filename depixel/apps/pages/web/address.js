@@ -8,9 +8,14 @@ export const between = (least, most) => (text) => {
   return Number.isFinite(parseFloat(text)) ? clamp(parseFloat(text), least, most) : undefined;
 };
 
-export const SHADING = { shading: oneOf("flat", "smooth", "paper") };
 export const BACKDROP = { backdrop: oneOf("light", "dark", "chequered") };
-export const VIEW = { zoom: between(0, 12), x: between(-99, 99), y: between(-99, 99), wipe: between(0, 100) };
+export const VIEW = {
+  zoom: between(0, 12),
+  x: between(-99, 99),
+  y: between(-99, 99),
+  wipe: between(0, 100),
+  frame: (text) => (/^\d+$/.test(text) ? Number(text) : undefined),
+};
 
 // The values that the address gives for `readers`' keys, or else their defaults.
 export function readAddress(readers, defaults) {
@@ -21,7 +26,8 @@ export function readAddress(readers, defaults) {
 
 export function addressOf(readers, defaults) {
   const short = (value) => (typeof value === "number" ? Number(value.toFixed(4)) : value);
-  const keys = Object.keys(readers).filter((key) => state[key] !== defaults[key]);
+  const matters = (key) => state[key] !== defaults[key] && !(key === "frame" && state.playing);
+  const keys = Object.keys(readers).filter(matters);
   const query = new URLSearchParams(keys.map((key) => [key, short(state[key])]));
   return `#${query}`.replaceAll("%2F", "/");
 }

@@ -14,7 +14,8 @@ document.addEventListener("keydown", (event) => {
   if ($("viewer").hidden || event.altKey || event.defaultPrevented) return;
   const held = event.ctrlKey || event.metaKey ? (event.shiftKey ? "ctrl+shift+" : "ctrl+") : "";
   const action = shortcuts[held + event.key.toLowerCase()];
-  if (!action) return;
+  if (!action || (event.target.type === "text" && action !== shortcuts["ctrl+s"])) return;
+  if (event.target.type === "text") event.target.blur(); // which takes what was typed
   event.preventDefault();
   action();
 });
@@ -37,14 +38,20 @@ function release() {
   if (value !== undefined) apply(name, value);
 }
 
-document.addEventListener("input", ({ target: { name, type, value, checked } }) => {
-  if (type !== "range") apply(name, type === "checkbox" ? checked : value);
+document.addEventListener("input", ({ target: { name, type, value, checked, dataset } }) => {
+  if (!name || type === "text") return;
+  // A checkbox with a value to be "on" switches between that and nothing.
+  if (type === "checkbox") apply(name, dataset.on ? (checked ? dataset.on : "") : checked);
+  else if (type !== "range") apply(name, value);
   else if (finger?.name !== name) apply(name, Number(value));
   else {
     finger.value = Number(value);
     showInputs();
   }
 });
+
+// Half a number is seldom meant, so a text counts once it is finished.
+document.addEventListener("change", ({ target }) => target.type === "text" && apply(target.name, target.value.trim()));
 
 document.addEventListener("pointerdown", ({ pointerType, pointerId, target, x, y }) => {
   const onSlider = pointerType === "touch" && target.type === "range";

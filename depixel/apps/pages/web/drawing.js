@@ -14,7 +14,7 @@ export function resultDrawing(text) {
   const timings = [...svg.querySelectorAll("animate")];
   const frames = timings.map((timing) => timing.parentNode);
   for (const timing of timings) timing.remove();
-  const blends = Boolean(svg.querySelector("[*|label$=shading i]"));
+  const blends = Boolean(svg.querySelector("linearGradient, radialGradient, [*|label$=shading i]"));
   return { svg, frames, blends };
 }
 
@@ -42,7 +42,7 @@ export function sourceDrawing(source) {
   const page = framed(addShape(svg, "svg", box(source.window)), source.window);
   const place = box([source.padding, source.padding, ...source.pixels]);
   const frames = source.frames.map((href) => addShape(page, "image", { href, ...place }));
-  return { svg, frames, view, shape };
+  return { svg, frames, view, shape, padding: source.padding };
 }
 
 export function showFrame({ frames }, shown) {

@@ -21,6 +21,7 @@ Object.assign(state, WHOLE, {
 let frameTimer;
 
 watch(["shown"], () => {
+  if (!state.shown) return [$("source"), $("result")].forEach((side) => side.replaceChildren());
   const { source, result, durations } = state.shown;
   if (!$("source").contains(source.svg)) $("source").replaceChildren(source.svg);
   $("result").replaceChildren(result?.svg ?? "");
@@ -54,7 +55,10 @@ watch(["shown", "wipe", "zoom", "angle", "x", "y"], () => {
   $("zoom").ariaValueText = $("zoom-text").textContent = `${scale.toFixed(scale < 10 ? 1 : 0)}×`;
 });
 
-watch(["backdrop"], () => (document.body.dataset.backdrop = state.backdrop));
+const showBackdrop = () => (document.body.dataset.backdrop = state.backdrop);
+
+watch(["backdrop"], showBackdrop);
+showBackdrop();
 
 // Moving about
 

@@ -1,108 +1,124 @@
-// The editor: its tools, its list of hints, and its start.
+// The editor: its choices, its tools, its list of hints, and its start.
 
-import { addressOf, BACKDROP, between, keepAddress, oneOf, readAddress, SHADING, VIEW } from "./address.js";
+import { addressOf, BACKDROP, keepAddress, oneOf, readAddress, VIEW } from "./address.js";
 import { setters, shortcuts } from "./controls.js";
 import "./easel.js";
-import { describe, inFrame, listOf, nameOf } from "./hints.js";
+import { describe, hintAt } from "./hints.js";
 import { isDistant } from "./marks.js";
-import { removeHint, visit } from "./pointing.js";
-import { keepFollowing } from "./saving.js";
+import { showPicture } from "./opening.js";
+import { removeHint, visitHint } from "./pointing.js";
+import { keepFollowing, savedOf } from "./saving.js";
 import { $, data, set, state, watch } from "./state.js";
 import { counted, element, explain, facts } from "./words.js";
-import { change } from "./work.js";
+import { act, change, NO_SIZE, SETTINGS } from "./work.js";
 
 const TOOLS = {
-  diagonals: "A stroke shows which two of four pixels are joined. Click to flip it; Shift-click joins neither.",
+  diagonals: "Where four pixels meet, a stroke shows which two are joined. Click it to join the other two.",
   corners: "A diamond is a sharp corner, and a ring a round one. Click to change one into the other.",
-  colours: "Colours blend across a dashed edge. Click an edge to change that for its pair of colours.",
+  colours: "Colours blend across a dashed edge. Click an edge to change that for its two colours.",
 };
 
+// The server checks a setting's value.
+const setting = (name) => (typeof data.defaults[name] === "boolean" ? (text) => text === "true" : String);
+
 const KEPT = {
+  picture: String,
+  step: oneOf("choose", "correct"),
   tool: oneOf(...Object.keys(TOOLS)),
-  smoothness: between(0, 1),
-  similarity: between(0, Infinity),
-  ...SHADING,
+  format: oneOf("svg", "png", "pdf"),
+  ...Object.fromEntries(SETTINGS.map((name) => [name, setting(name)])),
   ...BACKDROP,
   ...VIEW,
 };
-const DEFAULTS = { ...state, ...data.settings, tool: "diagonals", wipe: 0 };
+const DEFAULTS = { ...state, ...data.defaults, picture: "", step: "choose", tool: "diagonals", format: "svg" };
 
-watch(Object.keys(KEPT), () => keepAddress(() => addressOf(KEPT, DEFAULTS)));
-addEventListener("popstate", () => set(readAddress(KEPT, DEFAULTS)));
+watch([...Object.keys(KEPT), "playing"], () => state.picture && keepAddress(() => addressOf(KEPT, DEFAULTS)));
 
-// Tools and settings
+watch(["picture"], () => {
+  $("viewer").hidden = !state.picture;
+  $("name").textContent = state.name;
+  if (state.picture) $("view").focus({ focusVisible: false });
+});
+watch(["picture", "tasks"], () => ($("welcome").hidden = Boolean(state.picture || state.tasks)));
+watch(["source"], () => ($("facts").textContent = state.source ? facts(state.source) : ""));
 
-setters.tool = (tool) => {
-  set({ tool });
-  if (tool === "colours" && state.shading === "flat") change({ shading: "smooth" }); // to see it
-};
-Object.keys(TOOLS).forEach((tool, at) => (shortcuts[at + 1] = () => setters.tool(tool)));
-shortcuts.m = () => set({ marked: !state.marked });
+// Choices
 
-watch(["tool"], () => explain("tool", TOOLS[state.tool]));
+const FIRST_SIZES = { upscale: "", width: "1024", size: "80mm" };
 
-watch(["smoothness", "similarity"], () => {
-  for (const name of ["smoothness", "similarity"]) {
-    $(name).max = Math.max($(name).max, state[name]);
-    $(`${name}-text`).textContent = state[name].toFixed(2);
+setters.measure = (measure) => change({ ...NO_SIZE, [measure]: FIRST_SIZES[measure] });
+
+watch(SETTINGS, () => {
+  set({ measure: ["size", "width"].find((name) => state[name]) ?? "upscale" });
+  for (const name in FIRST_SIZES) $("controls").elements[name].hidden = name !== state.measure;
+  for (const name of ["smoothness", "similarity", "outline"]) {
+    $(`${name}-text`).textContent = isNaN(state[name]) ? state[name] : Number(state[name]).toFixed(2);
   }
+  $("similarity").max = Math.max($("similarity").max, Number(state.similarity) || 0);
 });
 
-watch(["source"], () => {
-  $("facts").textContent = facts(state.source);
-  $("scope").hidden = state.source.frames.length < 2;
+// Tools
+
+setters.step = (step) => set({ step, wipe: step === "correct" ? 0 : 50 });
+Object.keys(TOOLS).forEach((tool, at) => {
+  shortcuts[at + 1] = () => {
+    if (state.step !== "correct") setters.step("correct");
+    set({ tool });
+  };
+});
+shortcuts.m = () => set({ marked: !state.marked });
+
+watch(["step", "tool", "shading", "source"], () => {
+  const { step, tool, shading, source } = state;
+  for (const name of ["choose", "correct"]) $(`${name}-step`).hidden = name !== step;
+  const unseen = tool === "colours" && shading === "flat";
+  explain("tool", TOOLS[tool] + (unseen ? " Blending shows only under smooth shading." : ""));
+  $("parting").hidden = tool !== "diagonals";
+  $("scope").hidden = tool === "colours" || !(source?.frames.length > 1);
 });
 
 // The line at the foot of the picture
 
 function statusText() {
   const { aim, places, shown, hints, frame, tool } = state;
+  if (!shown) return state.serving ? "Tracing…" : "";
   if (aim) {
-    const hint = inFrame(hints, frame).get(nameOf(aim));
-    return hint ? `${describe(hint)} · your hint` : describe(aim);
+    const hint = hintAt(hints, aim, frame);
+    return hint ? `${describe(hint)} · your correction` : describe(aim);
   }
-  if (!places || !shown?.result) return "";
-  if (!places.length) return `No ${tool} can be changed here.`;
-  return isDistant() ? "Click or zoom in to see the places that can be changed." : "";
+  if (!places || !shown.result || state.ended) return "";
+  if (!places.list.length) return `No ${tool} can be changed here.`;
+  return isDistant() ? "Click or zoom in to see what can be changed." : "";
 }
 
-watch(["aim", "places", "hints", "shown", "zoom"], () => ($("status").textContent = statusText()));
+watch(["aim", "places", "hints", "shown", "zoom", "serving", "ended"], () => ($("status").textContent = statusText()));
 
 // The list of hints
 
 function hintItem(hint) {
-  const swatch = (colour) => element("span", { className: "swatch", style: `background:${colour}` });
-  const show = () => {
-    set({ tool: hint.kind, frame: hint.frame < state.source.frames.length ? hint.frame : state.frame });
-    visit(state.places?.find((place) => nameOf(place) === nameOf(hint)) ?? hint);
-  };
-  const remove = { type: "button", ariaLabel: "Remove this hint", onclick: () => removeHint(hint) };
-  return element(
-    "li",
-    {},
-    element("button", { type: "button", onclick: show }, ...(hint.pair ?? []).map(swatch), describe(hint)),
-    element("button", remove, "×"),
-  );
+  const swatch = (colour) => element("span", { className: "swatch", style: `background-color:${colour}` });
+  const show = { type: "button", onclick: () => visitHint(hint) };
+  const remove = { type: "button", ariaLabel: "Remove this correction", onclick: () => removeHint(hint) };
+  const shown = element("button", show, ...(hint.pair ?? []).map(swatch), describe(hint));
+  return element("li", {}, shown, element("button", remove, "×"));
 }
 
+let listed; // new buttons for the same hints would lose the focus, or a click that is under way
+
 watch(["hints"], () => {
-  const hints = listOf(state.hints);
-  $("count").textContent = hints.length ? counted(hints.length, "hint") : "No hints yet";
-  $("hints").replaceChildren(...hints.reverse().map(hintItem));
+  const hints = Object.values(state.hints).reverse();
+  if (listed === (listed = hints.map(describe).join())) return;
+  $("count").textContent = hints.length ? counted(hints.length, "correction") : "No corrections yet";
+  $("hints").replaceChildren(...hints.map(hintItem));
 });
 
 // Start
 
-Object.assign($("name"), { textContent: data.name, title: data.path });
-$("smoothness").disabled = !data.fitted;
-$("view").focus({ focusVisible: false });
-document.body.dataset.backdrop = state.backdrop;
-set({
-  ...readAddress(KEPT, DEFAULTS),
-  hints: data.file.hints ?? { version: 1 },
-  rival: data.file.error ? data.file : null,
-  sourceStamp: data.source,
-  marked: true,
-  everyFrame: false,
-});
+const { picture: asked, ...look } = readAddress(KEPT, DEFAULTS);
+
+$("smoothness").disabled = data.curves !== "fit";
+Object.assign(state, { saved: savedOf({}), message: "", name: "", tasks: 0, clicks: [], curves: data.curves });
+set({ ...look, picture: "", hints: {}, ended: false, marked: true, neither: false, everyFrame: false });
+// After a reload, the address has all the settings.
+act(() => (asked || data.picture) && showPicture(asked || data.picture, asked ? look : {}));
 keepFollowing();

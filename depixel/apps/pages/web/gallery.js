@@ -1,10 +1,10 @@
 // The gallery: the way between the grid and the viewer, and the address that records it.
 
-import { addressOf, BACKDROP, between, keepAddress, oneOf, readAddress, SHADING, VIEW } from "./address.js";
+import { addressOf, BACKDROP, between, keepAddress, oneOf, readAddress, VIEW } from "./address.js";
 import { command, setters } from "./controls.js";
 import { turnTo, WHOLE } from "./easel.js";
 import { cards } from "./grid.js";
-import { showResult, withdrawLink } from "./result.js";
+import { download, showResult } from "./result.js";
 import { showStages } from "./stages.js";
 import { $, data, set, state, watch } from "./state.js";
 import "./symmetry.js";
@@ -19,12 +19,15 @@ const CURVES = {
 };
 
 // What the address holds in the grid, and in the viewer. `picture` is a path, or "" for the grid.
-const LOOK = { curves: oneOf(...Object.keys(CURVES)), ...SHADING, ...BACKDROP };
+const LOOK = { curves: oneOf(...Object.keys(CURVES)), shading: oneOf("flat", "smooth", "paper"), ...BACKDROP };
 const KEPT = { picture: String, ...LOOK, stage: String, ...VIEW, angle: between(0, 360) };
 const DEFAULTS = { ...state, curves: data.curves, shading: data.shading, picture: "", stage: "none" };
 
 // As an address gives them back: a name's bytes that are no text do not survive in one.
-const paths = data.pictures.map(({ path }) => new URLSearchParams({ path }).get("path"));
+// Pictures from different folders may have the same path here, and are then numbered.
+const paths = data.pictures
+  .map(({ path }) => new URLSearchParams({ path }).get("path"))
+  .map((path, at, all) => (all.indexOf(path) < at ? `${path} ${at + 1}` : path));
 const position = () => paths.indexOf(state.picture);
 
 // The viewer
@@ -37,8 +40,12 @@ watch(["picture"], () => {
   $("viewer").hidden = !picture;
   $("overview").inert = Boolean(picture);
   document.title = `${picture ? `${picture.name} · ` : ""}depixel gallery`;
-  set({ playing: false, frame: 0 });
-  if (!picture) return opened?.focus();
+  set({ playing: false });
+  if (!picture) {
+    opened?.focus();
+    // The browser puts the grid back where it was, a moment after Back.
+    return setTimeout(() => opened?.scrollIntoView({ block: "nearest" }));
+  }
   opened = cards[index];
   Object.assign($("name"), { textContent: picture.name, title: picture.path });
   $("facts").textContent = facts(picture.source);
@@ -47,7 +54,7 @@ watch(["picture"], () => {
   if (entering) $("view").focus({ focusVisible: false });
   showResult(picture.source);
   const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-  set({ playing: picture.source.frames.length > 1 && state.stage === "none" && !calm });
+  set({ playing: picture.source.frames.length > 1 && state.stage === "none" && !state.frame && !calm });
 });
 
 let asked = 0; // unpacking takes a moment, and only the latest choice counts
@@ -56,7 +63,7 @@ watch(["picture", "curves", "shading"], async () => {
   const [picture, mine] = [data.pictures[position()], ++asked];
   explain("curves", CURVES[state.curves]);
   if (!picture) return;
-  withdrawLink();
+  set({ variant: null });
   showStages(picture);
   const variant = await unpackVariant(picture);
   if (mine === asked) showResult(picture.source, variant);
@@ -66,13 +73,13 @@ watch(["stage"], () => state.picture && showStages(data.pictures[position()]));
 
 watch(["angle", "shown"], () => ($("angle-text").textContent = `${Math.round(state.angle)}°`));
 
-const open = (index) => set({ ...WHOLE, angle: 0, picture: paths.at(index % paths.length) });
+const open = (index) => set({ ...WHOLE, angle: 0, frame: 0, picture: paths.at(index % paths.length) });
 
 // The history has one entry for the grid, and one for the viewer whatever picture it shows.
 
 const address = () => addressOf(state.picture ? KEPT : LOOK, DEFAULTS);
 
-watch(Object.keys(KEPT), () => keepAddress(address));
+watch([...Object.keys(KEPT), "playing"], () => keepAddress(address));
 
 let leaving = false; // going back takes a moment, and a second Escape must not go further
 
@@ -119,11 +126,11 @@ function close(event) {
   leaving = history.state?.overGrid;
 }
 
+command("download", () => state.variant && download(state.variant.files.svg.name, state.variant.svg));
 command("close", close, "escape");
 command("previous", () => open(position() - 1), "p");
 command("next", () => open(position() + 1), "n");
 command("half-turn", () => turnTo((state.angle + 180) % 360), "h");
 setters.angle = turnTo;
 
-document.body.dataset.backdrop = state.backdrop;
 followAddress();

@@ -1,16 +1,22 @@
 // The marks over the picture: places that can be changed, hints, and the place that is aimed at.
 
 import { addShape, emptyDrawing, framed } from "./drawing.js";
-import { inFrame, nameOf } from "./hints.js";
-import { $, state, watch } from "./state.js";
+import { hintAt, nameOf } from "./hints.js";
+import { $, clamp, state, watch } from "./state.js";
 
-const SMALLEST = 5; // CSS pixels to an art pixel, below which the places would hide the picture
+// CSS pixels to an art pixel, below which the places would hide the picture, or a finger miss them.
+const SMALLEST = matchMedia("(pointer: coarse), (max-width: 52rem)").matches ? 14 : 8;
+const ASIDE = 0.25; // art pixels: how far into its cell a place on a cell's edge is marked
 
 export const pixelWidth = () => $("overlay").clientWidth / state.shown.source.view[2];
 export const isDistant = () => pixelWidth() < SMALLEST;
 
-// A pixel corner in the result's coordinates.
-export const pointOf = ({ at }) => at.map((value) => value + state.source.padding);
+// Where a place is marked, or its edge starts, in the result's coordinates.
+export function pointOf({ at, side = "", spans }) {
+  if (!at) return spans[0].slice(0, 2);
+  const ways = [side.includes("right") - side.includes("left"), side.includes("below") - side.includes("above")];
+  return at.map((value, axis) => value + state.shown.source.padding + ASIDE * ways[axis]);
+}
 
 const ring = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
 
@@ -45,37 +51,41 @@ function drawMarks(parent, marks) {
 const sheet = $("overlay").appendChild(emptyDrawing());
 const [placeLayer, hintLayer, aimLayer] = [1, 2, 3].map(() => addShape(sheet, "g", {}));
 
-watch(["shown"], () => framed(sheet, state.shown.source.view));
+watch(["shown"], () => state.shown && framed(sheet, state.shown.source.view));
 
 watch(["places"], () => {
   const plain = (place) => place.value === "none" || place.value === false;
   const mark = (place) => [plain(place) ? "minor" : "place", ...markOf(place, 0.19)];
-  drawMarks(placeLayer, (state.places ?? []).map(mark));
+  drawMarks(placeLayer, state.shown ? (state.places?.list ?? []).map(mark) : []);
 });
 
-watch(["places", "hints", "frame", "source"], () => {
-  if (!state.source) return;
-  const places = new Map((state.places ?? []).map((place) => [nameOf(place), place]));
-  const judged = state.places && state.placesOf === state.hints;
-  const marks = [...inFrame(state.hints, state.frame)].map(([name, hint]) => {
-    const stale = judged && hint.kind === state.tool && !places.has(name);
-    const spans = places.get(name)?.spans ?? [];
-    return [stale ? "stale" : "hint", ...markOf({ ...hint, spans }, 0.28)];
-  });
-  drawMarks(hintLayer, marks);
+watch(["places", "hints", "frame", "shown"], () => {
+  const { places, hints, frame, shown } = state;
+  // A hint with no side is for every cell that it touches.
+  const names = (place) => [place, { ...place, side: undefined }].map((each) => [nameOf(each), place]);
+  const named = new Map(places?.list.flatMap(names));
+  const mark = (hint) => {
+    const place = named.get(nameOf(hint));
+    const stale = places?.hints === hints && places.tool === hint.kind && !place;
+    return [stale ? "stale" : "hint", ...markOf({ ...hint, spans: place?.spans ?? [] }, 0.28)];
+  };
+  drawMarks(hintLayer, shown ? Object.values(hints).filter((hint) => hint === hintAt(hints, hint, frame)).map(mark) : []);
 });
 
-watch(["aim"], () => {
-  const { aim } = state;
-  const outline = () => (aim.at ? [ring(...pointOf(aim), 0.48), ""] : markOf(aim));
-  drawMarks(aimLayer, aim ? [["aim", ...outline()]] : []);
+watch(["aim", "clicks"], () => {
+  const { aim, clicks } = state;
+  const marks = clicks.map(({ x, y }) => ["aim", ring(x, y, 0.2), ""]);
+  if (aim) marks.push(["aim", ...(aim.at ? [ring(...pointOf(aim), 0.48), ""] : markOf(aim))]);
+  drawMarks(aimLayer, marks);
   $("easel").classList.toggle("aiming", Boolean(aim));
 });
 
 function thin() {
-  $("overlay").classList.toggle("unmarked", !state.marked);
-  $("overlay").classList.toggle("distant", Boolean(state.shown) && isDistant());
+  if (!state.shown) return;
+  $("overlay").classList.toggle("unmarked", !state.marked || state.step !== "correct");
+  $("overlay").classList.toggle("distant", isDistant());
+  $("overlay").style.setProperty("--fine", clamp(pixelWidth() / 24, 0.5, 1));
 }
 
-watch(["marked", "zoom", "shown"], thin);
+watch(["marked", "step", "zoom", "shown"], thin);
 addEventListener("resize", thin);

@@ -2,15 +2,25 @@
 
 import { shortcuts } from "./controls.js";
 import { move } from "./easel.js";
-import { hintsOf, inFrame, listOf, nameOf, without } from "./hints.js";
+import { hintAt, idOf, nameOf, without } from "./hints.js";
 import { isDistant, pixelWidth, pointOf } from "./marks.js";
+import { findPlaces } from "./requests.js";
 import { $, set, state, watch } from "./state.js";
-import { change, SETTINGS } from "./work.js";
+import { act, change, picked } from "./work.js";
+
+const isCorrecting = () => state.step === "correct" && state.shown && !state.ended;
+
+// The places of a tool in a frame. Those from before the last change will do.
+async function placesFor(view) {
+  const { places } = state;
+  return places?.tool === view.tool && places.frame === view.frame ? places : findPlaces(state.hints, view);
+}
 
 // Aiming
 
 const REACH = 0.6; // art pixels
 const LEAST_REACH = 8; // CSS pixels
+const CLOSE = 24; // CSS pixels to an art pixel, when the page zooms in on a place
 
 // How far a point is from a quadratic span, by eight chords.
 function distanceToSpan(x, y, [x0, y0, x1, y1, x2, y2]) {
@@ -25,16 +35,23 @@ function distanceToSpan(x, y, [x0, y0, x1, y1, x2, y2]) {
   return least;
 }
 
-function placeAt(event) {
-  if (!state.places || !state.shown || isDistant()) return null;
+// From the window's coordinates to the result's.
+function toArt() {
   const box = $("overlay").getBoundingClientRect();
   const [left, top, width, height] = state.shown.source.view;
-  const x = left + ((event.clientX - box.x) / box.width) * width;
-  const y = top + ((event.clientY - box.y) / box.height) * height;
-  let [nearest, least] = [null, Math.max(REACH, LEAST_REACH / pixelWidth())];
+  return new DOMMatrix().translate(left, top).scale(width / box.width, height / box.height).translate(-box.x, -box.y);
+}
+
+function pointAt({ clientX, clientY }) {
+  const { x, y } = toArt().transformPoint({ x: clientX, y: clientY });
+  return { x, y, reach: Math.max(REACH, LEAST_REACH / pixelWidth()) };
+}
+
+function nearestPlace(list, { x, y, reach }) {
+  let [nearest, least] = [null, reach];
   const beyond = (value, a, b, c) => value + least < Math.min(a, b, c) || value - least > Math.max(a, b, c);
-  for (const place of state.places) {
-    const [a, b] = place.at ? pointOf(place) : [];
+  for (const place of list) {
+    const [a, b] = pointOf(place);
     for (const span of place.spans ?? [[a, b, a, b, a, b]]) {
       if (beyond(x, span[0], span[2], span[4]) || beyond(y, span[1], span[3], span[5])) continue;
       const distance = distanceToSpan(x, y, span);
@@ -44,78 +61,114 @@ function placeAt(event) {
   return nearest;
 }
 
-$("view").addEventListener("pointermove", (event) => event.buttons || set({ aim: placeAt(event) }));
+$("view").addEventListener("pointermove", (event) => {
+  if (event.buttons || !state.places || !isCorrecting()) return;
+  set({ aim: isDistant() ? null : nearestPlace(state.places.list, pointAt(event)) });
+});
 $("view").addEventListener("pointerleave", () => set({ aim: null }));
 
-const isAim = (place) => state.aim && nameOf(place) === nameOf(state.aim);
+const namesake = (list, place) => list.find((other) => nameOf(other) === nameOf(place));
 
 // The aim stays on its place from one drawing to the next.
-watch(["places"], () => state.places && set({ aim: state.places.find(isAim) ?? null }));
-watch(["tool", "playing"], () => set({ aim: null }));
+watch(["places"], () => state.places && state.aim && set({ aim: namesake(state.places.list, state.aim) ?? state.aim }));
+watch(["picture", "step", "tool", "frame", "playing", "ended"], () => set({ aim: null }));
 
-// Aim at a place, and bring it into view.
-export function visit(place) {
-  set({ aim: { spans: [], ...place } });
-  const point = place.at ? pointOf(place) : place.spans?.[0];
-  if (!point) return;
-  const [box, view] = ["overlay", "view"].map((id) => $(id).getBoundingClientRect());
-  const [left, top, width, height] = state.shown.source.view;
-  const x = box.x + ((point[0] - left) / width) * box.width - view.x - view.width / 2;
-  const y = box.y + ((point[1] - top) / height) * box.height - view.y - view.height / 2;
-  if (Math.abs(x) > 0.46 * view.width || Math.abs(y) > 0.46 * view.height) move({ by: [-x, -y] });
+// A function that tells how far a place is from the view's middle, and whether it is in view.
+function sighting() {
+  const [toWindow, view] = [toArt().inverse(), $("view").getBoundingClientRect()];
+  return (place) => {
+    const seen = toWindow.transformPoint(new DOMPoint(...pointOf(place)));
+    const [x, y] = [seen.x - view.x - view.width / 2, seen.y - view.y - view.height / 2];
+    return { x, y, inView: Math.abs(x) < 0.48 * view.width && Math.abs(y) < 0.48 * view.height };
+  };
 }
 
-function stepAim(by) {
-  if (!state.places?.length) return;
-  const from = state.places.findIndex(isAim);
-  visit(state.places.at(from < 0 ? Math.min(by, 0) : (from + by) % state.places.length));
+// Aim at a place, and bring it into view, large enough to be seen.
+function visit(place) {
+  set({ aim: place });
+  const zooms = place.at && isDistant();
+  if (zooms) move({ doublings: Math.log2(CLOSE / pixelWidth()) });
+  const { x, y, inView } = sighting()(place);
+  if (zooms || !inView) move({ by: [-x, -y] });
+}
+
+export function visitHint(hint) {
+  if (!isCorrecting()) return;
+  set({ tool: hint.kind, playing: false, frame: hint.frame < state.source.frames.length ? hint.frame : state.frame });
+  if (hint.at) return visit(hint);
+  act(async () => {
+    const place = namesake((await placesFor(state)).list, hint);
+    if (place) visit(place);
+  });
+}
+
+// The walk goes on from the aim while that is in view, and else starts from the view.
+async function stepAim(by) {
+  if (!isCorrecting()) return;
+  const [{ list }, sight] = [await placesFor(state), sighting()];
+  if (!list.length) return;
+  const from = state.aim && sight(state.aim).inView ? list.indexOf(namesake(list, state.aim)) : -1;
+  const first = list.filter((place) => sight(place).inView).at(Math.min(by, 0));
+  const middle = pointAt({ clientX: $("view").clientWidth / 2, clientY: $("view").getBoundingClientRect().y + $("view").clientHeight / 2 });
+  visit(from >= 0 ? list.at((from + by) % list.length) : (first ?? nearestPlace(list, { ...middle, reach: Infinity })));
   $("view").focus();
 }
 
 // Changing
 
-// What the tracer chose at places that have since got a hint. A click back to that removes the hint.
-const guesses = new Map();
-
-watch([...SETTINGS, "sourceStamp"], () => guesses.clear());
-
-function nextValue(value, guess) {
+function nextValue(value, guess, neither) {
   if (typeof value === "boolean") return !value;
+  if (neither) return value === "none" ? guess : "none";
   if (value === "rising" && guess === "none") return guess;
   return value === "falling" ? "rising" : "falling";
 }
 
-function flip(place, toNeither) {
-  const [name, { kind, at, pair }] = [nameOf(place), place];
-  const hint = inFrame(state.hints, state.frame).get(name);
-  const guessed = `${name} ${state.frame}`;
-  // Just after a change, the places are still those from before it.
-  if (!hint && !inFrame(state.placesOf, state.frame).has(name)) guesses.set(guessed, place.value);
-  const now = hint?.value ?? guesses.get(guessed) ?? place.value;
-  const value = toNeither && kind === "diagonals" ? "none" : nextValue(now, guesses.get(guessed));
-  if (value === now) return;
-  const frame = at && state.source.frames.length > 1 && !state.everyFrame ? state.frame : undefined;
-  const rest = without(state.hints, place, frame, state.frame);
-  const otherwise = inFrame(rest, state.frame).get(name)?.value ?? guesses.get(guessed);
-  const added = value === otherwise ? [] : [{ kind, at, pair, frame, value }];
-  change({ hints: hintsOf([...listOf(rest), ...added]) });
+// `click` is how the controls stood. A change back to what the place is without its hint removes that.
+async function flip(places, place, click) {
+  if (!place) return;
+  const hint = hintAt(state.hints, place, click.frame);
+  const frame = place.at && state.source.frames.length > 1 && !click.everyFrame ? click.frame : undefined;
+  const rest = without(state.hints, (other) => nameOf(other) === nameOf(place) && (frame === undefined || other.frame === frame));
+  const isGuess = !hint && !hintAt(places.hints, place, click.frame);
+  const guess = isGuess ? place.value : namesake((await findPlaces(rest, click)).list, place)?.value;
+  if (state.ended) return;
+  const now = hint?.value ?? guess ?? place.value;
+  const spreads = frame === undefined && hint?.frame !== undefined;
+  const made = { ...place, frame, value: spreads ? now : nextValue(now, guess, click.neither) ?? now };
+  if (spreads || made.value !== now) change({ hints: made.value === guess && !spreads ? rest : { ...rest, [idOf(made)]: made } });
 }
 
-export const removeHint = (hint) => change({ hints: without(state.hints, hint, hint.frame) });
+const clickOf = (event) => ({ ...picked(["tool", "frame", "everyFrame"]), neither: state.neither || event.shiftKey });
+
+export function removeHint(hint) {
+  act(() => change({ hints: without(state.hints, (other) => idOf(other) === idOf(hint)) }));
+}
 
 $("view").addEventListener("tap", ({ detail: event }) => {
-  const place = placeAt(event);
-  if (place) flip(place, event.shiftKey);
-  else if (state.playing) set({ playing: false });
-  else if (state.shown && isDistant()) move({ doublings: 2, about: [event.x, event.y] });
+  if (!isCorrecting()) return;
+  if (state.playing) return set({ playing: false });
+  if (isDistant()) return move({ doublings: Math.log2(CLOSE / pixelWidth()), about: [event.x, event.y] });
+  // While the places are being traced, a click waits as a mark of its own.
+  const [point, click] = [pointAt(event), clickOf(event)];
+  set({ clicks: [...state.clicks, point] });
+  act(async () => {
+    const places = await placesFor(click);
+    await flip(places, nearestPlace(places.list, point), click);
+    set({ clicks: state.clicks.slice(1) });
+  });
 });
 
-$("view").addEventListener("keydown", ({ key, shiftKey }) => {
-  if (!state.aim) return;
-  const hint = inFrame(state.hints, state.frame).get(nameOf(state.aim));
-  if (key === "Enter" && state.places?.some(isAim)) flip(state.aim, shiftKey);
-  if (hint && ["Delete", "Backspace"].includes(key)) removeHint(hint);
+$("view").addEventListener("keydown", (event) => {
+  if (!isCorrecting() || !["Enter", "Delete", "Backspace"].includes(event.key)) return;
+  const click = clickOf(event);
+  act(async () => {
+    const { aim, hints } = state;
+    if (aim && event.key === "Enter") {
+      const places = await placesFor(click);
+      await flip(places, namesake(places.list, aim), click);
+    } else if (aim && hintAt(hints, aim, click.frame)) removeHint(hintAt(hints, aim, click.frame));
+  });
 });
 
-shortcuts.n = () => stepAim(1);
-shortcuts.p = () => stepAim(-1);
+shortcuts.n = () => act(() => stepAim(1));
+shortcuts.p = () => act(() => stepAim(-1));

@@ -2,32 +2,35 @@
 
 import { command } from "./controls.js";
 import { countNodes, resultDrawing, sourceDrawing, svgFile } from "./drawing.js";
-import { $, set, state } from "./state.js";
-import { counted, explain, fillList, weight, wholeFlags } from "./words.js";
+import { $, set, state, watch } from "./state.js";
+import { counted, element, explain, fillList, weight, wholeFlags } from "./words.js";
 
 const SHADINGS = {
   flat: "Each shape has one colour.",
   smooth: "Shades of one material blend into even gradients.",
-  paper: "The blur of Kopf and Lischinski’s paper, between similar colours.",
+  paper: "Similar colours are blurred, as in Kopf and Lischinski’s paper.",
 };
-const UNBLENDED = "Nothing to blend: no neighbouring colours in this result are shades of one material.";
+const UNFITTED = "Similar colours blend into gradients. Only fitted curves tell materials apart and undo dithering.";
+const UNBLENDED = "Nothing to blend: no neighbouring colours in this result are alike enough.";
 
 let drawnSource = {};
 
-// `variant` is { svg, command, output, notes }, or { error }. Without one, only the source shows.
+// `variant` is { svg, files, notes }, or { error }. Without one, only the source shows. Its `files`
+// has a { name, command } for each format.
 export function showResult(source, variant = {}) {
-  withdraw();
   let result;
   try {
     if (variant.error) throw new Error(variant.error);
     result = variant.svg && resultDrawing(variant.svg);
-    if (result) offer(variant, countNodes(result.svg));
+    $("problem").textContent = "";
+    set({ variant: result ? { ...variant, nodes: countNodes(result.svg), size: source.size } : null });
   } catch (error) {
     result = undefined;
     fail(error.message);
   }
-  const blends = !result || state.shading === "flat" || result.blends;
-  explain("shading", blends ? SHADINGS[state.shading] : UNBLENDED);
+  const { shading, curves } = state;
+  const meaning = shading === "smooth" && curves !== "fit" ? UNFITTED : SHADINGS[shading];
+  explain("shading", !result || shading === "flat" || result.blends ? meaning : UNBLENDED);
   fillList($("notes"), variant.notes ?? []);
   const frame = state.frame < source.frames.length ? state.frame : 0;
   // A source that was drawn anew would flicker while its frames are decoded.
@@ -38,29 +41,35 @@ export function showResult(source, variant = {}) {
   set({ shown, frame, playing: state.playing && source.frames.length > 1 });
 }
 
-function offer(variant, nodes) {
-  const file = svgFile(variant.svg);
-  $("command").replaceChildren(...wholeFlags(variant.command));
-  $("copy").disabled = false;
-  $("weight").textContent = `${weight(file.size)} · ${counted(nodes, "node")}`;
-  Object.assign($("download"), { download: variant.output, href: URL.createObjectURL(file) });
+// The button is never disabled outright, since it would lose the focus.
+export const offerResult = (possible) => ($("download").ariaDisabled = !(possible && state.variant));
+
+watch(["variant", "format"], () => {
+  const { variant, format = "svg" } = state;
+  $("command").replaceChildren(...wholeFlags(variant?.files[format].command ?? ""));
+  Object.assign($("copy"), { ariaDisabled: !variant, textContent: "Copy" });
+  const sizes = variant && {
+    svg: `${weight(svgFile(variant.svg).size)} · ${counted(variant.nodes, "node")}`,
+    png: `${variant.size.join(" × ")} pixels`,
+    pdf: counted(variant.nodes, "node"),
+  };
+  $("weight").textContent = sizes?.[format] ?? "";
+  offerResult(true);
+});
+
+export function bytesOf(base64) {
+  const letters = atob(base64);
+  return new Uint8Array(letters.length).map((_, at) => letters.charCodeAt(at));
 }
 
-export function withdrawLink() {
-  const address = $("download").href;
-  setTimeout(() => URL.revokeObjectURL(address), 10_000); // a download may have just begun
-  $("download").removeAttribute("href");
-}
-
-// Take back all that belongs to the result on screen.
-function withdraw() {
-  withdrawLink();
-  for (const id of ["command", "weight", "problem"]) $(id).textContent = "";
-  Object.assign($("copy"), { disabled: true, textContent: "Copy" });
+export function download(name, content) {
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 export function fail(message) {
-  withdraw();
+  set({ variant: null });
   $("problem").textContent = `No result: ${message}`;
 }
 
@@ -68,6 +77,7 @@ addEventListener("error", ({ message }) => fail(message));
 addEventListener("unhandledrejection", ({ reason }) => fail(reason.message));
 
 command("copy", async () => {
+  if (!state.variant) return;
   getSelection().selectAllChildren($("command"));
   try {
     await navigator.clipboard.writeText($("command").textContent);

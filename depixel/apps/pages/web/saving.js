@@ -1,90 +1,125 @@
-// The files on disk: following them, saving the hints, and losing no work.
+// The files: following them on disk, saving the work and downloading the result, with nothing lost.
 
 import { command } from "./controls.js";
-import { listOf, sameHints } from "./hints.js";
-import { ask, drawn } from "./requests.js";
+import { alike, hintsOf, merged } from "./hints.js";
+import { ask, workFile } from "./requests.js";
+import { bytesOf, download, offerResult } from "./result.js";
 import { $, data, set, state, watch } from "./state.js";
-import { change } from "./work.js";
+import { act, change, inTurn, picked, SETTINGS } from "./work.js";
 
 const POLL = 300; // ms
 
-// `file` is the hints file that the work builds on, and `rival` a newer one that is in its way.
-// Each is { stamp, missing } with `hints` or an `error`.
-Object.assign(state, { file: data.file, rival: null, ended: false, refusal: "" });
+// The page's settings among those of a hints file.
+export const settingsOf = (file) => Object.fromEntries(Object.entries(file?.page ?? {}).filter(([name]) => SETTINGS.includes(name)));
 
-const unsaved = () => !sameHints(state.hints, state.file.hints ?? {});
-// Whether the command would now read just the hints on screen.
-const onFile = () => !(unsaved() || state.rival || state.file.error || state.file.missing);
-
-// Looking and saving take turns, so that the page never mistakes its own save for a rival.
-let turn = Promise.resolve();
-const inTurn = (task) => (turn = turn.then(task));
-
-async function follow() {
-  const { source, file, ended = false } = await ask("files");
-  set({ ended, sourceStamp: source ?? state.sourceStamp });
-  if (!file || file.stamp === (state.rival ?? state.file).stamp) return;
-  // A file that has gone takes no hints with it.
-  if (!file.stamp || (file.hints && sameHints(file.hints, state.hints))) set({ file, rival: null });
-  else if (file.error || unsaved()) set({ rival: file });
-  else takeFile(file);
-}
-
-function takeFile(file) {
-  change({ hints: file.hints });
-  set({ file, rival: null });
-}
-
-async function save() {
-  if (onFile()) return;
-  const { file, error = "" } = await ask("save", { hints: state.hints, stamp: state.file.stamp });
-  set({ file: file ?? state.file, refusal: error });
-}
-
-function notice() {
-  const { ended, rival, refusal } = state;
-  if (ended) return `The editor has ended.${unsaved() ? " These hints were not saved." : ""}`;
-  if (rival) return rival.error ?? `${data.hintsName} has changed, and you have unsaved hints.`;
-  return refusal && !onFile() ? `Not saved: ${refusal}` : "";
-}
-
-watch(["hints", "file", "rival", "ended", "refusal"], () => {
-  const { hints, rival, ended } = state;
-  document.title = `${unsaved() ? "• " : ""}${data.name} · depixel edit`;
-  $("save").disabled = onFile() || ended;
-  $("save").textContent = onFile() && state.file.stamp ? "Saved" : "Save";
-  $("download-text").textContent = onFile() ? "Download SVG" : "Save and download";
-  $("caveat").textContent = onFile() ? "" : "The command gives this once the hints are saved.";
-  $("notice-text").textContent = notice();
-  $("notice").hidden = !notice();
-  $("take-file").hidden = ended || !rival?.hints;
-  $("keep-mine").hidden = ended || !rival;
-  $("rescue").hidden = !unsaved() || !listOf(hints).length;
-  $("rescue").href = `data:application/json,${encodeURIComponent(`${JSON.stringify(hints)}\n`)}`;
-});
-
-// A download waits for the drawing and for the hints file, so that it is what the command gives.
-$("download").addEventListener("click", async (event) => {
-  if (!event.isTrusted && onFile() && !drawn()) return;
-  event.preventDefault();
-  if (!$("download").href) return;
-  await inTurn(follow);
-  await inTurn(save);
-  await drawn();
-  if (onFile()) $("download").click();
-});
-
-window.onbeforeunload = (event) => {
-  if (unsaved()) event.preventDefault();
+// What was last saved, from the server's { stamp, hints, needed }.
+export const savedOf = ({ stamp, hints = {}, needed }) => {
+  return { stamp, needed, hints: hintsOf(hints), settings: { ...data.defaults, ...settingsOf(hints) } };
 };
 
-command("save", () => inTurn(save), "ctrl+s");
-command("take-file", () => takeFile(state.rival));
-command("keep-mine", () => set({ file: state.rival, rival: null, refusal: "" }));
-$("save").title = `Write ${data.hintsName} (Ctrl+S)`;
-$("rescue").download = data.hintsName;
+// Only the picture that the command named has files. A dropped one's hints are downloaded.
+const onDisk = () => state.picture === data.picture;
+const hintsSaved = () => alike(state.hints, state.saved.hints) && !state.broken && !state.saved.needed;
+const allSaved = () => hintsSaved() && alike(picked(SETTINGS), state.saved.settings);
+export const atRisk = () => state.touched && !(onDisk() ? allSaved() : hintsSaved());
+
+async function follow() {
+  const { source, file } = await ask("files", { unsaved: atRisk() });
+  if (!file) return;
+  set({ stamp: source });
+  if (file.stamp === (state.broken ?? state.saved).stamp) return;
+  if (file.error) return set({ broken: file });
+  const [base, saved] = [state.saved, savedOf(file)];
+  const [hints, settings] = [merged(base.hints, state.hints, saved.hints), merged(base.settings, picked(SETTINGS), saved.settings)];
+  // A file that has gone takes no hints with it.
+  if (file.stamp && !(alike(hints, state.hints) && alike(settings, picked(SETTINGS)))) {
+    if (atRisk()) set({ message: `${state.hintsName} was changed elsewhere. The page now has those changes as well as yours.` });
+    change({ hints, ...settings });
+  }
+  set({ saved, broken: null });
+}
 
 export async function keepFollowing() {
   await inTurn(follow);
   setTimeout(keepFollowing, POLL);
 }
+
+function downloadHints() {
+  const hints = workFile();
+  download(state.hintsName, JSON.stringify(hints, null, 1));
+  const file = { stamp: "downloaded", hints };
+  set({ saved: savedOf(file), broken: null });
+  sessionStorage[state.picture] = JSON.stringify(file); // for a reload
+}
+
+async function save() {
+  await state.serving; // which gives new hints their anchors
+  if (!onDisk()) return downloadHints();
+  await follow();
+  if (state.broken || state.ended) return;
+  const { file, error } = await ask("save", { hints: workFile(), stamp: state.saved.stamp });
+  set(file ? { saved: savedOf(file), message: "" } : { message: `Not saved: ${error}` });
+}
+
+// It waits for the drawing and for the hints file, so that it is what the command gives.
+async function downloadResult() {
+  if (onDisk()) await follow();
+  const saves = onDisk() && !state.ended;
+  if (saves && !hintsSaved()) await save();
+  await state.serving;
+  const { variant, format } = state;
+  if (!variant || (saves && !hintsSaved())) return;
+  if (format === "svg") return download(variant.files.svg.name, variant.svg);
+  $("outcome").textContent = `Making the ${format.toUpperCase()}…`;
+  const { bytes, notes, error } = await ask("download", { hints: workFile(), format });
+  $("outcome").textContent = error ? `No ${format.toUpperCase()}: ${error}` : notes.join("; ");
+  if (bytes) download(variant.files[format].name, bytesOf(bytes));
+}
+
+function notice() {
+  const { ended, broken, message } = state;
+  if (ended) return `The editor has ended. Run depixel edit again to go on.${atRisk() ? " Your changes were not saved." : ""}`;
+  return broken?.error ?? message;
+}
+
+watch(["picture", "hints", "saved", "broken", "ended", "message", "format", "variant", "canUndo", "canRedo", ...SETTINGS], () => {
+  const { name, hintsName, saved, broken, ended, format } = state;
+  document.title = state.picture ? `${atRisk() ? "• " : ""}${name} · depixel` : "depixel";
+  $("notice-text").textContent = notice();
+  $("notice").hidden = !notice();
+  $("replace").hidden = ended || !broken;
+  $("rescue").hidden = !atRisk() || !(ended || broken || state.message.startsWith("Not saved"));
+  $("dismiss").hidden = Boolean(ended || broken);
+  for (const id of ["changes", "open", "choose", "sample"]) $(id).disabled = ended;
+  $("undo").disabled = ended || !state.canUndo;
+  $("redo").disabled = ended || !state.canRedo;
+
+  const isSaved = Boolean(saved.stamp) && allSaved();
+  $("save").disabled = onDisk() && (isSaved || ended);
+  $("save").textContent = isSaved ? "Saved" : "Save";
+  $("keeping").hidden = !onDisk() && !saved.stamp && !Object.keys(state.hints).length;
+  $("kept").textContent = onDisk()
+    ? `Save keeps your corrections and choices in ${hintsName}. This page gets both back; the command reads only the corrections.`
+    : `Save downloads your corrections and choices as ${hintsName}. Drop it here with the picture to get them back.`;
+
+  const dropped = `Run it in the picture’s folder${Object.keys(state.hints).length ? `, with the saved ${hintsName} there too` : ""}.`;
+  $("caveat").textContent = !onDisk() ? dropped : hintsSaved() ? "" : "It gives this result once the corrections are saved.";
+  const savesFirst = onDisk() && !ended && !hintsSaved();
+  $("download-text").textContent = savesFirst ? "Save and download" : `Download ${format.toUpperCase()}`;
+  offerResult(format === "svg" || !ended);
+});
+
+watch(["variant", "format"], () => ($("outcome").textContent = ""));
+
+window.onbeforeunload = (event) => {
+  if (atRisk()) event.preventDefault();
+};
+
+command("save", () => act(save), "ctrl+s");
+command("download", () => $("download").ariaDisabled === "false" && act(downloadResult));
+command("rescue", downloadHints);
+command("dismiss", () => set({ message: "" }));
+command("replace", () => {
+  set({ saved: savedOf({ stamp: state.broken.stamp }), broken: null });
+  act(save);
+});

@@ -20,10 +20,11 @@ export function set(changes) {
 }
 
 export function showInputs() {
-  for (const input of document.querySelectorAll("input[name]")) {
-    if (input.type === "radio") input.checked = input.value === state[input.name];
-    else if (input.type === "checkbox") input.checked = state[input.name];
-    else input.value = state[input.name];
+  for (const input of document.querySelectorAll("input[name], select")) {
+    const value = state[input.name];
+    if (input.type === "radio") input.checked = input.value === value;
+    else if (input.type === "checkbox") input.checked = input.dataset.on ? value !== "" : value;
+    else if (input.type !== "text" || input !== document.activeElement) input.value = value;
   }
 }
 

@@ -40,4 +40,5 @@ async function measure(side) {
 const measureBoth = () => ["source", "result"].forEach(measure);
 
 watch(["shown"], measureBoth);
+watch(["shown"], () => ($("rho-frame").hidden = state.shown.source.frames.length < 2));
 $("symmetry").addEventListener("toggle", measureBoth);

@@ -1,12 +1,12 @@
 // A gallery's picture has a variant for each curves and shading. Its SVGs are numbered, and packed.
 
+import { bytesOf } from "./result.js";
 import { state } from "./state.js";
 
 export const variantOf = (picture) => picture.variants[`${state.curves} ${state.shading}`];
 
 export async function unpack(picture, number) {
-  const letters = atob(picture.packed[number]);
-  const bytes = new Uint8Array(letters.length).map((_, at) => letters.charCodeAt(at));
+  const bytes = bytesOf(picture.packed[number]);
   const stream = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
   return new Response(stream).text();
 }

@@ -1,10 +1,24 @@
 // The work in progress, which is the hints and the settings, with undo and redo.
 
 import { command, setters } from "./controls.js";
-import { $, data, set, state } from "./state.js";
+import { data, set, state } from "./state.js";
 
-export const SETTINGS = Object.keys(data.settings);
+export const SETTINGS = Object.keys(data.defaults);
 export const picked = (keys) => Object.fromEntries(keys.map((key) => [key, state[key]]));
+
+// Settings that state one size in different ways, all unset.
+export const NO_SIZE = { upscale: "", width: "", size: "", dpi: "" };
+
+// Whatever may wait for the server takes its turn, so that no click is lost or overtaken.
+let turn = Promise.resolve();
+
+export const inTurn = (task) => (turn = turn.then(task).catch(reportError));
+
+// A task that the user waits for.
+export function act(task) {
+  set({ tasks: state.tasks + 1 });
+  inTurn(task).then(() => set({ tasks: state.tasks - 1 }));
+}
 
 const [done, undone] = [[], []];
 let dragged = null; // the slider whose drag the last step belongs to
@@ -12,9 +26,7 @@ let dragged = null; // the slider whose drag the last step belongs to
 // Go on to other work, and put the present work on a pile.
 function step(work, pile) {
   pile.push(picked(["hints", ...SETTINGS]));
-  set(work);
-  $("undo").disabled = !done.length;
-  $("redo").disabled = !undone.length;
+  set({ ...work, touched: true, canUndo: done.length > 0, canRedo: undone.length > 0 });
 }
 
 export function change(work, slider = null) {
@@ -23,9 +35,15 @@ export function change(work, slider = null) {
   dragged = slider;
 }
 
+export function begin(work) {
+  done.length = undone.length = 0;
+  set({ ...work, touched: false, canUndo: false, canRedo: false });
+}
+
 for (const start of ["pointerdown", "keydown"]) addEventListener(start, () => (dragged = null), true);
 for (const name of SETTINGS) setters[name] = (value) => change({ [name]: value }, name);
 
-command("undo", () => done.length && step(done.pop(), undone), "ctrl+z");
-command("redo", () => undone.length && step(undone.pop(), done), "ctrl+shift+z", "ctrl+y");
-$("undo").disabled = $("redo").disabled = true;
+const retrace = (from, to) => () => act(() => from.length && !state.ended && step(from.pop(), to));
+
+command("undo", retrace(done, undone), "ctrl+z");
+command("redo", retrace(undone, done), "ctrl+shift+z", "ctrl+y");
