@@ -9,7 +9,7 @@ from depixel.draw.flat import flat_shapes
 from depixel.draw.lines import lines
 from depixel.draw.offset import offset_line, stretched
 from depixel.draw.outlines import exact
-from depixel.draw.shading import shaded_layers
+from depixel.draw.shading import Shader
 from depixel.draw.silhouette import silhouette
 from depixel.draw.sizes import ART_PIXEL, Paper
 from depixel.draw.stacking import painted
@@ -21,7 +21,9 @@ _PEN = Stroke(BLACK, 1 / ART_PIXEL)
 """One pixel wide at the default size."""
 
 
-def layers(scene: Scene, options: Options, paper: Paper) -> Iterator[Group]:
+def layers(
+    scene: Scene, options: Options, paper: Paper, shader: Shader | None = None
+) -> Iterator[Group]:
     """From the bottom up."""
 
     def plain(name: str, rings: Outlines, colour: Colour) -> Group:
@@ -42,7 +44,7 @@ def layers(scene: Scene, options: Options, paper: Paper) -> Iterator[Group]:
     elif options.shading == "flat":
         yield Group("Colours", flat_shapes(scene, options.layout))
     else:
-        yield from shaded_layers(scene, options)
+        yield from (shader or Shader(options)).layers(scene)
 
 
 def line_stretch(page: Page, options: Options) -> float:
