@@ -130,6 +130,12 @@ def unit(vectors: Points) -> Points:
     return scaled
 
 
+def stretched(points: Points, aspect: float) -> Points:
+    """With heights multiplied by `aspect`."""
+    result: Points = points.real + 1j * aspect * points.imag
+    return result
+
+
 def whole(points: Points) -> Points:
     """The nearest points with whole coordinates. `np.round` takes four times as long."""
     nearest: Points = np.rint(np.ascontiguousarray(points).view(float)).view(complex)
@@ -158,9 +164,20 @@ def mixed(values: Array) -> Array:
     return hashes
 
 
+def repeats(starts: Indices, *columns: Array) -> tuple[Indices, Indices]:
+    """An example of each kind of list, and each list's kind. None may be empty.
+
+    Lists are of a kind if their items agree in all columns, real or complex, to seven decimals.
+    Screens repeat themselves, so much work need be done for the examples only.
+    """
+    code = mixed(np.arange(1, starts[-1] + 1) - starts[:-1].repeat(np.diff(starts)))
+    for column in columns:
+        for values in (column.real, column.imag) if np.iscomplexobj(column) else (column,):
+            code = mixed(code + np.rint(values * 1e7).astype(np.int64).view(np.uint64))
+    return distinct(np.add.reduceat(code, starts[:-1]))
+
+
 def distinct_lists(values: Floats, starts: Indices) -> tuple[Indices, Indices]:
-    """Examples of lists, none empty, that agree to seven decimals, and each list's number among
-    them. Screens repeat themselves, so much work need be done for the examples only."""
     place = np.arange(1, len(values) + 1) - starts[:-1].repeat(np.diff(starts))
     digits = np.rint(values * 1e7).astype(np.int64)
     return distinct(np.add.reduceat(mixed(mixed(digits) + mixed(place)), starts[:-1]))

@@ -1,17 +1,27 @@
 """Outlines become SVG path data."""
 
+from functools import lru_cache
+
 import numpy as np
 
-from depixel.arrays import Array, Indices, Points, batches, owners, ring_neighbours
+from depixel.arrays import Array, Indices, Mask, Points, batches, owners, ring_neighbours
 from depixel.drawing import Outlines
 from depixel.scene import DECIMALS, UNIT
 
 # Cairo rounds each relative step, so the errors add up. An absolute one this often resets them.
 _RELATIVE_RUN = 32
 
-# The commands, absolute and relative; the move; and the endings of a ring, closed and open.
-_MARKS = np.array([*"CQHVLcqhvlMZ", "Z\n", "", "\n"], "S2")
-_IS_NUMBER = np.array([word == "n" for word in "Mnn?nnnnnnZ"])
+# Each command, and which it takes of a span's six numbers: x and y of two controls and the end.
+_COMMANDS = {
+    "C": (1, 1, 1, 1, 1, 1),
+    "Q": (0, 0, 1, 1, 1, 1),
+    "H": (0, 0, 0, 0, 1, 0),
+    "V": (0, 0, 0, 0, 0, 1),
+    "L": (0, 0, 0, 0, 1, 1),
+    "": (0, 0, 0, 0, 0, 0),
+}
+_TAKES = np.array(list(_COMMANDS.values()), bool)
+_LETTERS = np.array([list(_COMMANDS), [letter.lower() for letter in _COMMANDS]], "S")
 
 
 def number(value: float, decimals: int = DECIMALS) -> str:
@@ -27,71 +37,61 @@ def path_data(rings: Outlines, relative: bool = False) -> dict[int, str]:
     """
     if not len(rings.points):
         return {}
-    shape_ends = np.append(rings.shapes[1:] != rings.shapes[:-1], True)
-    endings = 11 + shape_ends + (0 if rings.is_open is None else 2 * rings.is_open)
+    # All shapes are written as one text, with a line for each.
+    ends_shape = np.append(rings.shapes[1:] != rings.shapes[:-1], True)
+    closings = np.where(False if rings.is_open is None else rings.is_open, b"", b"Z")
+    endings = np.strings.add(closings, np.where(ends_shape, b"\n", b""))
     text = "".join(
         _text(rings.points[items], rings.controls[items], starts, endings[lists], relative)
         for lists, items, starts in batches(rings.starts)
     )
-    return dict(zip(rings.shapes[shape_ends].tolist(), text.split("\n")[:-1], strict=True))
+    return dict(zip(rings.shapes[ends_shape].tolist(), text.splitlines(), strict=True))
 
 
-def _text(
-    points: Points, controls: Points, starts: Indices, endings: Indices, relative: bool
-) -> str:
-    """The commands of some rings. `endings` are marks; that of a shape's last has a line break."""
-    # A ring moves to its last vertex and then draws to each in turn.
-    ring, heads, lasts = owners(starts), starts[:-1], starts[1:] - 1
+def _text(points: Points, controls: Points, starts: Indices, endings: Array, relative: bool) -> str:
+    """Some rings. Each moves to its last vertex, draws to each in turn, and has its ending."""
+    firsts, lasts = starts[:-1], starts[1:] - 1
     previous = points[ring_neighbours(starts)[0]]
     step, cubic = points - previous, controls[:, 0] != controls[:, 1]
     curved = cubic | (controls[:, 0] != points)
-    level, upright = ~curved & (step.imag == 0), ~curved & (step.real == 0)
-    is_relative = relative & ((np.arange(len(points)) - heads[ring] + 1) % _RELATIVE_RUN > 0)
-    drawn = curved | (step != 0)
-    drawn[lasts] = curved[lasts]  # closing the ring draws a last line
-
-    # A row of words a vertex: M x y, the command, its six numbers, and Z. Few of them are used.
-    used = np.zeros((len(points), 11), bool)
-    used[heads, :3] = used[lasts, 10] = True
-    used[:, 3:10] = np.column_stack(
-        [drawn, cubic, cubic, curved, curved, drawn & ~upright, drawn & ~level]
+    needless = ~curved & (step == 0)
+    needless[lasts] = ~curved[lasts]  # closing the ring draws a last line
+    command = np.select(
+        [cubic, curved, needless, step.imag == 0, step.real == 0], [0, 1, 5, 2, 3], 4
     )
-    words = np.empty(used.shape, np.intp)
-    words[heads, 1:3] = points[lasts].view(float).reshape(-1, 2)
-    words[:, 4:10] = (np.column_stack([controls, points]) - (previous * is_relative)[:, None]).view(
-        float
-    )
-    words[:, 3] = np.select([cubic, curved, level, upright], [0, 1, 2, 3], 4) + 5 * is_relative
-    words[heads, 0], words[lasts, 10] = 10, endings
-    (places,) = used.ravel().nonzero()
-    words, is_number = words.take(places), np.tile(_IS_NUMBER, len(used)).take(places)
+    place = np.arange(len(points)) - firsts[owners(starts)]
+    is_relative = relative & ((place + 1) % _RELATIVE_RUN > 0)
+    spans = np.column_stack([controls, points]) - (previous * is_relative)[:, None]
 
-    # A number needs no space before it after a letter, or if its point cannot belong to the last.
-    fractional = np.roll(words // UNIT * UNIT != words, 1) & (words > 0) & (words < UNIT)
-    numbers, texts = _spell(words)
-    numbers = len(_MARKS) + 2 * numbers + (np.roll(is_number, 1) & ~fractional)
-    text = np.append(_MARKS, texts).take(np.where(is_number, numbers, words))
-    return text.tobytes().translate(None, b"\0").decode()
+    # A row for each vertex: the move that starts a ring, the command, and the ring's ending.
+    taken = np.column_stack([place == 0, place == 0, _TAKES.take(command, axis=0)])
+    numbers = _spelled(np.column_stack([previous, spans]).view(float), taken)
+    rows = np.zeros((len(points), 11), np.promote_types(numbers.dtype, endings.dtype))
+    rows[firsts, 0], rows[firsts, 1:3] = b"M", numbers[firsts, :2]
+    rows[:, 3], rows[:, 4:10] = _LETTERS[is_relative.astype(int), command], numbers[:, 2:]
+    rows[lasts, 10] = endings
+    # Words of one width are padded with zeros.
+    return rows.tobytes().translate(None, b"\0").decode()
 
 
-def _spell(values: Indices) -> tuple[Indices, Array]:
-    """Spell each distinct value once: the values' indices, and each bare and with a separator.
+def _spelled(values: Array, taken: Mask) -> Array:
+    """Rows of coordinates as words, each with a space before it if it needs one. A letter stands
+    before columns 0 and 2, and what is not taken is left empty."""
+    (places,) = taken.ravel().nonzero()
+    units = values.take(places).astype(int)
+    column = places % taken.shape[1]
+    follows = (np.diff(places, prepend=-2) == 1) & (column != 0) & (column != 2)
+    # A minus sign starts a new number, and so does a second point.
+    second_point = (np.roll(units, 1) % UNIT > 0) & (units > 0) & (units < UNIT)
+    spaced = follows & (units >= 0) & ~second_point
+    # Each distinct word is spelled once.
+    distinct, which = np.unique(2 * units + spaced, return_inverse=True)
+    vocabulary = np.array([_word(*divmod(code, 2)) for code in distinct.tolist()])
+    words = np.zeros(taken.shape, vocabulary.dtype)
+    words.put(places, vocabulary.take(which))
+    return words
 
-    The words are rows of bytes, with a zero for each character that is left out.
-    """
-    least = values.min()
-    present = np.zeros(values.max() - least + 1, bool)
-    present[values - least] = True
-    distinct = np.flatnonzero(present) + least
-    size = np.abs(distinct)[:, None]
-    places = 10 ** np.arange(max(len(str(size.max())), DECIMALS + 1))[::-1]
-    digits = ord("0") + size // places % 10
-    whole = digits[:, :-DECIMALS] * (size >= places[:-DECIMALS])
-    whole[distinct == 0, 0] = ord("0")
-    has_rest = size % (10 * places[-DECIMALS:]) > 0
-    point, fraction = ord(".") * has_rest[:, :1], digits[:, -DECIMALS:] * has_rest
-    words = np.column_stack([distinct, whole, point, fraction]).astype(np.uint8).repeat(2, axis=0)
-    words[:, 0] = np.where(distinct[:, None] < 0, ord("-"), [0, ord(" ")]).ravel()
-    index = np.empty(len(present), np.int32)
-    index[distinct - least] = np.arange(len(distinct))
-    return index[values - least], words.view(f"S{words.shape[1]}").ravel()
+
+@lru_cache(1 << 16)
+def _word(units: int, spaces: int) -> bytes:
+    return b" " * spaces + number(units / UNIT).encode()
