@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from depixel.draw.layers import layers, line_stretch
+from depixel.draw.shading import Shader
 from depixel.draw.sizes import Paper, paper_for, pixel_size
 from depixel.drawing import Drawing, Group, Matrix
 from depixel.options import Options
@@ -24,10 +25,11 @@ def draw(
     view = (0, 0, side, side) if side else (x, y * stretch, width, height * stretch)
     across, down = (side, side) if side else paper.size
     length, unit = paper.length or (side or pixel_size(page, options)[0], "")
+    shader = Shader(options)
     return Drawing(
         view,
         size=(length, length * down / across, unit),
-        frames=tuple(_frame(scene, options, paper) for scene in scenes),
+        frames=tuple(_frame(scene, options, paper, shader) for scene in scenes),
         background=options.background,
         durations=tuple(durations),
         loops=loops,
@@ -38,10 +40,10 @@ def draw(
     )
 
 
-def _frame(scene: Scene, options: Options, paper: Paper) -> tuple[Group, ...]:
+def _frame(scene: Scene, options: Options, paper: Paper, shader: Shader) -> tuple[Group, ...]:
     if (options.canvas or paper.offset) and any(value % 1 for value in scene.page.view):
         scene = crop(scene)  # the view no longer hides the part pixels at its edge
-    drawn = layers(scene, options, paper)
+    drawn = layers(scene, options, paper, shader)
     if not options.canvas:
         return tuple(drawn)
     centring = _centring(paper, line_stretch(scene.page, options), options.canvas)

@@ -12,10 +12,10 @@ from depixel.arrays import (
     Mask,
     Points,
     batches,
-    distinct_lists,
     dot,
     owners,
     ranges,
+    repeats,
     starts_of,
     unit,
     whole,
@@ -60,8 +60,7 @@ def fused(quadratics: Points, starts: Indices) -> tuple[Points, Indices]:
     # Chains that differ only in their place are fused once.
     sizes, origin = np.diff(starts), start[starts[:-1]]
     local = spans - origin.repeat(sizes)[:, None]
-    shape = local[:, 1] + np.e * local[:, 3]
-    example, kind = distinct_lists(shape.real + np.pi * shape.imag, starts)
+    example, kind = repeats(starts, local[:, 1], local[:, 3])
     spans = local.take(ranges(starts[example], sizes[example]), axis=0)
     starts = starts_of(sizes[example])
     kept = np.ones(len(spans), bool)
