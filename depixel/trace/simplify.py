@@ -12,9 +12,9 @@ from depixel.arrays import (
     Mask,
     Points,
     batches,
-    distinct_lists,
     owners,
     ranges,
+    repeats,
     starts_of,
     unit,
 )
@@ -73,8 +73,8 @@ def _redraw_each_shape_once(samples: _Samples, starts: Indices) -> tuple[Points,
     sizes = np.diff(starts)
     # A boundary's place is the pixel that it starts in.
     place = np.floor(_rounded(samples.point[starts[:-1]]).view(float)).view(complex)
-    shape = samples.point - place.repeat(sizes) + np.e * samples.arriving + 3 * samples.leaving
-    example, kind = distinct_lists(shape.real + np.pi * shape.imag + samples.tolerance, starts)
+    shape = samples.point - place.repeat(sizes)
+    example, kind = repeats(starts, shape, samples.arriving, samples.leaving, samples.tolerance)
 
     examples = samples.of(ranges(starts[example], sizes[example]))
     spans, counts = _redraw(examples, starts_of(sizes[example]))

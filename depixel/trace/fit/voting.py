@@ -12,8 +12,8 @@ from depixel.arrays import (
     Indices,
     Points,
     chunks,
-    distinct_lists,
     ranges,
+    repeats,
     starts_of,
     sums,
 )
@@ -70,8 +70,7 @@ def _count(chains: Chains, claim: Floats) -> tuple[Points, Floats]:
     claim = claim[chains.vertices]
     # Of chains that are alike but for a turn, one is counted.
     east = chains.steps * chains.steps[first].conj().repeat(sizes)
-    marks = east.real + np.pi * east.imag + np.e * chains.offsets + claim
-    example, kind = distinct_lists(marks + chains.closed.repeat(sizes) / 7, chains.starts)
+    example, kind = repeats(chains.starts, east, chains.offsets, claim, chains.closed.repeat(sizes))
 
     shift, weight = np.zeros(len(claim), complex), np.zeros(len(claim))
     hopeful = np.ones(count, bool)
