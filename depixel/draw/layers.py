@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from depixel.arrays import stretched
 from depixel.draw.flat import flat_shapes
 from depixel.draw.lines import lines
-from depixel.draw.offset import offset_line, stretched
 from depixel.draw.outlines import exact
 from depixel.draw.shading import Shader
 from depixel.draw.silhouette import silhouette
@@ -21,9 +21,7 @@ _PEN = Stroke(BLACK, 1 / ART_PIXEL)
 """One pixel wide at the default size."""
 
 
-def layers(
-    scene: Scene, options: Options, paper: Paper, shader: Shader | None = None
-) -> Iterator[Group]:
+def layers(scene: Scene, options: Options, paper: Paper, shader: Shader) -> Iterator[Group]:
     """From the bottom up."""
 
     def plain(name: str, rings: Outlines, colour: Colour) -> Group:
@@ -32,6 +30,8 @@ def layers(
         return Group(name, tuple(Shape(outline, colour) for outline in rings.each().values()))
 
     if paper.offset:
+        from depixel.draw.offset import offset_line  # shapely is slow to import
+
         # The sprites of a sheet are stickers of their own.
         in_one = len(scene.labels) == 1
         line = offset_line(silhouette(scene, options), paper.offset, scene.page.aspect, in_one)
@@ -44,7 +44,7 @@ def layers(
     elif options.shading == "flat":
         yield Group("Colours", flat_shapes(scene, options.layout))
     else:
-        yield from (shader or Shader(options)).layers(scene)
+        yield from shader.layers(scene)
 
 
 def line_stretch(page: Page, options: Options) -> float:
