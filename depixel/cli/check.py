@@ -21,13 +21,13 @@ from depixel.write.check import MAX_KB, check
 DESCRIPTION = """\
 Check that SVG files will look the same anywhere: valid and standalone, with
 xmlns, viewBox, width and height, and without text, images, scripts, outside
-references, gradients, filters or metadata. Path data must follow its grammar.
-Each breach is printed as FILE:LINE: CAUSE, and makes the exit status 1."""
+references, filters or metadata. Path data must follow its grammar. Each breach
+is printed as FILE:LINE: CAUSE, and makes the exit status 1."""
 
 EXAMPLES = """\
   depixel check hero.svg
   depixel check output_svg
-  depixel check icons/*.svg --canvas 512 --max-kb 50"""
+  depixel check icons/*.svg --flat --canvas 512 --max-kb 50"""
 
 
 def parser() -> Parser:
@@ -42,6 +42,7 @@ def parser() -> Parser:
         metavar="N",
         help="the largest size that passes (default: %(default)s)",
     )
+    parser.flag("--flat", action="store_true", help="refuse gradients too")
     parser.option("canvas", text="require a square viewBox of 0 0 N N")
     parser.option("quiet", text="print only breaches and errors")
     return parser
@@ -50,13 +51,14 @@ def parser() -> Parser:
 def main(words: Sequence[str], console: Console) -> int:
     arguments = parser().read(words)
     options = chosen_options(arguments, console)
+    contract = {"max_kb": arguments.max_kb, "canvas": options.canvas, "flat": arguments.flat}
     passed = 0
     found = [item for name in expanded(arguments.files) for item in _files(name)]
     for name, fault in found:
         try:
             if fault:
                 raise InputError(fault)
-            breaches = check(read_document(name), max_kb=arguments.max_kb, canvas=options.canvas)
+            breaches = check(read_document(name), **contract)
         except InputError as error:
             console.error(f"{name}: {error}")
             continue

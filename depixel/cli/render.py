@@ -9,16 +9,16 @@ from depixel.conversion.files import identity, refuse_input, write
 from depixel.errors import InputError, LimitError, OptionError
 from depixel.options import Options
 from depixel.options.formats import FORMATS
+from depixel.options.values import UNITS
 from depixel.write.raster.document import asked_size
 from depixel.write.raster.draw import renderer_notes
-from depixel.write.raster.files import raster_file, svg_size
-from depixel.write.raster.known import doubts
+from depixel.write.raster.files import ICON_SIDES, raster_file, svg_size
 from depixel.write.raster.pdf import pdf_file
+from depixel.write.raster.resvg import left_out
 
 DESCRIPTION = """\
 Rasterize an SVG, perhaps one that was edited since, as depixel rasterizes its
-own, or make a PDF of it. Whatever is not known to come out right is named in a
-warning. Nothing that the file refers to is read."""
+own, or make a PDF of it. No other file that it refers to is opened."""
 
 EXAMPLES = """\
   depixel render hero.svg -o hero_big.png --width 1024
@@ -33,7 +33,7 @@ def parser() -> Parser:
         "-o",
         "--output",
         required=True,
-        help="a .png, .gif, .webp or .pdf file, or - for a PNG on standard output",
+        help="a .png, .pdf or other picture file, or - for a PNG on standard output",
     )
     parser.option("upscale", text="output pixels for each unit of the viewBox")
     parser.option("width", text="the width in pixels (default: the SVG's own)")
@@ -48,14 +48,19 @@ def main(words: Sequence[str], console: Console) -> int:
     name, piped = arguments.file, arguments.output == "-"
     kind = "png" if piped else Path(arguments.output).suffix.lower()[1:]
     if kind not in FORMATS or kind == "svg":
-        raise OptionError(f"cannot write {arguments.output}: name a .png, .gif, .webp or .pdf file")
+        suffixes = ", ".join(f".{other}" for other in FORMATS if other != "svg")
+        raise OptionError(
+            f"cannot write {arguments.output}: its name must end in one of {suffixes}"
+        )
     place = standard_output(binary=True) if piped else Path(arguments.output)
     refuse_input(place, {identity(0 if name == "-" else Path(name))})
     try:
         svg = read_document(name)
-        for doubt in doubts(svg):
-            console.warning(f"{name}: {doubt}")
-        data, size = _pdf(svg, options) if kind == "pdf" else _raster(svg, kind, options, console)
+        for warning in left_out(svg):
+            console.warning(f"{name}: {warning}")
+        data, size = (
+            _pdf(svg, options, console) if kind == "pdf" else _raster(svg, kind, options, console)
+        )
         write(place, data)
     except (InputError, LimitError) as error:
         console.error(f"{name}: {error}")
@@ -69,9 +74,13 @@ def _raster(svg: bytes, kind: str, options: Options, console: Console) -> tuple[
     size = svg_size(svg, options.upscale, options.width, options.no_limits)
     for note in renderer_notes():
         console.note(note)
-    return raster_file([svg], size, kind), f"{size[0]}×{size[1]}"
+    shown = (
+        f"{ICON_SIDES[0]} to {ICON_SIDES[-1]} pixels" if kind == "ico" else f"{size[0]}×{size[1]}"
+    )
+    return raster_file([svg], size, kind, note=console.note), shown
 
 
-def _pdf(svg: bytes, options: Options) -> tuple[bytes, str]:
+def _pdf(svg: bytes, options: Options, console: Console) -> tuple[bytes, str]:
     size = asked_size(svg, upscale=options.upscale, width=options.width)
-    return pdf_file([svg], size), "×".join(f"{side * 25.4 / 96:.1f}" for side in size) + " mm"
+    shown = "×".join(f"{side * UNITS['mm'] / UNITS['px']:.1f}" for side in size)
+    return pdf_file([svg], size, console.warning), f"{shown} mm"

@@ -1,14 +1,22 @@
 """Holds an SVG to the portable contract: one file of plain shapes that looks the same anywhere."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from lxml import etree
 
 from depixel.write.grammar import path_fault, points_fault
-from depixel.write.parse import MARKUP, SVG, BrokenSvgError, Element, length, parse, quote, view_box
+from depixel.write.parse import (
+    SVG,
+    BrokenSvgError,
+    Element,
+    length,
+    line_of,
+    parse_svg,
+    quote,
+    view_box,
+)
 
 KB = 1000
 """Bytes. The smaller of the two meanings, so that a file that passes is within both."""
@@ -23,14 +31,13 @@ _FORBIDDEN = {
     **dict.fromkeys(("image", "feImage"), "an image is not a vector shape"),
     "foreignObject": "only browsers draw foreign content",
     **dict.fromkeys(("script", "handler"), "scripts are not allowed"),
-    **dict.fromkeys(
-        ("linearGradient", "radialGradient", "meshgradient", "meshGradient"),
-        "gradients are not allowed; use flat fills",
-    ),
+    **dict.fromkeys(("meshgradient", "meshGradient"), "browsers do not draw mesh gradients"),
     "filter": "filters are not allowed",
     **dict.fromkeys(("title", "desc", "metadata"), "title, desc and metadata are not allowed"),
 }
 """Elements outside the contract, with the reason."""
+
+_GRADIENTS = "linearGradient", "radialGradient"
 
 _LINKS = {"href", "src", "base"}
 """Attributes whose whole value is an address, in any namespace."""
@@ -38,67 +45,69 @@ _LINKS = {"href", "src", "base"}
 _GEOMETRY = {"d": ("path data", path_fault), "points": ("points", points_fault)}
 """Attributes with a grammar of their own: what a message calls each, and its check."""
 
-_LABEL = re.compile(r"id|class|d|aria-.*|data-.*|.*:.*")
+_LABEL = re.compile(r"id|class|d|aria-.*|data-.*|\{.*")
 """Attributes that hold names, geometry or an editor's notes, and never CSS."""
 
-_ATTRIBUTE = re.compile(r"""\s+([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*')""")
 _CSS_COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*'|url\([^)]*\)?)|/\*.*?(?:\*/|\Z)""", re.S | re.I)
 _CSS_ESCAPE = re.compile(r"\\(?:([0-9a-fA-F]{1,6})\s?|(.))")
 _CSS_ADDRESS = re.compile(
     r"""(?:\burl\(|(?:@import|image-set\()\s*(?=["']))\s*["']?\s*([^"')]*)""", re.I
 )
 _CSS_FILTER = re.compile(r"(?<![\w.#-])(?:-\w+-|backdrop-)?filter\s*:(?!\s*none\b)", re.I)
-_CSS_GRADIENT = re.compile(r"-gradient\(", re.I)
+_CSS_FORBIDDEN = {
+    _CSS_FILTER: _FORBIDDEN["filter"],
+    re.compile(r"-gradient\(", re.I): "only browsers draw a CSS gradient",
+}
 
-_Finding = tuple[int, str]
-"""A position in the text, and a message."""
 
-
-@dataclass(frozen=True)
-class Breach:
+class Breach(NamedTuple):
     """One way in which a file breaks the contract. Lines count from 1."""
 
     line: int
     message: str
 
 
-def check(data: bytes, *, max_kb: float = MAX_KB, canvas: int | None = None) -> list[Breach]:
-    """Every breach in an SVG file, in order of line. With `canvas`, it must be that square."""
+def check(
+    data: bytes, *, max_kb: float = MAX_KB, canvas: int | None = None, flat: bool = False
+) -> list[Breach]:
+    """Every breach in an SVG file, in order of line.
+
+    With `canvas`, it must be that square. If it is to be `flat`, it may have no gradients.
+    """
     breaches = []
     if len(data) > max_kb * KB:
         message = f"the file has {len(data)} bytes, more than the {max_kb:g} KB allowed"
         breaches.append(Breach(1, message))
     try:
-        document = parse(data)
+        root = parse_svg(data)
     except BrokenSvgError as error:
         return [*breaches, Breach(error.line, error.cause)]
-    text, root = document.text, document.root
-    # lxml knows only the line on which a tag ends, and Inkscape gives each attribute its own.
-    markup = list(MARKUP.finditer(text))
-    tags = [tag for tag in markup if tag["name"] and not tag["name"].startswith("!")]
-    findings = [*_prolog(markup), *_root(root, tags[0], canvas)]
-    for element, tag in zip(root.iter(etree.Element), tags, strict=False):
-        findings += _element(element, tag)
-    line_ends = [match.start() for match in re.finditer("\n", text)]
-    findings.sort(key=lambda finding: finding[0])
-    return breaches + [Breach(bisect_left(line_ends, at) + 1, said) for at, said in findings]
+    breaches += _prolog(root)
+    breaches += (Breach(line_of(root), said) for said in _root(root, canvas))
+    for element in root.iter(etree.Element):
+        line = line_of(element)
+        breaches += (Breach(line, said) for said in _element(element, flat))
+        if etree.QName(element).localname == "style":
+            css = "".join(map(str, element.itertext()))
+            breaches += (Breach(line + lines_before, said) for lines_before, said in _css(css))
+    return sorted(breaches, key=lambda breach: breach.line)
 
 
-def _prolog(markup: list[re.Match[str]]) -> Iterator[_Finding]:
-    for item in markup:
-        if item[0].startswith("<?xml-stylesheet"):
-            yield item.start(), "not standalone: it links to a style sheet"
-        elif item["name"] == "!DOCTYPE" and not re.match(r"\s+\S+?\s*>", item.string[item.end() :]):
-            yield item.start(), "not standalone: the DOCTYPE brings in a DTD; remove it"
+def _prolog(root: Element) -> Iterator[Breach]:
+    document: Any = root.getroottree()
+    # lxml tells of no declaration but by writing it out: one of an attribute's default, for one.
+    doctype = etree.tostring(document).partition(etree.tostring(root))[0]
+    if document.docinfo.system_url or re.search(rb"<!(ATTLIST|ELEMENT|NOTATION)", doctype):
+        yield Breach(1, "not standalone: the DOCTYPE brings in a DTD; remove it")
+    for link in document.xpath("//processing-instruction('xml-stylesheet')"):
+        yield Breach(line_of(link), "not standalone: it links to a style sheet")
 
 
-def _root(root: Element, tag: re.Match[str], canvas: int | None) -> Iterator[_Finding]:
-    places = _places(tag)
-
-    def fault(name: str, wanted: str) -> _Finding:
+def _root(root: Element, canvas: int | None) -> Iterator[str]:
+    def fault(name: str, wanted: str) -> str:
         value = root.nsmap.get(None) if name == "xmlns" else root.get(name)
         found = f"<svg> has no {name}" if value is None else f"{name} is {quote(value)}"
-        return places.get(name, tag.start()), f"{found}; it must be {wanted}"
+        return f"{found}; it must be {wanted}"
 
     if root.nsmap.get(None) != SVG or etree.QName(root).namespace != SVG:
         yield fault("xmlns", f'"{SVG}"')
@@ -114,37 +123,21 @@ def _root(root: Element, tag: re.Match[str], canvas: int | None) -> Iterator[_Fi
         yield fault("height", "the same as the width, for a square canvas")
 
 
-def _element(element: Element, tag: re.Match[str]) -> Iterator[_Finding]:
-    name = etree.QName(element)
-    if name.namespace == _XHTML:
-        yield tag.start(), f"<{tag['name']}>: HTML is not allowed"
-    elif name.namespace in (SVG, None) and name.localname in _FORBIDDEN:
-        yield tag.start(), f"<{tag['name']}>: {_FORBIDDEN[name.localname]}"
-    places = _places(tag)
-    written = [key for key in places if key.partition(":")[0] != "xmlns"]
-    for key, value in zip(written, element.values(), strict=False):
-        yield from ((places[key], said) for said in _attribute(key, str(value)))
+def _element(element: Element, flat: bool) -> Iterator[str]:
+    namespace, name = etree.QName(element).namespace, etree.QName(element).localname
+    if namespace == _XHTML:
+        yield f"<{name}>: HTML is not allowed"
+    elif namespace in (SVG, None) and name in _FORBIDDEN:
+        yield f"<{name}>: {_FORBIDDEN[name]}"
+    elif flat and name in _GRADIENTS:
+        yield f"<{name}>: gradients are not allowed; use flat fills"
+    for key, value in element.items():
+        yield from _attribute(str(key), str(value))
     # An animation gives its target the values that it lists.
     if target := element.get("attributeName", "").strip():
         values = ";".join(filter(None, map(element.get, ("from", "to", "by", "values"))))
         messages = (said for value in values.split(";") for said in _meaning(target, value))
-        yield from ((places["attributeName"], said) for said in dict.fromkeys(messages))
-    if name.localname == "style":
-        css = "".join(map(str, element.itertext()))
-        at = tag.string.index(">", max(places.values(), default=tag.start()))
-        for lines_before, said in _css(css):
-            place = at
-            for _ in range(lines_before):
-                place = tag.string.find("\n", place) + 1 or place
-            yield place, said
-
-
-def _places(tag: re.Match[str]) -> dict[str, int]:
-    """Where each attribute of a start tag stands in the text, by its name as written."""
-    places, at = {}, tag.end()
-    while match := _ATTRIBUTE.match(tag.string, at):
-        places[match[1]], at = match.start(1), match.end()
-    return places
+        yield from dict.fromkeys(messages)
 
 
 def _attribute(name: str, value: str) -> Iterator[str]:
@@ -157,7 +150,7 @@ def _meaning(name: str, value: str) -> Iterator[str]:
     """Breaches that follow from what an attribute is for."""
     if name.lower().startswith("on"):
         yield f"{name}: event handlers are not allowed"
-    elif name.rpartition(":")[2] in _LINKS:
+    elif re.split("[:}]", name)[-1] in _LINKS:
         yield from _address(value)
     elif name == "filter" and value.strip() != "none":
         yield _FORBIDDEN["filter"]
@@ -173,9 +166,8 @@ def _css(css: str) -> Iterator[tuple[int, str]]:
     css = _CSS_ESCAPE.sub(lambda match: match[2] or chr(min(int(match[1], 16), 0xFF)), css)
     for match in _CSS_ADDRESS.finditer(css):
         yield from ((css.count("\n", 0, match.start()), said) for said in _address(match[1]))
-    for pattern, kind in (_CSS_FILTER, "filter"), (_CSS_GRADIENT, "linearGradient"):
-        for match in pattern.finditer(css):
-            yield css.count("\n", 0, match.start()), _FORBIDDEN[kind]
+    for pattern, said in _CSS_FORBIDDEN.items():
+        yield from ((css.count("\n", 0, match.start()), said) for match in pattern.finditer(css))
 
 
 def _address(address: str) -> Iterator[str]:

@@ -1,26 +1,30 @@
 """The grammar of path data. A renderer draws a path up to its first fault and drops the rest."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 ARGUMENTS = {"M": 2, "L": 2, "H": 1, "V": 1, "Q": 4, "T": 2, "C": 6, "S": 4, "A": 7, "Z": 0}
 """How many numbers one step of each command takes."""
 
-_SPACE = r"[ \t\n\r\f]*"
+NUMBER = r"[+-]?(?:[0-9]*\.[0-9]+|[0-9]+(?!\.))(?![0-9])(?:[eE][+-]?[0-9]+(?![0-9]))?"
+"""The lookaheads keep 12 from being read as 1 and 2. SVG 1.1 allowed "1.", but browsers do not."""
+
+_SPACES = " \t\n\r\f"
+_SPACE = f"[{_SPACES}]*"
 _COMMA = f"{_SPACE}(?:,{_SPACE})?"
-# The lookaheads keep 12 from being read as 1 and 2. SVG 1.1 allowed "1.", but browsers do not.
-_NUMBER = r"[+-]?(?:[0-9]*\.[0-9]+|[0-9]+(?!\.))(?![0-9])(?:[eE][+-]?[0-9]+(?![0-9]))?"
 
-ARC = re.compile(_COMMA.join([*[f"({_NUMBER})"] * 3, "([01])", "([01])", *[f"({_NUMBER})"] * 2]))
-"""The numbers of an arc. Its two flags are single digits, and need no separator."""
 
-_STEPS = {
-    command: ARC.pattern if command == "A" else _COMMA.join([_NUMBER] * count)
-    for command, count in ARGUMENTS.items()
-}
-_FIRST_STEP = {command: re.compile(_SPACE + step) for command, step in _STEPS.items()}
-_NEXT_STEP = {command: re.compile(_COMMA + step) for command, step in _STEPS.items()}
-_NEXT_MARK = re.compile(r"[^ \t\n\r\f]")
+def _pattern(command: str) -> str:
+    """A letter and as many whole steps as follow it."""
+    numbers = [NUMBER] * ARGUMENTS[command]
+    if command == "A":
+        numbers[3:5] = "[01]", "[01]"  # its flags are single digits, and need no separator
+    step = _COMMA.join(numbers)
+    return f"[{command}{command.lower()}]" + (step and f"{_SPACE}{step}(?:{_COMMA}{step})*")
+
+
+_COMMAND = re.compile(f"{_SPACE}({'|'.join(map(_pattern, ARGUMENTS))})")
 
 
 class Fault(NamedTuple):
@@ -29,28 +33,30 @@ class Fault(NamedTuple):
     cause: str
 
 
+def commands(data: str) -> Iterator[re.Match[str]]:
+    """The commands of a path's `d` up to its first fault. Group 1 is a letter and its numbers."""
+    match = _COMMAND.match(data)
+    if match and match[1][0] not in "Mm":
+        return
+    while match:
+        yield match
+        match = _COMMAND.match(data, match.end())
+
+
 def path_fault(data: str) -> Fault | None:
     """The first fault in a path's `d`, if it has one."""
-    if data.strip() == "none":
+    valid = max((command.end() for command in commands(data)), default=0)
+    rest = data[valid:].lstrip(_SPACES)
+    if not rest or data.strip() == "none":
         return None
-    at = 0
-    while mark := _NEXT_MARK.search(data, at):
-        letter = mark[0]
-        command = letter.upper() if letter.isascii() else ""
-        if not at and command != "M":
-            return Fault(mark.start(), "it must start with M")
-        if command not in ARGUMENTS:
-            return Fault(mark.start(), "a command or a whole set of numbers must come")
-        at = mark.end()
-        if count := ARGUMENTS[command]:
-            step = _FIRST_STEP[command].match(data, at)
-            if not step:
-                wanted = f"{count} numbers" if count > 1 else "a number"
-                return Fault(mark.start(), f"{letter} needs {wanted}")
-            while step:
-                at = step.end()
-                step = _NEXT_STEP[command].match(data, at)
-    return None
+    at, letter = len(data) - len(rest), rest[0]
+    if not valid and letter not in "Mm":
+        return Fault(at, "it must start with M")
+    if letter.isascii() and (count := ARGUMENTS.get(letter.upper())):
+        return Fault(
+            at, f"{letter} needs {count} numbers" if count > 1 else f"{letter} needs a number"
+        )
+    return Fault(at, "a command or a whole set of numbers must come")
 
 
 def points_fault(points: str) -> Fault | None:

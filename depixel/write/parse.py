@@ -1,29 +1,19 @@
 """Opens an SVG file of unknown origin, without reading what it refers to or expanding entities."""
 
-import codecs
 import math
 import re
 import zlib
-from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from lxml import etree
 
 from depixel.errors import InputError
+from depixel.options.values import UNITS
+from depixel.write.grammar import NUMBER as NUMBER
 
 SVG = "http://www.w3.org/2000/svg"
 
 Element = etree._Element
-
-NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
-"""A number in SVG's grammar."""
-
-MARKUP = re.compile(
-    r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:]]>|\Z)|<\?.*?(?:\?>|\Z)|<(?P<name>!?[^\s<>/]+)", re.DOTALL
-)
-"""The `name` of each start tag and declaration. Comments and the like match with no name."""
-
-_UNITS = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
-"""CSS pixels in each absolute unit."""
 
 _UNPACKED_LIMIT = 2**28
 """Bytes that an .svgz may unpack to. A small file could otherwise fill the memory."""
@@ -43,36 +33,29 @@ class BrokenSvgError(InputError):
         return f"line {self.line}: {self.cause}"
 
 
-@dataclass(frozen=True)
-class Document:
-    """An SVG's text, with plain line feeds, and its root element."""
-
-    text: str
-    root: Element
-
-
-def parse(svg: str | bytes) -> Document:
-    """Opens an SVG, plain or gzipped, or raises BrokenSvgError."""
-    text = svg if isinstance(svg, str) else _decode(_unpack(svg))
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    if not text.strip():
-        raise BrokenSvgError(1, "the file is empty")
-    _refuse_entities(text)
+def parse_svg(svg: str | bytes) -> Element:
+    """The root of an SVG, plain or gzipped. Raises BrokenSvgError."""
+    data, encoding = (
+        (svg.encode(errors="replace"), "utf-8") if isinstance(svg, str) else (svg, None)
+    )
     # huge_tree, since one path can exceed libxml2's 10 MB for an attribute.
     parser = etree.XMLParser(
-        encoding="utf-8", resolve_entities=False, load_dtd=False, no_network=True, huge_tree=True
+        encoding=encoding, resolve_entities=False, load_dtd=False, no_network=True, huge_tree=True
     )
     try:
-        root = etree.fromstring(text.encode(errors="replace"), parser)
+        root = etree.fromstring(_unpacked(data), parser)
     except etree.XMLSyntaxError as error:
-        cause = re.sub(r", line \d+, column \d+$", "", " ".join(error.msg.split()))
+        cause = re.sub(r" ?, line \d+, column \d+$", "", " ".join(error.msg.split()))
         raise BrokenSvgError(error.lineno or 1, f"not valid XML: {cause}") from None
+    doctype: Any = root.getroottree().docinfo.internalDTD
+    if doctype is not None and doctype.entities():
+        raise BrokenSvgError(1, "entities are not expanded; write their values in place")
     for entity in root.iter(etree.Entity):
         raise BrokenSvgError(line_of(entity), f"{entity.text} is not defined in the file")
     name = etree.QName(root).localname
     if name != "svg":
         raise BrokenSvgError(line_of(root), f"not an SVG: it starts with <{name}>")
-    return Document(text, root)
+    return root
 
 
 def view_box(root: Element) -> tuple[float, float, float, float] | None:
@@ -88,9 +71,9 @@ def view_box(root: Element) -> tuple[float, float, float, float] | None:
 def length(root: Element, name: str) -> float | None:
     """The root's width or height in CSS pixels, or None unless it is positive and absolute."""
     match = re.fullmatch(f"({NUMBER})([a-z]*)", root.get(name, "").strip().lower())
-    if not match or match[2] not in _UNITS:
+    if not match or (unit := match[2] or "px") not in UNITS:
         return None
-    pixels = float(match[1]) * _UNITS[match[2]]
+    pixels = float(match[1]) * (UNITS["px"] / UNITS[unit])
     return pixels if 0 < pixels < math.inf else None
 
 
@@ -101,10 +84,11 @@ def quote(value: str) -> str:
 
 
 def line_of(node: Element) -> int:
+    """The line on which its start tag ends."""
     return node.sourceline if isinstance(node.sourceline, int) else 1
 
 
-def _unpack(data: bytes) -> bytes:
+def _unpacked(data: bytes) -> bytes:
     if not data.startswith(b"\x1f\x8b"):
         return data
     stream = zlib.decompressobj(16 + zlib.MAX_WBITS)
@@ -119,33 +103,9 @@ def _unpack(data: bytes) -> bytes:
     return data
 
 
-def _decode(data: bytes) -> str:
-    """The text, by XML's rule: a byte order mark, else the declared encoding, else UTF-8."""
-    declared = re.match(rb"""<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)""", data)
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "UTF-16"
-    elif data.startswith((b"<\0", b"\0<")):
-        encoding = "UTF-16LE" if data[0] else "UTF-16BE"
-    elif declared and not declared[1].upper().startswith(b"UTF-16"):  # it was just read as bytes
-        encoding = declared[1].decode()
-    else:
-        encoding = "UTF-8"
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        if b"<svg" not in data and encoding == "UTF-8":
-            raise BrokenSvgError(1, "not an SVG: the file is not text") from None
-        line = data.count(b"\n", 0, error.start) + 1
-        raise BrokenSvgError(line, f"not valid {encoding} text; save it as UTF-8") from None
-    except (LookupError, UnicodeError):
-        raise BrokenSvgError(1, f"unknown encoding {encoding}; save it as UTF-8") from None
+class Document(NamedTuple):
+    root: Element
 
 
-def _refuse_entities(text: str) -> None:
-    # Before parsing, since libxml2 expands entities in attributes whatever it is told.
-    if "<!ENTITY" not in text:
-        return
-    doctype = next((m for m in MARKUP.finditer(text) if m["name"]), None)
-    if doctype and doctype["name"] == "!DOCTYPE":
-        line = text.count("\n", 0, text.index("<!ENTITY")) + 1
-        raise BrokenSvgError(line, "entities are not expanded; write their values in place")
+def parse(svg: str | bytes) -> Document:
+    return Document(parse_svg(svg))

@@ -28,3 +28,8 @@ def test_a_pattern_that_the_shell_left_alone_is_matched(run):
     write("a.svg")
     write("b.svg")
     assert run("check", "*.svg") == (0, ["2 of 2 files passed"])
+
+
+def test_flat_refuses_gradients(run):
+    write("a.svg", "<linearGradient/>")
+    assert [run("check", "a.svg", *flags)[0] for flags in ([], ["--flat"])] == [0, 1]

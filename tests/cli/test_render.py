@@ -7,13 +7,13 @@ from support.commands import in_process, size_of
 
 SVG = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 4">\n'
-    '<circle r="3" style="mix-blend-mode:multiply"/></svg>'
+    '<circle r="3"/><image href="paper.png" width="8" height="4"/></svg>'
 )
-WARNING = 'line 2: mix-blend-mode="multiply" may be drawn wrongly or left out'
+WARNING = 'line 2: the linked file "paper.png" is left out'
 
 
 @pytest.mark.parametrize("output", ["a.png", "a.pdf"])
-def test_what_may_be_drawn_wrongly_is_named_and_the_file_is_still_written(run, output):
+def test_a_linked_file_is_named_and_the_result_is_still_written(run, output):
     Path("a.svg").write_text(SVG)
     status, said = run("render", "a.svg", "-o", output)
     assert (status, said[0], Path(output).exists()) == (0, f"warning: a.svg: {WARNING}", True)

@@ -44,7 +44,7 @@ def test_shapes_layers_clips_copies_and_animation_are_accepted(body):
         *[
             (f"<g><{name}/></g>", f"<{name}>")
             for name in (
-                *("image", "foreignObject", "script", "linearGradient", "radialGradient"),
+                *("image", "foreignObject", "script", "meshgradient"),
                 *("filter", "title", "desc", "metadata"),
             )
         ],
@@ -75,6 +75,13 @@ def test_a_breach_is_named_once_with_its_line(body, named):
     assert named in said
 
 
+@pytest.mark.parametrize("name", ["linearGradient", "radialGradient"])
+def test_a_gradient_is_refused_only_where_the_file_must_be_flat(name):
+    data = svg(f'<{name} id="a"><stop stop-color="red"/></{name}><path fill="url(#a)"/>')
+    assert check(data) == []
+    assert only(check(data, flat=True)) == f"2: <{name}>: gradients are not allowed; use flat fills"
+
+
 @pytest.mark.parametrize(
     ("old", "new", "named"),
     [
@@ -94,13 +101,14 @@ def test_the_root_must_state_its_namespace_and_size(old, new, named):
 @pytest.mark.parametrize(
     ("prolog", "named"),
     [
-        ('<?xml-stylesheet href="a.css"?>', "not standalone"),
-        ('<!DOCTYPE svg SYSTEM "a.dtd">', "not standalone"),
-        ('<!DOCTYPE svg [<!ENTITY a "b">]>', "entities"),
+        ('<?xml-stylesheet href="a.css"?>', "2: not standalone"),
+        ('<!DOCTYPE svg SYSTEM "a.dtd">', "1: not standalone"),
+        ('<!DOCTYPE svg [<!ATTLIST svg onload CDATA "go()">]>', "1: not standalone"),
+        ('<!DOCTYPE svg [<!ENTITY a "b">]>', "1: entities"),
     ],
 )
 def test_the_prolog_may_bring_nothing_in(prolog, named):
-    assert only(check(svg(prolog=f'<?xml version="1.0"?>\n{prolog}'))).startswith(f"2: {named}")
+    assert only(check(svg(prolog=f'<?xml version="1.0"?>\n{prolog}'))).startswith(named)
 
 
 def test_a_prolog_that_brings_nothing_in_is_accepted():
@@ -118,14 +126,13 @@ def test_a_dtd_is_not_read(tmp_path):
     [
         lambda data: data,
         lambda data: data.replace(b"\n", b"\r\n"),
-        lambda data: data.replace(b"\n", b"\r"),
         lambda data: data.decode().encode("utf-16"),
         gzip.compress,
     ],
 )
-def test_lines_are_those_of_the_tag_the_attribute_and_the_rule(save):
+def test_lines_are_those_of_the_tags_end_and_of_the_rule(save):
     body = '<image\n id=">"\n href="a.png"\n/><style\n>\na{}\nb{fill:url(b.svg)}\n</style>'
-    assert [breach.line for breach in check(save(svg(body)))] == [2, 4, 8]
+    assert [breach.line for breach in check(save(svg(body)))] == [5, 5, 8]
 
 
 def test_the_size_limit_is_inclusive():

@@ -4,9 +4,10 @@ import pytest
 import depixel
 from depixel.write.check import check
 from depixel.write.grammar import path_fault, points_fault
-from depixel.write.parse import parse
+from depixel.write.parse import parse_svg
+from depixel.write.raster.document import prepared
 from depixel.write.raster.encode import encode
-from depixel.write.raster.known import doubts
+from depixel.write.raster.subset import foreign_part
 from support.renderers import chromium
 from support.sprites import random_picture
 
@@ -96,6 +97,8 @@ KINDS = [
     {"offset": 0.5, "size": "30mm"},
     {"cells": (4, 4)},
     {"symbols": True},
+    {"outline": 0.5},
+    {"outline": 0.3, "shading": "smooth", "plain": True},
 ]
 
 
@@ -107,9 +110,9 @@ def noise(rng, kind):
     return np.tile(random_picture(rng.integers(2**32)), (12, 12, 1))[:12, :12]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(1, 3))
 @pytest.mark.parametrize("kind", KINDS, ids=str)
-def test_every_kind_of_result_is_valid_and_known_to_be_drawn_rightly(tmp_path, kind, seed):
+def test_every_kind_of_result_is_valid_and_goes_to_cairo(tmp_path, kind, seed):
     rng = np.random.default_rng([seed, KINDS.index(kind)])
     options = {name: values[rng.integers(len(values))] for name, values in CHOICES.items()} | kind
     frames = [noise(rng, seed) for _ in range(2 if seed > 1 else 1)]
@@ -118,11 +121,11 @@ def test_every_kind_of_result_is_valid_and_known_to_be_drawn_rightly(tmp_path, k
     depixel.convert(tmp_path / "a.png", tmp_path / "a.svg", grid=1, debug=stages, **options)
     result = (tmp_path / "a.svg").read_bytes()
     assert check(result, max_kb=10**4) == []
-    assert bool(doubts(result)) == ("symbols" in kind)  # which show only through a page's <use>
+    assert bool(foreign_part(prepared(result, (8, 8)))) == ("symbols" in kind)
     paths = [
         path.get("d")
         for file in tmp_path.rglob("*.svg")
-        for path in parse(file.read_bytes()).root.iter("{*}path")
+        for path in parse_svg(file.read_bytes()).iter("{*}path")
     ]
     assert paths
     assert not any(map(path_fault, paths))

@@ -1,8 +1,8 @@
-"""SVG becomes pixels or a PDF, through Cairo, and pixels become files.
+"""SVG becomes pixels or a PDF, and pixels become files.
 
-    document ─▶ draw ─▶ bleed or palette ─▶ encode ─▶ png, gif, webp
+    document ─▶ draw ─▶ bleed or palette ─▶ encode ─▶ png, gif, pillow
         └─────▶ pdf
 
-`files.py` is the way in. `draw` takes its samples from `recording`, or from `fallback` where
-`library` finds no Cairo. `known` tells what in a foreign SVG may come out wrong.
+`files.py` and `pdf.py` are the ways in. Cairo draws what keeps to `subset`, by way of `surface`
+and `recording`. `resvg` draws any other SVG, and every SVG where `library` finds no Cairo.
 """

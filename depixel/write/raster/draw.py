@@ -1,7 +1,7 @@
 """An SVG becomes pixels: it is drawn larger, a tile at a time, and the samples are averaged."""
 
+import math
 from collections.abc import Callable
-from importlib.util import find_spec
 from itertools import product
 
 import numpy as np
@@ -10,10 +10,13 @@ from PIL import Image
 from depixel.arrays import Colours, Pixels
 from depixel.errors import OutputError
 from depixel.options.formats import LARGEST_SIDE
+from depixel.write.parse import Element
 from depixel.write.raster.bleed import bleed
 from depixel.write.raster.document import prepared
 from depixel.write.raster.library import INSTALL, has_cairo
 from depixel.write.raster.pixels import image_of
+from depixel.write.raster.resvg import Resvg
+from depixel.write.raster.subset import foreign_part
 
 SUPERSAMPLING = 4
 """Samples along each side of a pixel."""
@@ -22,8 +25,11 @@ _TILE = 256
 """A tile's side in pixels. Smaller ones replay large paths more often; larger ones leave the
 processor's cache."""
 
-_FALLBACK_TILE = 1024
+_RESVG_TILE = 1024
 """Larger, since resvg parses the SVG for each."""
+
+SOLID_STROKE = 1.3
+"""In pixels: wherever a stroke this wide lies, it covers most of an unbroken row of them."""
 
 _VOTERS = (0, 1), (0, 2), (1, 0), (1, 3), (2, 0), (2, 3), (3, 1), (3, 2)
 """The samples that decide a hard pixel: a ring, which does as well as all 16. One sample at the
@@ -38,24 +44,26 @@ def rasterize(svg: str | bytes, size: tuple[int, int]) -> Image.Image:
     return image_of(draw(svg, size))
 
 
-def draw(svg: str | bytes, size: tuple[int, int], hard: bool = False) -> Pixels:
+def draw(
+    svg: str | bytes, size: tuple[int, int], hard: bool = False, thinnest: float = 0
+) -> Pixels:
     """An SVG as RGBA. An animation gives its first frame, and nothing outside the SVG is read.
 
     A `hard` pixel takes the colour that covers most of it. Otherwise colours blend, and clear
-    pixels beside a shape carry its colour.
+    pixels beside a shape carry its colour. No stroke is thinner than `thinnest` pixels.
     """
     (width, height), n = size, SUPERSAMPLING
     if max(size) > LARGEST_SIDE:
         raise OutputError(
             f"{width}×{height} is too large: a side has at most {LARGEST_SIDE} pixels"
         )
-    sampler, tile = _sampler(prepared(svg, size), (width * n, height * n))
+    sampler, across, down = _sampler(prepared(svg, size, thinnest), size, hard)
     try:
         pixels = np.empty((height, width, 4), np.uint8)
     except (MemoryError, ValueError):
         raise OutputError(f"not enough memory for {width}×{height} pixels") from None
-    for top, left in product(range(0, height, tile), range(0, width, tile)):
-        part = pixels[top : top + tile, left : left + tile]
+    for top, left in product(range(0, height, down), range(0, width, across)):
+        part = pixels[top : top + down, left : left + across]
         samples = sampler(left * n, top * n, part.shape[1] * n, part.shape[0] * n)
         part[...] = _mean(_commonest(samples), 1) if hard else _mean(samples, n)
     if not hard:
@@ -65,22 +73,21 @@ def draw(svg: str | bytes, size: tuple[int, int], hard: bool = False) -> Pixels:
 
 def renderer_notes() -> list[str]:
     """What to tell of the way that pixels are drawn on this machine."""
-    if has_cairo() or not find_spec("resvg_py"):
+    if has_cairo():
         return []
     return [f"drawn with resvg, since the Cairo library was not found; to use Cairo, {INSTALL}"]
 
 
-def _sampler(svg: bytes, size: tuple[int, int]) -> tuple[Sampler, int]:
-    """The renderer that this machine has, and the side of its tiles."""
-    if has_cairo():
-        from depixel.write.raster.recording import Recording
+def _sampler(root: Element, size: tuple[int, int], hard: bool) -> tuple[Sampler, int, int]:
+    """The renderer for this SVG on this machine, and the width and height of its tiles."""
+    samples = size[0] * SUPERSAMPLING, size[1] * SUPERSAMPLING
+    if foreign_part(root) or not has_cairo():
+        # No tile is a sliver, since resvg cuts a blur off at twice a tile's width.
+        across, down = (math.ceil(side / math.ceil(side / _RESVG_TILE)) for side in size)
+        return Resvg(root, samples, hard).samples, across, down
+    from depixel.write.raster.recording import Recording
 
-        return Recording(svg, size).samples, _TILE
-    if not find_spec("resvg_py"):
-        raise OutputError(f"pixel output needs the Cairo library, and SVG does not; {INSTALL}")
-    from depixel.write.raster.fallback import Fallback
-
-    return Fallback(svg, size).samples, _FALLBACK_TILE
+    return Recording(root, samples, hard).samples, _TILE, _TILE
 
 
 def _mean(samples: Colours, n: int) -> Pixels:

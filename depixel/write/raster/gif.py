@@ -9,24 +9,10 @@ from PIL import GifImagePlugin
 
 from depixel.arrays import Array, Pixels
 from depixel.write.raster.pixels import image_of
-
-TICK = 10
-"""GIF counts time in hundredths of a second."""
-
-SHORTEST = 20
-"""Browsers show a frame that is any shorter for 100 ms."""
-
-_HALF = 128
-"""GIF has no partial alpha: a pixel with less than this is left out."""
+from depixel.write.raster.timing import GIF_TICK
 
 _DISPOSE = 2 << 2
 """The flag that clears a frame before the next is drawn."""
-
-
-def without_partial_alpha(colours: Pixels) -> Pixels:
-    result = colours.copy()
-    result[:, 3] = np.where(colours[:, 3] < _HALF, 0, 255)
-    return result
 
 
 def gif_file(frames: Iterable[tuple[Array, int]], loops: int, palette: Pixels) -> bytes:
@@ -37,7 +23,7 @@ def gif_file(frames: Iterable[tuple[Array, int]], loops: int, palette: Pixels) -
     body = []
     for frame, duration in frames:
         height, width = frame.shape
-        ticks = min(duration // TICK, 0xFFFF)
+        ticks = min(duration // GIF_TICK, 0xFFFF)
         control = b"!\xf9\x04" + struct.pack("<BHBx", _DISPOSE | len(clear), ticks, index)
         body.append(b"".join([control, *GifImagePlugin.getdata(image_of(frame))]))
     bits = max(1, (len(palette) - 1).bit_length())

@@ -7,12 +7,15 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from PIL import Image
 
-from depixel.arrays import Array, Colours, Indices, Pixels, chunks, packed, unpacked
-from depixel.options import MOST_COLOURS
+from depixel.arrays import Array, Colours, Indices, Pixels, chunks, packed, premultiplied, unpacked
+from depixel.options.values import MOST_COLOURS
 from depixel.write.raster.pixels import bands
 
 _EXACT = 192
 """So many of the commonest colours, the artist's, stay exact. A quarter is left for blends."""
+
+HALF_OPAQUE = 128
+"""Where a format has no partial alpha, a pixel with less than this is left out."""
 
 _PAIRS = 2**20
 """Colours times palette entries that are compared at once."""
@@ -102,6 +105,12 @@ def reduced(colours: Pixels) -> Pixels:
     return np.concatenate([clear, opaque[:_EXACT], blends])
 
 
+def without_partial_alpha(colours: Pixels) -> Pixels:
+    result = colours.copy()
+    result[:, 3] = np.where(colours[:, 3] < HALF_OPAQUE, 0, 255)
+    return result
+
+
 def _runs(band: Pixels) -> tuple[Colours, Colours]:
     """Each run of equal pixels, as its colour and length. A traced picture has few of them."""
     codes = packed(band).ravel()
@@ -116,5 +125,4 @@ def _visible(colours: Pixels) -> Colours:
 
 def _look(colours: Pixels) -> Array:
     """Premultiplied, with alpha counting so much that opaque is never taken for clear."""
-    alpha = colours[:, 3:].astype(np.float32)
-    return np.hstack([colours[:, :3] * alpha / 255, 2 * alpha])
+    return premultiplied(colours) * np.array([1, 1, 1, 2], np.float32)

@@ -1,18 +1,11 @@
-"""Reads SVG path data as absolute moves, lines and cubic Béziers."""
+"""Reads path data that has no arcs as absolute moves, lines and cubic Béziers."""
 
-import cmath
-import math
 import re
 from dataclasses import dataclass, field
 
-from depixel.write.grammar import ARC, ARGUMENTS
-from depixel.write.parse import NUMBER
+from depixel.write.grammar import ARGUMENTS, NUMBER, commands
 
-_COMMAND = re.compile(r"([A-DF-Za-df-z])([^A-DF-Za-df-z]*)")
 _NUMBERS = re.compile(NUMBER)
-
-_ARC_STEP = math.pi / 4
-"""The most that one cubic turns. It then stays within 5 millionths of the radius."""
 
 
 @dataclass
@@ -26,20 +19,18 @@ class Steps:
 
     def read(self, data: str) -> "Steps":
         """Adds a path. As in a browser, faulty data counts up to its fault."""
-        kinds, controls, before = self.kinds, self.controls, len(self.kinds)
+        kinds, controls = self.kinds, self.controls
         here = start = handle = 0j
         previous = "Z"
-        for letter, text in _COMMAND.findall(data):
+        for match in commands(data):
+            letter = match[1][0]
             command = letter.upper()
-            if command not in ARGUMENTS or (len(kinds) == before and command != "M"):
-                break
             if command == "Z":
                 kinds.append("Z")
                 controls += (start,) * 4
                 here, previous = start, command
                 continue
-            words = sum(ARC.findall(text), ()) if command == "A" else _NUMBERS.findall(text)
-            numbers, count = list(map(float, words)), ARGUMENTS[command]
+            numbers, count = list(map(float, _NUMBERS.findall(match[1]))), ARGUMENTS[command]
             for at in range(count, len(numbers) + 1, count):
                 origin = here if letter.islower() else 0j
                 if command == "H":
@@ -64,44 +55,10 @@ class Steps:
                     handle = origin + complex(*numbers[at - 4 : at - 2])
                     kinds.append("C")
                     controls += here, first, handle, end
-                elif command == "A" and numbers[at - 7] and numbers[at - 6]:
-                    arc = _arc(here, end, *numbers[at - 7 : at - 2]) if here != end else []
-                    kinds += "C" * (len(arc) // 4)
-                    controls += arc
                 elif command != "M":
                     kinds.append("L")
                     controls += (end,) * 4
                 here, previous = end, command
                 if command == "M":
                     command = "L"
-            if not numbers or len(numbers) % count:
-                break
         return self
-
-    def points(self) -> list[tuple[str, list[float]]]:
-        """Each step's kind, with the x and y that the command of that name takes."""
-        steps = []
-        for index, kind in enumerate(self.kinds):
-            last = 4 * index + 4
-            taken = self.controls[last - ARGUMENTS[kind] // 2 : last]
-            steps.append((kind, [value for point in taken for value in (point.real, point.imag)]))
-        return steps
-
-
-def _arc(
-    start: complex, end: complex, rx: float, ry: float, tilt: float, large: float, sweep: float
-) -> list[complex]:
-    """An elliptical arc as cubics, worked out in the plane where its ellipse is a circle."""
-    turn, rx, ry = cmath.rect(1, math.radians(tilt)), abs(rx), abs(ry)
-    chord = (end - start) / turn
-    half = complex(chord.real / rx, chord.imag / ry) / 2
-    radius = max(1.0, abs(half))  # radii that are too small grow until they reach
-    side = 1j if large != sweep else -1j
-    centre = half + side * half / abs(half) * math.sqrt(radius**2 - abs(half) ** 2)
-    angle = 2 * math.asin(abs(half) / radius)
-    angle = (2 * math.pi - angle if large else angle) * (1 if sweep else -1)
-    count = math.ceil(abs(angle) / _ARC_STEP)
-    step, reach = cmath.rect(1, angle / count), 4j / 3 * math.tan(angle / count / 4)
-    shape = 1, 1 + reach, step * (1 - reach), step
-    points = (centre * (1 - step**index * point) for index in range(count) for point in shape)
-    return [start + turn * complex(point.real * rx, point.imag * ry) for point in points]

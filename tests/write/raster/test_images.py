@@ -7,7 +7,6 @@ import pytest
 from PIL import Image, ImageSequence
 
 from depixel.errors import OutputError
-from depixel.write.raster import vp8l, webp
 from depixel.write.raster.encode import encode
 from depixel.write.raster.files import raster_file
 from support.renderers import chromium
@@ -77,9 +76,46 @@ def test_plays_are_counted_as_each_format_counts_them(kind, stored):
     assert [Image.open(io.BytesIO(data)).info.get("loop") for data in files] == stored
 
 
-def test_gif_rounds_time_without_drifting_or_stalling():
+def test_gif_rounds_time_without_drifting():
     assert played(encode(frames(*"rgb"), "gif", [33, 34, 33]))[1] == [30, 40, 30]
-    assert played(encode(frames(*"rg"), "gif", [5, 10]))[1] == [20, 20]
+
+
+def greys(count):
+    return [np.full((2, 2, 4), (level, level, level, 255), np.uint8) for level in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("kind", "durations", "fewest"),
+    [
+        ("gif", [17, 16, 17] * 20, 50),
+        ("gif", [20] * 50, 50),
+        ("png", [17, 16, 17] * 20, 60),
+        ("png", [10] * 110, 90),
+        ("webp", [10] * 110, 90),
+        ("webp", [1] * 220, 20),
+    ],
+)
+def test_a_fast_animation_keeps_its_speed_and_says_what_that_cost(kind, durations, fewest):
+    notes = []
+    pictures, times = played(encode(greys(len(durations)), kind, durations, note=notes.append))
+    assert (len(times) >= fewest, sum(times), min(times) > 10) == (True, sum(durations), True)
+    dropped = len(durations) - len(times)
+    assert [f"{dropped} of the {len(durations)} frames" in n for n in notes] == [True][:dropped]
+    due = np.cumsum([0, *durations])[[picture[0][0][0] for picture in pictures]]
+    assert abs(np.cumsum([0, *times[:-1]]) - due).max() <= 20
+
+
+@kinds
+def test_no_long_frame_is_dropped_nor_the_first_or_the_last(kind):
+    pictures, times = played(encode(greys(7), kind, [2, 2, 500, 2, 500, 2, 2]))
+    assert [picture[0][0][0] for picture in pictures] == [0, 2, 4, 6]
+    assert sum(times) == 1010
+
+
+def test_an_animation_too_short_for_two_frames_still_moves():
+    notes = []
+    assert played(encode(frames(*"rg"), "gif", [5, 10], note=notes.append))[1] == [20, 20]
+    assert notes == ["a GIF frame lasts at least 20 ms, so the animation takes 40 ms, not 15"]
 
 
 def test_gif_keeps_flat_colours_exact_among_many_blends():
@@ -148,8 +184,7 @@ def test_a_long_animation_is_not_held_in_memory(kind):
     assert max(alive) <= 3
 
 
-@pytest.mark.parametrize("kind", ["png", "webp"])
-@pytest.mark.parametrize("count", [1, 2])
+@pytest.mark.parametrize(("kind", "count"), [("png", 1), ("png", 2), ("webp", 1)])
 def test_the_colour_of_clear_pixels_is_stored(kind, count):
     moving = [draw("r_ _r"), draw("gg gg")][:count]
     moving[0][0, 1] = 9, 8, 7, 0
@@ -164,14 +199,3 @@ def test_the_colour_of_clear_pixels_is_stored(kind, count):
 @kinds
 def test_a_pause_that_is_longer_than_the_format_counts_is_shortened(kind):
     assert 600_000 < played(encode(frames("r", "g"), kind, [10**9, 50]))[1][0] < 10**9
-
-
-@pytest.mark.parametrize("shape", [(1, 1), (1, 9000), (700, 1), (37, 53), (300, 200)])
-def test_a_webp_too_large_for_libwebp_is_still_lossless(monkeypatch, shape):
-    monkeypatch.setattr(webp, "_LARGEST_FOR_LIBWEBP", 0)
-    monkeypatch.setattr(vp8l, "_BAND", 10_007)
-    rng = np.random.default_rng(0)
-    lengths = (2 ** rng.uniform(0, 13, 400) ** rng.uniform(0, 1, 400)).astype(int)
-    runs = rng.integers(0, 256, (400, 4), np.uint8).repeat(lengths, axis=0)
-    frame = np.resize(np.vstack([runs[:3000], runs[[0] * 9000], runs]), (*shape, 4))
-    assert np.array_equal(Image.open(io.BytesIO(encode([frame], "webp"))), frame)

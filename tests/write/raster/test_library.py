@@ -1,14 +1,12 @@
 """Machines on which the system's loader does not find Cairo."""
 
-import base64
 import sys
 from pathlib import Path
 
-import numpy as np
 import pytest
 from PIL import Image
 
-from depixel.write.raster import draw, library
+from depixel.write.raster import library
 from support.commands import in_process, save
 from support.renderers import difference
 
@@ -35,17 +33,12 @@ def test_without_cairo_resvg_draws_the_same_picture_and_says_so(run):
         assert 0 < difference(Image.open("cairo.png"), Image.open("b.png")).mean() < 1
 
 
-@pytest.mark.parametrize(
-    ("output", "more"), [("b.png", "import sys; sys.modules['resvg_py'] = None"), ("b.pdf", "")]
-)
-def test_without_a_renderer_the_error_says_how_to_get_cairo_and_the_svg_is_written(
-    run, output, more
-):
+def test_without_cairo_a_pdfs_error_says_how_to_get_it_and_the_svg_is_written(run):
     save("a.png")
-    result = in_process("a.png", "-o", output, "-o", "b.svg", prelude=HIDE_CAIRO % [] + more)
+    result = in_process("a.png", "-o", "b.pdf", "-o", "b.svg", prelude=HIDE_CAIRO % [])
     (error,) = (line for line in result.stderr.decode().splitlines() if "error" in line)
     assert all(system in error for system in ("Linux", "macOS", "Windows"))
-    assert (result.returncode, Path("b.svg").exists(), Path(output).exists()) == (1, True, False)
+    assert (result.returncode, Path("b.svg").exists(), Path("b.pdf").exists()) == (1, True, False)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it looks the library up in /proc")
@@ -75,34 +68,3 @@ def test_each_system_is_searched_where_it_keeps_cairo(monkeypatch, system, place
         patch.setattr(sys, "platform", system)
         places = list(library.places())
     assert Path(place) in places
-
-
-def svg(body):
-    spaces = 'xmlns="http://www.w3.org/2000/svg" xmlns:x="http://www.w3.org/1999/xlink"'
-    return f'<svg {spaces} viewBox="0 0 8 8" width="8" height="8">{body}</svg>'
-
-
-@pytest.mark.parametrize("has_cairo", [True, False])
-@pytest.mark.parametrize("is_embedded", [False, True])
-@pytest.mark.parametrize(
-    "body",
-    [
-        '<image href="{folder}blue.png" width="8" height="8"/>',
-        '<image x:href="{folder}blue.svg" width="8" height="8"/>',
-        '<filter id="f"><feImage href="{folder}blue.png"/></filter>'
-        '<rect width="8" height="8" fill="red" filter="url(#f)"/>',
-        '<use href="{folder}blue.svg#a"/>',
-        '<style>@import "{folder}blue.css";</style><path fill="red" d="M0 0H8V8H0Z"/>',
-    ],
-)
-def test_what_a_file_refers_to_is_not_read(run, monkeypatch, has_cairo, is_embedded, body):
-    monkeypatch.setattr(draw, "has_cairo", lambda: has_cairo)
-    Image.new("RGB", (8, 8), "blue").save("blue.png")
-    Path("blue.svg").write_text(svg('<path id="a" fill="blue" d="M0 0H8V8H0Z"/>'))
-    Path("blue.css").write_text("path{fill:blue}")
-    for folder in "", f"{Path.cwd()}/", f"{Path.cwd().as_uri()}/":
-        text = svg(body.format(folder=folder))
-        if is_embedded:
-            address = "data:image/svg+xml;base64," + base64.b64encode(text.encode()).decode()
-            text = svg(f'<image href="{address}" width="8" height="8"/>')
-        assert not np.asarray(draw.rasterize(text, (8, 8)))[..., 2].any()

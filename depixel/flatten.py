@@ -1,0 +1,29 @@
+"""Cubic Béziers as chords."""
+
+import math
+
+import numpy as np
+
+from depixel.arrays import Indices, Points, owners, starts_of
+
+_MOST_CHORDS = 1024
+"""For one curve: enough for a bend across the largest PNG, and a bound for absurd coordinates."""
+
+
+def flattened(cubics: Points, sag: float, longest: float = math.inf) -> tuple[Points, Indices]:
+    """The start of each chord along rows of four control points, and each row's first chord.
+
+    A chord is within `sag` of its curve, and no longer than `longest`. A curve and its reverse
+    give exactly the same vertices, since each sum here reads the same backwards.
+    """
+    a, b, c, d = cubics.T
+    speed = 3 * np.abs(np.diff(cubics)).max(axis=1)
+    bend = np.maximum(abs(a + c - 2 * b), abs(b + d - 2 * c))
+    wangs_bound = np.sqrt(0.75 * bend / sag).clip(1, _MOST_CHORDS)
+    counts = np.ceil(np.maximum(speed / longest, wangs_bound) - 1e-9).astype(int)
+    starts = starts_of(counts)
+    a, b, c, d = cubics.repeat(counts, axis=0).T
+    chords = counts.repeat(counts)
+    done = np.arange(len(chords)) - starts[owners(starts)]
+    s, t = (chords - done) / chords, done / chords
+    return (s * s * s * a + t * t * t * d) + 3 * (s * t) * (s * b + t * c), starts
