@@ -87,6 +87,12 @@ def sorting(keys: Indices) -> Indices:
     return order
 
 
+def greatest_of_each(sets: Indices, values: Floats) -> Indices:
+    """For each set that occurs, in their order, the item that has its greatest value."""
+    order = np.lexsort((values, sets))
+    return order[np.diff(sets[order], append=-1) != 0]
+
+
 def chunks(count: int, size: int | None = None) -> list[slice]:
     """Slices that take `count` items `size` at a time, or else a batch at a time."""
     size = size or _BATCH
@@ -170,16 +176,10 @@ def repeats(starts: Indices, *columns: Array) -> tuple[Indices, Indices]:
     Lists are of a kind if their items agree in all columns, real or complex, to seven decimals.
     Screens repeat themselves, so much work need be done for the examples only.
     """
-    code = mixed(np.arange(1, starts[-1] + 1) - starts[:-1].repeat(np.diff(starts)))
-    for column in columns:
-        for values in (column.real, column.imag) if np.iscomplexobj(column) else (column,):
-            code = mixed(code + np.rint(values * 1e7).astype(np.int64).view(np.uint64))
-    return distinct(np.add.reduceat(code, starts[:-1]))
-
-
-def distinct_lists(values: Floats, starts: Indices) -> tuple[Indices, Indices]:
-    place = np.arange(1, len(values) + 1) - starts[:-1].repeat(np.diff(starts))
-    digits = np.rint(values * 1e7).astype(np.int64)
+    # Weights with no simple ratios fold the columns into one number.
+    folded = sum((column * np.exp(k * (0.1 + 1j))).real for k, column in enumerate(columns, 1))
+    digits = np.rint(np.asarray(folded) * 1e7).astype(np.int64)
+    place = np.arange(1, starts[-1] + 1) - starts[:-1].repeat(np.diff(starts))
     return distinct(np.add.reduceat(mixed(mixed(digits) + mixed(place)), starts[:-1]))
 
 
