@@ -10,7 +10,7 @@ ROOT = Path(__file__).resolve().parents[1]
 
 LAYERS = [
     {"errors", "arrays"},
-    {"options", "scene"},
+    {"options", "scene", "flatten"},
     {"bitmap", "drawing"},
     {"read", "trace"},
     {"tones"},
@@ -74,8 +74,8 @@ def test_no_modules_import_each_other_in_a_circle():
                 "write.symbols",
                 "apps.inkscape.placing",
                 "write.raster.document",
-                "write.raster.normalize",
-                "write.raster.fallback",
+                "write.raster.resvg",
+                "write.raster.surface",
             },
         ),
         ("tqdm", {"cli.console"}),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from depixel import flatten
 from depixel.arrays import (
     Indices,
     Mask,
@@ -18,7 +19,7 @@ from depixel.arrays import (
     starts_of,
     whole,
 )
-from depixel.draw.cubics import handles, point_at
+from depixel.draw.cubics import handles
 from depixel.scene import UNIT
 
 _SAG = 0.03 * UNIT
@@ -30,16 +31,10 @@ _HALF = (0.5 + 0.5j) * UNIT
 def flattened(spans: Points, longest: float = UNIT, sag: float = _SAG) -> tuple[Points, Indices]:
     """The start of each segment along some spans, and each span's first segment."""
     (lead, trail), chord = handles(spans), spans[:, 3] - spans[:, 0]
-    middle = chord + trail - lead
-    speed = 3 * np.maximum(np.maximum(np.abs(lead), np.abs(trail)), np.abs(middle))
-    bend = np.maximum(np.abs(middle - lead), np.abs(middle + trail))
-    counts = np.ceil(np.maximum(speed / longest, np.sqrt(0.75 * bend / sag)) - 1e-9).clip(1)
-    starts = starts_of(counts.astype(int))
-    span = owners(starts)
-    t = (np.arange(len(span)) - starts[span]) / counts[span]
+    cubics = np.column_stack([0 * chord, lead, chord + trail, chord])
+    steps, starts = flatten.flattened(cubics, sag, longest)
     # Sixteenths are exact, so nothing that follows depends on where in the picture a shape is.
-    steps = whole(16 * point_at(lead[span], trail[span], chord[span], t)) * (1 / 16)
-    return spans[span, 0] + steps, starts
+    return spans[owners(starts), 0] + whole(16 * steps) * (1 / 16), starts
 
 
 class Segments:

@@ -7,7 +7,7 @@ from itertools import count
 
 from lxml import etree
 
-from depixel.write.parse import SVG, Element, parse
+from depixel.write.parse import SVG, Element, parse_svg
 
 _INKSCAPE = "http://www.inkscape.org/namespaces/inkscape"
 
@@ -20,7 +20,7 @@ def symbols(named: Sequence[tuple[str, bytes]], silhouettes: bool) -> bytes:
     root = etree.Element(f"{{{SVG}}}svg", _ROOT, {None: SVG, "inkscape": _INKSCAPE})  # type: ignore[dict-item]
     definitions: dict[str | None, Element] = {}
     for name, (_, data) in zip(symbol_ids([name for name, _ in named]), named, strict=True):
-        drawing = parse(data).root
+        drawing = parse_svg(data)
         symbol = etree.SubElement(root, f"{{{SVG}}}symbol", id=name)
         for key in "viewBox", "preserveAspectRatio":
             if value := drawing.get(key):
