@@ -1,15 +1,21 @@
 """A source becomes frames of art pixels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
-from depixel.arrays import Pixels, rim_of
+import numpy as np
+
+from depixel.arrays import Pixels, packed, rim_of, unpacked
 from depixel.errors import InputError
 from depixel.options import Options
-from depixel.read import decode, grid, limits, palette
+from depixel.options.formats import SAME
+from depixel.read import decode, grid, limits
 from depixel.read.backdrop import without_backdrop
 from depixel.read.chequer import without_chequer
 from depixel.read.decode import Source
 from depixel.read.keys import key_colours, keyed_palette, without_keys
+from depixel.read.palette import load_palette, with_colours
+from depixel.read.srgb import in_srgb
 from depixel.scene import Page
 
 __all__ = ["Picture", "Source", "read"]
@@ -32,9 +38,17 @@ class Picture:
     """Pillow's name for the source's format, such as PNG, or ASEPRITE; empty for an array."""
     key: Pixels | None
     """The RGB that stood for transparency: the first of `--key`, or else the file's own."""
+    profile: bytes
+    """The ICC profile that the colours were in, before they became sRGB."""
     notes: tuple[str, ...]
     """What was decided for the user, one line each."""
     warnings: tuple[str, ...]
+
+    def colour_meant(self, colour: int) -> int:
+        """The packed colour in the frames that a user names, as it is or by the file's numbers."""
+        if not self.profile or any((packed(frame) == colour).any() for frame in self.frames):
+            return colour
+        return int(packed(in_srgb(unpacked(np.array([colour])), self.profile))[0])
 
 
 def read(source: Source | InputError, options: Options) -> Picture:
@@ -50,23 +64,43 @@ def read(source: Source | InputError, options: Options) -> Picture:
     has_backdrop = options.remove_background and not notes
     art = grid.recover(frames, options)
     notes += art.notes
-    keys = key_colours(art.frames, options)
+    keys = key_colours(art.frames, options, decoded.profile)
     frames, warnings = without_keys(art.frames, keys, art.noise)
     if has_backdrop:
         frames, removed, doubts = without_backdrop(frames, options, art.noise)
         notes, warnings = notes + removed, warnings + doubts
-    if isinstance(options.colors, int):
-        frames = palette.reduced(frames, options.colors)
+    # Keys name the file's own numbers, and a palette is in sRGB.
+    frames = in_srgb(frames, decoded.profile)
+    if colours := options.colors:
+        frames = with_colours(
+            frames, load_palette(colours) if isinstance(colours, Path) else colours
+        )
+    page, stretched = _stretched(art.page, decoded.aspect, options)
+    palette = None if decoded.palette is None else keyed_palette(decoded.palette, keys)
     if not options.no_limits:
         limits.check_edges(frames)
     return Picture(
         frames=tuple(frames),
         durations=decoded.durations,
         loops=decoded.loops,
-        page=art.page,
-        palette=None if decoded.palette is None else keyed_palette(decoded.palette, keys),
+        page=page,
+        palette=None if palette is None else in_srgb(palette, decoded.profile),
         format=decoded.format,
-        key=keys[0][:3] if keys else decoded.key,
-        notes=tuple(notes),
+        key=keys[0] if keys else decoded.key,
+        profile=decoded.profile,
+        notes=(*decoded.notes, *notes, *stretched),
         warnings=(*decoded.warnings, *warnings, *limits.doubts(frames)),
     )
+
+
+def _stretched(page: Page, aspect: float, options: Options) -> tuple[Page, list[str]]:
+    """The page for pixels that are `aspect` times as high as wide, and a note if it changes."""
+    # A game addresses its pictures in pixels, whatever shape they claim.
+    is_for_game = options.atlas or SAME in (options.format or ())
+    # Less is a scanner's rounding, and more is a resolution that was set on one side only.
+    if not 1.02 < (ratio := max(aspect, 1 / aspect)) <= 8 or is_for_game or options.grid == 1:
+        return page, []
+    size = round(page.size[0] * max(1 / aspect, 1)), round(page.size[1] * max(aspect, 1))
+    shape = "as high as wide" if aspect > 1 else "as wide as high"
+    note = f"its pixels are stated to be {ratio:.3g} times {shape}; --grid 1 keeps them square"
+    return replace(page, size=size), [note]

@@ -1,6 +1,7 @@
 """A path, bytes, a Pillow image or an array becomes frames of RGBA, or a one-line error."""
 
 import io
+import math
 import os
 import struct
 import warnings
@@ -16,7 +17,8 @@ from depixel.arrays import Array, packed
 from depixel.errors import DepixelError, InputError, LimitError, unreadable
 from depixel.read import formats, rgba
 from depixel.read.colours import without_hidden
-from depixel.read.formats import Decoded, pillow
+from depixel.read.formats import pillow
+from depixel.read.formats.decoded import Decoded
 from depixel.read.limits import check_size
 
 Source: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | Array
@@ -24,33 +26,49 @@ Source: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | Array
 SUFFIXES = frozenset(
     f".{suffix}"
     for suffix in (
-        *("png", "apng", "gif", "bmp", "pcx", "tga", "webp", "ico"),
-        *("tif", "tiff", "jpg", "jpeg", "aseprite", "ase"),
+        *("png", "apng", "gif", "bmp", "pcx", "tga", "webp", "ico", "cur", "tif", "tiff", "jpg"),
+        *("jpeg", "aseprite", "ase", "avif", "xpm", "xbm", "psd", "dds", "qoi", "ppm", "pgm"),
+        *("pbm", "pnm", "jp2", "j2k", "sgi", "icns", "blp", "dcx", "fli", "flc", "dib", "jfif"),
     )
 )
 """What pictures are usually called. Reading goes by content alone."""
 
-_MISREAD = {"PNG", "GIF", "WEBP", "BMP", "PCX", "TGA"}
+_MISREAD = {"PNG", "GIF", "WEBP", "BMP", "PCX", "TGA", "CUR", "XPM"}
 """Formats of which Pillow loses something, so that an image's own file is read instead."""
+
+
+def glance(source: Source) -> tuple[str, int]:
+    """A source's format in lower case, and about how many pixels all its frames have.
+
+    Only headers are read. What they do not tell is "" or 0, and reading in earnest will say why.
+    """
+    name, count = "", 0
+    with suppress(Exception), _explained(""):
+        if isinstance(source, np.ndarray):
+            return "", math.prod(source.shape[:2])
+        if isinstance(source, Image.Image):
+            return (source.format or "").lower(), source.width * source.height
+        # A pipe can be read only once, and opening one may wait for ever.
+        if isinstance(source, bytes) or os.path.isfile(source):
+            with io.BytesIO(source) if isinstance(source, bytes) else open(source, "rb") as file:
+                head, name = file.read(12), formats.identify(file)
+                if name == "ASEPRITE":
+                    return "aseprite", math.prod(struct.unpack("<6x3H", head))
+                image = pillow.open_as(name, file)
+                count = image.width * image.height * len(pillow.frame_numbers(image))
+    return name.lower(), count
 
 
 def is_picture(path: str | os.PathLike[str]) -> bool:
     """Whether this is a file that starts like a picture; it may still be damaged."""
-    try:
-        # Opening a named pipe would wait for ever.
-        if not os.path.isfile(path):
-            return False
-        with open(path, "rb") as file:
-            return formats.identify(file.read(formats.HEAD)) is not None
-    except OSError:
-        return False
+    return bool(glance(path)[0])
 
 
 def decode(source: Source, limited: bool = True) -> Decoded:
     """The frames, upright and with nothing hidden under alpha 0."""
     if isinstance(source, np.ndarray):
-        if limited and source.ndim in (2, 3):
-            check_size(source.shape[1], source.shape[0], 1)
+        if source.size and source.ndim in (2, 3):
+            check_size(source.shape[1], source.shape[0], 1, limited)
         decoded = Decoded(rgba.from_array(source)[None])
     elif isinstance(source, Image.Image):
         with _explained(source.format or "image"):
@@ -76,26 +94,26 @@ def _from_path(path: str | os.PathLike[str], limited: bool) -> Decoded:
 
 
 def _from_file(file: IO[bytes], limited: bool) -> Decoded:
-    head = file.read(formats.HEAD)
+    head = file.read(16)
+    with _explained("picture"):
+        name = formats.identify(file)
+    if name:
+        with _explained(name):
+            return replace(formats.read(name, file, limited), format=name)
     if not head:
         raise InputError("the file is empty")
-    name = formats.identify(head)
-    if name is None and head.lstrip().startswith((b"<svg", b"<?xml")):
+    if head.lstrip().startswith((b"<svg", b"<?xml")):
         raise InputError("this looks like an SVG, not pixels; `depixel render` draws one")
-    if name is None and head.startswith(b"ASEF"):
+    if head.startswith(b"ASEF"):
         raise InputError("this is an Adobe swatch file, not an Aseprite picture")
-    if name is None:
-        raise InputError(f"not a picture in a known format ({', '.join(formats.NAMES)})")
-    with _explained(name):
-        return replace(formats.read(name, file, limited), format=name.upper())
+    raise InputError("not a picture in a known format, or its start is damaged; export it as a PNG")
 
 
 def _from_image(image: Image.Image, limited: bool) -> Decoded:
     is_still = len(pillow.frame_numbers(image)) == 1
     # A still that is loaded may have been drawn on since.
     data = _own_file(image) if getattr(image, "tile", None) or not is_still else b""
-    name = formats.identify(data[: formats.HEAD]) or ""
-    if name.upper() != image.format:
+    if not data or (name := formats.identify(io.BytesIO(data))) != image.format:
         return pillow.from_image(image, limited)
     key = image.info.get("transparency")
     # Past the first frame, Pillow has changed the key itself.
@@ -135,7 +153,7 @@ def _with_key_of(image: Image.Image, decoded: Decoded) -> Decoded:
 @contextmanager
 def _explained(name: str) -> Iterator[None]:
     """Turn whatever a decoder raises into one line; on damaged files they raise nearly anything."""
-    what = f"{name} file" if name == "Aseprite" else name
+    what = {"ASEPRITE": "Aseprite file", "WEBP": "WebP"}.get(name, name)
     try:
         with warnings.catch_warnings(), pillow.hushed(name):
             warnings.filterwarnings("ignore", module=r"PIL\.")

@@ -4,17 +4,25 @@ import numpy as np
 
 from depixel.arrays import Pixels, packed, unpacked
 from depixel.options import Options
-from depixel.read.colours import between, hex_of
+from depixel.read.colours import between, commonest, hex_of
+from depixel.read.srgb import SAME, in_srgb
 
 
-def key_colours(frames: Pixels, options: Options) -> list[Pixels]:
+def key_colours(frames: Pixels, options: Options, profile: bytes) -> list[Pixels]:
+    """The keys in the file's own numbers. One that no pixel has may be given as it is shown."""
     corner = frames[0, 0, 0]
     # A clear corner has no colour; taking it for black would erase the outlines.
-    return [
-        corner if key == "corner" else np.array(key, np.uint8)
+    keys = [
+        corner[:3] if key == "corner" else np.array(key, np.uint8)
         for key in options.key or ()
         if key != "corner" or corner[3]
     ]
+    for number, key in enumerate(keys):
+        if profile and not between(frames, key, key).any():
+            shown = in_srgb(frames, profile)
+            if shown is not frames and (is_key := between(shown, key, key, SAME)).any():
+                keys[number] = commonest(frames[is_key])[:3]
+    return keys
 
 
 def without_keys(frames: Pixels, keys: list[Pixels], noise: int) -> tuple[Pixels, list[str]]:

@@ -1,11 +1,14 @@
 """How much input is taken, and whether it looks like pixel art."""
 
 from depixel.arrays import Pixels
-from depixel.errors import LimitError
+from depixel.errors import InputError, LimitError
 from depixel.read.colours import count_colours, count_edges
 
 MAX_SOURCE_SIDE = 4096
 """A square of this side is the most pixels read, all frames together: a large texture atlas."""
+
+MAX_SIDE = 65_535
+"""The longest side of a GIF or a TGA. A thin strip costs far more than a square of its area."""
 
 MAX_LAYERS = 16
 """A layered file may hold this many times those pixels, in all its layers together."""
@@ -26,14 +29,26 @@ BYTES_PER_EDGE, LARGE_SVG = 25, 5_000_000
 GRAINY_SHARE = 0.4
 """BUSY_SHARE for a picture whose SVG will be large, where a missed warning costs more."""
 
+_REMEDY = "cut it into parts, or pass --no-limits"
 
-def check_size(width: int, height: int, frames: int) -> None:
+
+def check_size(width: int, height: int, frames: int, limited: bool) -> None:
+    if min(width, height, frames) < 1:
+        raise InputError("the picture has no pixels")
+    if not limited:
+        return
+    check_area(width, height, frames)
+    if max(width, height) > MAX_SIDE:
+        raise LimitError(
+            f"{width}×{height} pixels is more than the limit of {MAX_SIDE:,} on a side; {_REMEDY}"
+        )
+
+
+def check_area(width: int, height: int, frames: int = 1) -> None:
     if width * height * frames > MAX_SOURCE_SIDE**2:
         size = f"{width}×{height} pixels" + (f" in {frames} frames" if frames > 1 else "")
-        raise LimitError(
-            f"{size} is more than the limit of {MAX_SOURCE_SIDE}×{MAX_SOURCE_SIDE} in all; "
-            "cut it into parts, or pass --no-limits"
-        )
+        limit = f"{MAX_SOURCE_SIDE}×{MAX_SOURCE_SIDE}"
+        raise LimitError(f"{size} is more than the limit of {limit} in all; {_REMEDY}")
 
 
 def check_layers(pixels: int) -> None:

@@ -1,9 +1,18 @@
-"""Fewer colours: one palette for all frames, with every pixel's alpha left as it is."""
+"""Fewer colours, or those of a given palette: the same in all frames, with alpha left as it is."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 
-from depixel.arrays import Indices, Pixels, packed, unpacked
-from depixel.options.values import MOST_COLOURS
+from depixel.arrays import LUMA, Array, Floats, Indices, Pixels, chunks, packed, unpacked
+from depixel.errors import InputError
+from depixel.options.values import MOST_COLOURS, rgb
+from depixel.read.colours import NOISE
+from depixel.read.decode import decode, is_picture
+from depixel.read.json_files import contents
+from depixel.read.srgb import in_srgb
 
 _EXACT_COLOURS = 1 << 15
 """With more colours than this, as many boxes of 8 levels a side stand in for them."""
@@ -14,28 +23,126 @@ _ROUNDS = 6
 _DOMINANT = 0.25
 """A colour with this share of its group is the artist's own, and is kept rather than averaged."""
 
+_CHOOSING, _MATCHING = (1.0, 2.0), (0.7, 1.0)
+"""What differences in saturation and in hue count for, beside lightness. In choosing a few colours
+hue counts most, since it tells a face from a cap. In a palette made for other art, lightness does,
+since it holds the drawing."""
+
+_MOST_GIVEN = 4096
+"""All the colours of four bits a channel. A picture with more is no palette."""
+
+Palette = tuple[tuple[int, int, int], ...]
+
+
+def load_palette(path: Path) -> Palette:
+    """The colours of a picture, or of a .gpl or .hex file, whatever its name. Raises InputError."""
+    try:
+        if is_picture(path):
+            picture = decode(path)
+            pixels = in_srgb(picture.frames[picture.frames[..., 3] > 0], picture.profile)
+            colours = unpacked(np.unique(packed(pixels) & 0xFFFFFF))[:, :3].tolist()
+        else:
+            colours = list(_listed(contents(path).decode("utf-8-sig", "replace")))
+        palette = tuple(dict.fromkeys((red, green, blue) for red, green, blue in colours))
+        if not 0 < len(palette) <= _MOST_GIVEN:
+            raise InputError(f"a palette has 1 to {_MOST_GIVEN} colours, not {len(palette):,}")
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return palette
+
+
+def _listed(text: str) -> Iterator[Sequence[int]]:
+    is_gimp, has_alpha = text.lstrip().startswith("GIMP Palette"), "Channels: RGBA" in text
+    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
+        try:
+            if not is_gimp:
+                yield from map(rgb, re.findall(r"[^\s,;]+", re.sub(r"(^;|//|# ).*", "", line)))
+            elif not re.match(r"#|$|GIMP Palette|\w+:", line):
+                # Three levels and a name. Aseprite may put alpha between them.
+                levels = bytes(map(int, line.split()[: 3 + has_alpha]))
+                red, green, blue, alpha = levels if has_alpha else (*levels, 255)
+                yield from [(red, green, blue)] * (alpha > 0)
+        except ValueError:
+            raise InputError(
+                f"line {number}, {line[:20]!r}, is not a colour; a palette is a picture, "
+                "or a .gpl or .hex file saved as UTF-8"
+            ) from None
+
+
+def with_colours(frames: Pixels, wanted: int | Palette) -> Pixels:
+    """The frames in at most that many of their own colours, or in those that are given."""
+    if not isinstance(wanted, int):
+        palette, weights = np.array(wanted), _MATCHING
+    else:
+        clean = packed(reduced(frames, tolerance=NOISE))
+        keys, counts = np.unique(clean[clean != 0] & 0xFFFFFF, return_counts=True)
+        if len(keys) <= wanted:
+            return reduced(frames, wanted)
+        palette, weights = _chosen(unpacked(keys)[:, :3], counts, wanted), _CHOOSING
+
+    def nearest(own: Indices, _: Indices) -> Array:
+        parts = (_distances(own[part], palette, weights) for part in chunks(len(own), 256))
+        return palette[[index for part in parts for index in part.argmin(axis=1)]]
+
+    return _recoloured(frames, nearest)
+
 
 def reduced(frames: Pixels, most: int = MOST_COLOURS, tolerance: float = 0) -> Pixels:
     """At most `most` colours, and no more than bring every pixel within `tolerance` of one."""
+
+    def centres(colours: Indices, counts: Indices) -> Indices:
+        if len(colours) <= (1 if tolerance else most):
+            return colours
+        palette = _seeds(colours, counts, most, tolerance)
+        for _ in range(_ROUNDS):
+            palette = _centres(colours, counts, _nearest(colours, palette))
+        return palette[_nearest(colours, palette)]
+
+    return _recoloured(frames, centres)
+
+
+def _recoloured(frames: Pixels, change: Callable[[Indices, Indices], Array]) -> Pixels:
+    """`change` gives a new RGB for each of the frames' colours, from those and their counts."""
     pixels = packed(frames)
     visible = pixels != 0
     rgb = pixels[visible] & 0xFFFFFF
     keys, counts = np.unique(rgb, return_counts=True)
-    if len(keys) <= (1 if tolerance else most):
-        return frames
     if len(keys) > _EXACT_COLOURS:
         # Stretching the top five bits, rather than centring them, keeps black and white.
         rgb = rgb & 0xF8F8F8 | rgb >> 5 & 0x070707
         keys, counts = np.unique(rgb, return_counts=True)
-    colours = unpacked(keys)[:, :3].astype(np.int32)
-    palette = _seeds(colours, counts, most, tolerance)
-    for _ in range(_ROUNDS):
-        palette = _centres(colours, counts, _nearest(colours, palette))
     table = np.zeros(1 << 24, np.uint32)
-    table[keys] = palette[_nearest(colours, palette)] @ [1, 1 << 8, 1 << 16]
+    table[keys] = change(unpacked(keys)[:, :3].astype(np.int32), counts) @ [1, 1 << 8, 1 << 16]
     result = pixels & 0xFF000000
     result[visible] |= table[rgb]
     return unpacked(result)
+
+
+def _distances(a: Array, b: Array, weights: tuple[float, float]) -> Floats:
+    """From each of the colours `a` to each of `b`."""
+
+    def split(colours: Array) -> tuple[Floats, Array]:
+        light = (colours @ LUMA / 1000).astype(np.float32)
+        red, _, blue = colours.T.astype(np.float32) - light
+        return light, 0.71 * red + 0.56j * blue
+
+    (light, tint), (other_light, other_tint) = split(a), split(b)
+    saturation = np.square(np.abs(tint)[:, None] - np.abs(other_tint))
+    hue = (np.square(np.abs(tint[:, None] - other_tint)) - saturation).clip(0)
+    squares = np.square(light[:, None] - other_light) + weights[0] ** 2 * saturation
+    distances: Floats = np.sqrt(squares + weights[1] ** 2 * hue)
+    return distances
+
+
+def _chosen(colours: Pixels, counts: Indices, most: int) -> Pixels:
+    """Those of the colours that stand best for them all: k-medoids, built up and then swapped."""
+    costs = np.sqrt(counts)[:, None] * _distances(colours, colours, _CHOOSING)
+    chosen: list[int] = []
+    for _ in range(_ROUNDS * most):
+        others = chosen[len(chosen) == most :]
+        served = costs[:, others].min(axis=1, keepdims=True, initial=np.inf)
+        chosen = [*others, int(np.minimum(costs, served).sum(axis=0).argmin())]
+    return colours[chosen]
 
 
 def _seeds(colours: Indices, counts: Indices, most: int, tolerance: float) -> Indices:

@@ -5,6 +5,7 @@ from PIL import Image
 
 from depixel.arrays import Array, Pixels
 from depixel.errors import InputError
+from depixel.read import srgb
 
 
 def from_array(array: Array) -> Pixels:
@@ -52,6 +53,9 @@ def from_image(image: Image.Image) -> Pixels:
         if "transparency" in image.info:
             pixels[grey == image.info["transparency"]] = 0
         return pixels
+    if image.mode == "CMYK" and (profile := image.info.get("icc_profile")):
+        # Inks cannot wait for their profile, as colours do until their keys are cleared.
+        image = srgb.converted(image, profile) or image
     if image.mode == "La":
         image = image.convert("LA")
     return np.asarray(image if image.mode == "RGBA" else image.convert("RGBA"))

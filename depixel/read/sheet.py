@@ -1,16 +1,18 @@
-"""Cut a sprite sheet into its cells: in rows and columns, or as an atlas lists them."""
+"""Cut a sprite sheet into its cells: in rows and columns, lying loose, or in an atlas."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 
-from depixel.arrays import Pixels
+from depixel.arrays import Mask, Pixels
 from depixel.bitmap import Bitmap
 from depixel.errors import InputError
 from depixel.options import Options
 from depixel.read.atlas import Atlas, Box
 from depixel.read.border import choose_border
+from depixel.read.loose import loose_sprites
 from depixel.scene import Page
 
 _TILES = 4
@@ -61,6 +63,8 @@ def ruled_boxes(frame: Pixels, options: Options) -> list[Box]:
 
 def cut(frames: Sequence[Pixels], options: Options) -> tuple[list[Cell], list[str]]:
     """The cells in reading order, and notes. Without `cells`, the whole picture is one."""
+    if options.cells == "auto":
+        return _cut_loose(frames, options)
     boxes = ruled_boxes(frames[0], options)
     if not isinstance(size := options.cells, tuple):
         return [Cell(_bitmaps(frames, boxes[0], options), (0, 0))], []
@@ -83,10 +87,27 @@ def cut(frames: Sequence[Pixels], options: Options) -> tuple[list[Cell], list[st
     return cells, notes + _suggestions(cells, options)
 
 
+def _cut_loose(frames: Sequence[Pixels], options: Options) -> tuple[list[Cell], list[str]]:
+    drawn = np.any([frame[..., 3] > 0 for frame in frames], axis=0)
+    if drawn.all() or not drawn.any():
+        note = "found no sprites with clear space between them"
+        advice = "; --remove-background or --key clears a backdrop" * bool(drawn.any())
+        return cut(frames, replace(options, cells=None))[0], [note + advice]
+    sprites = loose_sprites(drawn)
+    digits, cells = len(str(len(sprites) - 1)), []
+    for number, (box, own) in enumerate(sprites):
+        bitmaps = _bitmaps(frames, box, options, own, trimmed=not own.all())
+        cells.append(Cell(bitmaps, box[:2], f"_{number:0{digits}}", canvas=(0, 0, *box[2:])))
+    return cells, [f"found {len(cells)} sprite{'s' * (len(cells) > 1)}"]
+
+
 def cut_atlas(frames: Sequence[Pixels], page: Page, atlas: Atlas, options: Options) -> list[Cell]:
     """A cell for each of the atlas's frames that is not empty."""
+    if atlas.size and atlas.size != page.size:
+        stated, real = ("×".join(map(str, size)) for size in (atlas.size, page.size))
+        raise InputError(f"the atlas is for a picture of {stated}, but this one is {real}")
     cells = []
-    for name, label, box, rotated, canvas in atlas.regions:
+    for name, label, box, rotated, canvas, polygons in atlas.regions:
         x, y, width, height = box
         if x + width > page.size[0] or y + height > page.size[1]:
             raise InputError(
@@ -101,7 +122,8 @@ def cut_atlas(frames: Sequence[Pixels], page: Page, atlas: Atlas, options: Optio
         if box[2] and box[3]:
             # What was trimmed off was transparent.
             trimmed = sorted(box[2:]) != sorted(canvas[2:])
-            bitmaps = _bitmaps(frames, box, options, trimmed)
+            own = _within(polygons, box, page) if polygons else None
+            bitmaps = _bitmaps(frames, box, options, own, trimmed)
             if turned := rotated and options.split:
                 bitmaps = tuple(Bitmap(np.rot90(b.pixels).copy(), b.border) for b in bitmaps)
             cells.append(Cell(bitmaps, box[:2], label, turned=turned, canvas=canvas))
@@ -120,10 +142,28 @@ def outside(cells: Sequence[Cell], frames: Sequence[Pixels]) -> list[Cell]:
     return [Cell(tuple(map(Bitmap, rest)), (0, 0), squares=True)] if rest.any() else []
 
 
+def _within(polygons: list[list[list[float]]], box: Box, page: Page) -> Mask:
+    """The art pixels of a box whose centres lie in polygons, which are in the file's pixels."""
+    import shapely
+
+    y, x = np.mgrid[area(box)] + 0.5
+    x, y = (x - page.view[0]) * page.pitch[0], (y - page.view[1]) * page.pitch[1]
+    own: Mask = reduce(
+        np.logical_or, (shapely.intersects_xy(shapely.Polygon(p), x, y) for p in polygons)
+    )
+    return own
+
+
 def _bitmaps(
-    frames: Sequence[Pixels], box: Box, options: Options, trimmed: bool = False
+    frames: Sequence[Pixels],
+    box: Box,
+    options: Options,
+    mask: Mask | None = None,
+    trimmed: bool = False,
 ) -> tuple[Bitmap, ...]:
+    """A box in each frame. Boxes that overlap have a `mask` of the pixels that are their own."""
     own = [np.ascontiguousarray(frame[area(box)]) for frame in frames]
+    own = own if mask is None else [frame * mask[..., None] for frame in own]
     border = "clear" if trimmed and options.border == "auto" else choose_border(own, options)
     return tuple(Bitmap(frame, border) for frame in own)
 

@@ -10,11 +10,12 @@ import pytest
 from PIL import Image
 
 from depixel.errors import InputError, LimitError
-from depixel.read import formats, limits
+from depixel.read import limits
 from depixel.read.colours import without_hidden
-from depixel.read.decode import decode
+from depixel.read.decode import decode, glance
 from depixel.read.formats.aseprite.blend import MODES
 from support.commands import files
+from support.image_files import DISPLAY_P3, load, still
 from support.renderers import chromium
 from support.sprites import DATA, PALETTE, draw, needs_data
 
@@ -248,10 +249,15 @@ def test_an_old_file_keeps_the_tint_that_its_aseprite_gave_a_grey():
     assert np.ptp(mixed(grey, red, "saturation", palette("#"), old_palette("#"))[..., :3]) > 90
 
 
-def test_pixels_that_are_not_square_get_a_warning():
-    (warning,) = decode(ase([layer()], shape=(2, 1))).warnings
-    assert "2:1" in warning
-    assert decode(ase([layer()], shape=(0, 0))).warnings == ()
+@pytest.mark.parametrize(("shape", "size"), [((2, 1), (6, 1)), ((1, 2), (3, 2)), ((0, 0), (3, 1))])
+def test_pixels_have_the_shape_that_the_file_states(shape, size):
+    assert load(ase([layer()], shape=shape)).page.size == size
+
+
+def test_a_colour_profile_is_followed():
+    profile = chunk(0x2007, struct.pack("<H14xI", 2, len(DISPLAY_P3)) + DISPLAY_P3)
+    data = ase([profile, layer(), cel(0, [[[234, 51, 35, 255]]])], size=(1, 1))
+    assert still(data)[0, 0].tolist() == pytest.approx([255, 0, 0, 255], abs=2)
 
 
 def test_they_are_found_in_folders_and_a_damaged_one_is_reported(run):
@@ -262,8 +268,7 @@ def test_they_are_found_in_folders_and_a_damaged_one_is_reported(run):
     status, messages = run("art", "-o", "out", "--format", "svg", "--jobs", 1)
     assert (status, sorted(files("out"))) == (1, ["a_output.svg", "b_output.svg"])
     assert sum("c.ase" in message and "empty" in message for message in messages) == 1
-    with open("art/a.aseprite", "rb") as file:
-        assert formats.pixel_count(file) == 6
+    assert glance(Path("art/a.aseprite")) == ("aseprite", 6)
 
 
 def peak_memory(data, error, cause):

@@ -1,4 +1,4 @@
-"""Several keys, and the backdrop that is cleared where it reaches the edge."""
+"""Colour keys, and the backdrop that is cleared where it reaches the edge."""
 
 import numpy as np
 import pytest
@@ -25,6 +25,41 @@ def on_chequer(art, size, shift=0, greys=(255, 204)):
     y, x = np.indices(art.shape[:2])
     grey = np.array(greys, np.uint8)[((y + shift) // size + (x + shift) // size) % 2]
     return np.where(art[..., 3:], art, np.dstack([grey, grey, grey, np.full_like(grey, 255)]))
+
+
+def test_the_key_clears_its_colour_and_no_shade_of_it():
+    assert np.array_equal(still(draw("rRg #rr"), key=(220, 30, 30)), draw("_Rg #__"))
+
+
+def test_the_corner_key_is_the_first_frame_s_top_left_colour_in_every_frame():
+    frames = load(animated([draw("gr"), draw("rg")], "PNG"), key="corner").frames
+    assert np.array_equal(frames, [draw("_r"), draw("r_")])
+
+
+def test_a_key_that_leaves_a_picture_opaque_gets_a_warning():
+    (warning,) = load(draw("#r rr"), key="magenta").warnings
+    assert warning == "no pixel has the key colour #ff00ff; --key corner would take #000000"
+    assert not load(draw("_r rr"), key="magenta").warnings
+
+
+def test_a_clear_corner_does_not_key_out_black():
+    assert np.array_equal(still(draw("_# #r"), key="corner"), draw("_# #r"))
+
+
+@needs_data
+@pytest.mark.parametrize("key", ["#ff00ff", "corner"])
+@pytest.mark.parametrize(
+    ("name", "twin"),
+    [
+        ("colourkey/holiday_magenta.png", "holiday"),
+        ("derived/holiday_magenta.bmp", "holiday"),
+        ("derived/holiday_magenta.pcx", "holiday"),
+        ("colourkey/dungeon_magenta.png", "dungeon"),
+    ],
+)
+def test_keyed_sheets_equal_their_alpha_twins(name, twin, key):
+    expected = still(DATA / f"real/colourkey/{twin}_alpha_twin.png")
+    assert np.array_equal(still(DATA / "real" / name, key=key), expected)
 
 
 def test_every_key_counts():

@@ -1,5 +1,6 @@
 """Files, Pillow images and arrays become the right RGBA, or a one-line error."""
 
+import functools
 import io
 import struct
 import subprocess
@@ -19,12 +20,16 @@ from support.sprites import DATA, draw, needs_data
 OPAQUE = draw("#rg.b r..#g bbg.r")
 ALPHA = draw("_rt.b r_.#g bbt._")
 LOSSLESS = {"PNG": {}, "BMP": {}, "TGA": {}, "TIFF": {}, "WEBP": {"lossless": True}}
-LOSSLESS["ICO"] = {"sizes": [(5, 3)]}
+LOSSLESS |= {"ICO": {"sizes": [(5, 3)]}, "QOI": {}, "DDS": {}, "SGI": {}, "JPEG2000": {}}
 
 
+@functools.cache
 def every_format():
     picture = sprite(0, clear=False)
-    files = {kind: saved(picture, kind, "RGB") for kind in [*LOSSLESS, "GIF", "PCX", "JPEG"]}
+    files = {
+        kind: saved(picture, kind, "RGB")
+        for kind in ["PNG", "BMP", "TGA", "TIFF", "WEBP", "ICO", "GIF", "PCX", "JPEG", "DDS"]
+    }
     files["packed TGA"] = saved(picture, "TGA", compression="tga_rle")
     files["indexed PCX"] = saved(Image.fromarray(picture).quantize(), "PCX")
     files["indexed BMP"] = saved(Image.fromarray(picture).convert("RGB").quantize(), "BMP")
@@ -34,7 +39,7 @@ def every_format():
     return files | {f"moving {kind}": animated(frames, kind) for kind in ("GIF", "PNG", "WEBP")}
 
 
-@pytest.mark.parametrize("kind", [*LOSSLESS, "GIF", "PCX"])
+@pytest.mark.parametrize("kind", [*LOSSLESS, "GIF", "PCX", "PPM", "DIB"])
 def test_every_lossless_format_gives_the_same_pixels_whatever_its_name(kind, tmp_path):
     path = tmp_path / "Мой спрайт.TXT"
     path.write_bytes(saved(OPAQUE, kind, "RGB", **LOSSLESS.get(kind, {})))
@@ -174,8 +179,64 @@ def test_an_icon_gives_its_largest_size_and_is_no_animation(stored):
     assert picture.durations == ()
 
 
-def test_a_tiff_gives_its_first_page():
-    assert np.array_equal(still(animated([OPAQUE, ALPHA], "TIFF")), OPAQUE)
+def test_a_tiff_s_pages_are_frames_on_the_largest_of_them():
+    picture = load(animated([draw("rg"), draw("b t")], "TIFF"))
+    assert np.array_equal(picture.frames, [draw("rg __"), draw("b_ t_")])
+    assert picture.notes == ("its 2 pages are taken as frames; --split writes a file for each",)
+
+
+def test_a_tiff_s_thumbnail_is_no_page():
+    thumbnail = Image.fromarray(draw("r"))
+    thumbnail.encoderinfo = {"tiffinfo": {254: 1}}
+    picture = load(saved(OPAQUE, "TIFF", save_all=True, append_images=[thumbnail]))
+    assert (np.array_equal(picture.frames, [OPAQUE]), picture.notes) == (True, ())
+
+
+@pytest.mark.parametrize(
+    ("dpi", "options", "size"),
+    [
+        ((144, 72), {}, (5, 6)),
+        ((72, 144), {}, (10, 3)),
+        ((144, 72), {"grid": 1}, (5, 3)),
+        ((144, 72), {"format": "same"}, (5, 3)),
+        ((73, 72), {}, (5, 3)),
+        ((1, 72), {}, (5, 3)),
+        ((0, 72), {}, (5, 3)),
+    ],
+)
+def test_a_png_s_pixels_have_the_shape_that_it_states(dpi, options, size):
+    picture = load(saved(OPAQUE, "PNG", dpi=dpi), **options)
+    assert (picture.page.size, len(picture.notes)) == (size, size != (5, 3))
+
+
+def test_an_xpm_s_colours_may_be_named_or_deep():
+    colours = "none", "#FFFF80800000", "#F00", "light blue", "grey50 m white", "green"
+    entries = "".join(
+        f'"{key}\tc {colour}",\n' for key, colour in zip(" abcde", colours, strict=True)
+    )
+    data = f'/* XPM */\nstatic char *a[] = {{\n"6 2 6 1",\n{entries}" abcde",\n"a c ab"}};'
+    pixels = still(data.encode())
+    assert [bytes(pixel).hex() for pixel in pixels[0]] == [
+        *("00000000", "ff8000ff", "ff0000ff", "add8e6ff", "808080ff", "00ff00ff")
+    ]
+    assert np.array_equal(pixels[1], pixels[0, [1, 0, 3, 0, 1, 2]])
+
+
+def test_the_white_that_photoshop_mixes_into_translucent_pixels_is_taken_out():
+    header = struct.pack(">4sH6xHIIHH14x", b"8BPS", 1, 4, 1, 1, 8, 3)
+    assert still(header + bytes([255, 127, 147, 128])).tolist() == [[[255, 0, 40, 128]]]
+
+
+@pytest.mark.parametrize("wrapped", [False, True])
+def test_no_file_starts_another_program(wrapped, monkeypatch):
+    data = saved(OPAQUE, "EPS", "RGB")
+    if wrapped:
+        fields = (3, 60, b"\1\0"), (3, 20, b"\5"), (3, 30, b"\3"), (3, 120, b"\5"), (8, 10, data)
+        data = b"".join(struct.pack(">3BH", 28, a, b, len(body)) + body for a, b, body in fields)
+    assert Image.open(io.BytesIO(data)).format == ("IPTC" if wrapped else "EPS")
+    monkeypatch.setattr(subprocess, "Popen", lambda *_, **__: pytest.fail("a program was started"))
+    with pytest.raises(InputError, match="not a picture"):
+        load(data)
 
 
 FRAMES = [draw(text) for text in ("r__ _g_", "_r_ _g_", "__r _g_")]
@@ -195,6 +256,12 @@ def test_an_animation_keeps_its_frames_and_their_timing(kind):
 )
 def test_loops_count_plays_although_a_gif_counts_repeats(kind, how, plays):
     assert load(animated(FRAMES, kind, duration=50, **how, **MOVING[kind])).loops == plays
+
+
+def test_an_avif_plays():
+    picture = load(animated([draw("##"), draw("..")], "AVIF", duration=[50, 200]))
+    assert (picture.durations, picture.loops) == ((50, 200), 0)
+    assert np.abs(np.array(picture.frames, int) - [draw("##"), draw("..")]).max() <= 3
 
 
 def test_a_frame_without_a_duration_lasts_as_long_as_in_a_browser():

@@ -4,6 +4,7 @@ import io
 import struct
 import subprocess
 import zlib
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
@@ -12,6 +13,9 @@ import depixel
 from depixel.options import Options
 from depixel.read import read
 from support.renderers import program
+
+with Image.open(Path(__file__).parents[1] / "cases/read/p3_red.png") as _image:
+    DISPLAY_P3 = _image.info["icc_profile"]
 
 
 def load(source, **options):

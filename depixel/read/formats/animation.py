@@ -23,11 +23,11 @@ class Disposal(Enum):
 
 class Patch(NamedTuple):
     pixels: Pixels
-    left: int
-    top: int
-    blends: bool
+    left: int = 0
+    top: int = 0
+    blends: bool = False
     """Whether it is laid over what is there, or replaces it."""
-    disposal: Disposal
+    disposal: Disposal = Disposal.CLEAR
 
 
 def composed(width: int, height: int, count: int, patches: Iterable[Patch]) -> Pixels:

@@ -13,7 +13,8 @@ import numpy as np
 from depixel.arrays import Pixels
 from depixel.read import rgba
 from depixel.read.formats import pillow
-from depixel.read.formats.decoded import Decoded, check_size, full_palette, opaque_palette
+from depixel.read.formats.decoded import Decoded, full_palette, opaque_palette
+from depixel.read.limits import check_size
 
 _FILE_HEADER = struct.Struct("<2s8xI")
 _OLDEST, _PLAIN, _OS2 = 12, 40, 64

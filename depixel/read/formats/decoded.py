@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from depixel.arrays import Pixels
-from depixel.errors import InputError
-from depixel.read import limits, rgba
+from depixel.read import rgba
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,16 +17,14 @@ class Decoded:
     palette: Pixels | None = None
     """An indexed source's RGBA, in its own order: axes (index, channel). Clear ones keep RGB."""
     warnings: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
     format: str = ""
+    profile: bytes = b""
+    """The ICC profile that the colours are in."""
+    aspect: float = 1
+    """A pixel's height over its width, as the file states it."""
     key: Pixels | None = None
     """The RGB that a file with no palette names as transparent."""
-
-
-def check_size(width: int, height: int, frames: int, limited: bool) -> None:
-    if min(width, height, frames) < 1:
-        raise InputError("the picture has no pixels")
-    if limited:
-        limits.check_size(width, height, frames)
 
 
 def opaque_palette(rgb: bytes) -> Pixels:

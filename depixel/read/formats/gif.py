@@ -2,7 +2,7 @@
 
 import io
 import struct
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import IO
 
 import numpy as np
@@ -11,7 +11,8 @@ from PIL import Image
 from depixel.arrays import Pixels
 from depixel.read.formats import animation
 from depixel.read.formats.animation import Disposal, Patch
-from depixel.read.formats.decoded import Decoded, check_size, full_palette, opaque_palette
+from depixel.read.formats.decoded import Decoded, full_palette, opaque_palette
+from depixel.read.limits import check_size
 
 _DISPOSALS = {2: Disposal.CLEAR, 3: Disposal.RESTORE, 4: Disposal.RESTORE}
 """4 is not in the standard: some writers count the bits wrongly, and browsers allow for it."""
@@ -60,17 +61,9 @@ class _Frame:
         return Patch(pixels, self.left, self.top, True, self.control.disposal)
 
 
-@dataclass
-class _Contents:
-    frames: list[_Frame] = field(default_factory=list)
-    plays: int = 1
-    has_trailer: bool = False
-
-
 def read(file: IO[bytes], limited: bool) -> Decoded:
     width, height, flags = struct.unpack("<6xHHB2x", file.read(13))
-    contents = _contents(file, _colour_table(file, flags))
-    frames = contents.frames
+    frames, plays, has_trailer = _contents(file, _colour_table(file, flags))
     if not frames:
         raise EOFError("it has no frame")
     # Browsers widen the canvas for a first frame that sticks out, and cut the later ones.
@@ -83,18 +76,19 @@ def read(file: IO[bytes], limited: bool) -> Decoded:
     return Decoded(
         animation.composed(width, height, len(frames), (frame.patch() for frame in frames)),
         animation.durations([frame.control.duration for frame in frames]),
-        contents.plays if len(frames) > 1 else 0,
+        plays if len(frames) > 1 else 0,
         first.palette(),
-        () if contents.has_trailer else (warning,),
+        () if has_trailer else (warning,),
     )
 
 
-def _contents(file: IO[bytes], shared_colours: bytes) -> _Contents:
-    contents, control = _Contents(), _Control()
+def _contents(file: IO[bytes], shared_colours: bytes) -> tuple[list[_Frame], int, bool]:
+    """The frames, how often they play, and whether the end mark follows them."""
+    frames, plays, control = [], 1, _Control()
     # Some writers leave a stray zero between blocks.
     while (kind := file.read(1)) in (b",", b"!", b"\0"):
         if kind == b",":
-            contents.frames.append(_frame(file, shared_colours, control))
+            frames.append(_frame(file, shared_colours, control))
             control = _Control()
         elif kind == b"!":
             label, body = file.read(1), _sub_blocks(file)
@@ -105,9 +99,8 @@ def _contents(file: IO[bytes], shared_colours: bytes) -> _Contents:
             elif label == _APPLICATION and body.startswith(_LOOPING):
                 # This counts the repeats after the first play, 0 being for ever.
                 repeats = int.from_bytes(body[14:16], "little")
-                contents.plays = repeats and repeats + 1
-    contents.has_trailer = kind == b";"
-    return contents
+                plays = repeats and repeats + 1
+    return frames, plays, kind == b";"
 
 
 def _frame(file: IO[bytes], shared_colours: bytes, control: _Control) -> _Frame:

@@ -1,4 +1,4 @@
-"""ICO: the largest icon, at its most colours. It is a PNG, or a bitmap with a mask after it."""
+"""ICO and CUR: the largest icon, at its most colours: a PNG, or a bitmap with a mask after it."""
 
 import io
 import struct

@@ -7,7 +7,8 @@ import numpy as np
 
 from depixel.arrays import Array, Pixels
 from depixel.read import rgba
-from depixel.read.formats.decoded import Decoded, check_size, opaque_palette, without_unused_alpha
+from depixel.read.formats.decoded import Decoded, opaque_palette, without_unused_alpha
+from depixel.read.limits import check_size
 
 _HEADER = struct.Struct("<2xBB4H4x48sxBHH58x")
 _RUN = 0xC0

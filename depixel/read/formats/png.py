@@ -1,6 +1,7 @@
 """PNG and APNG. Pillow decodes them, but loses some transparent colours and blends frames badly."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import IO
 
 import numpy as np
@@ -10,7 +11,8 @@ from depixel.arrays import Pixels
 from depixel.read import rgba
 from depixel.read.formats import animation, pillow
 from depixel.read.formats.animation import Disposal, Patch
-from depixel.read.formats.decoded import Decoded, check_size
+from depixel.read.formats.decoded import Decoded
+from depixel.read.limits import check_size
 
 _KEY_SCALES: dict[object, int] = {"L;2": 85, "L;4": 17}
 """Pillow stretches 2- and 4-bit grey to 255, but not the transparent value."""
@@ -25,11 +27,8 @@ def read(file: IO[bytes], limited: bool) -> Decoded:
     check_size(image.width, image.height, len(numbers), limited)
     if numbers == range(1):
         still = _still(image, file)
-        key = (
-            next(iter(still[still[..., 3] == 0, :3]), None) if image.mode in ("RGB", "L") else None
-        )
-        frames = pillow.upright(still[None], image)
-        return Decoded(frames, palette=rgba.palette_of(image), key=key)
+        keys = still[(still[..., 3] == 0) & (image.mode in ("RGB", "L")), :3]
+        return replace(pillow.described(still[None], image), key=next(iter(keys), None))
     stated: list[float] = []
 
     def patches() -> Iterator[Patch]:
@@ -42,12 +41,12 @@ def read(file: IO[bytes], limited: bool) -> Decoded:
             pixels = rgba.from_image(image.crop(box))
             yield Patch(pixels, box[0], box[1], blend != _REPLACE, Disposal(disposal))
 
-    frames = pillow.upright(animation.composed(*image.size, len(numbers), patches()), image)
-    return Decoded(frames, animation.durations(stated), pillow.plays(image), rgba.palette_of(image))
+    return pillow.described(animation.composed(*image.size, len(numbers), patches()), image, stated)
 
 
 def _still(image: Image.Image, file: IO[bytes]) -> Pixels:
-    key, layout = image.info.get("transparency"), pillow.layout(image)
+    # Until the image is loaded, its tile has Pillow's name for the way that a pixel is stored.
+    key, layout = image.info.get("transparency"), vars(image)["tile"][0].args
     if key is not None and layout in _KEY_SCALES and key * _KEY_SCALES[layout] <= 255:
         image.info["transparency"] = key * _KEY_SCALES[layout]
     if key is None or layout != "RGB;16B":

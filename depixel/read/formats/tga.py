@@ -5,7 +5,8 @@ from typing import IO
 
 from depixel.read import rgba
 from depixel.read.formats import pillow
-from depixel.read.formats.decoded import Decoded, check_size
+from depixel.read.formats.decoded import Decoded
+from depixel.read.limits import check_size
 
 _MAP_DEPTH, _DEPTH, _FLAGS = 7, 16, 17
 """Places in the header. The low four flags count a pixel's bits of alpha."""

@@ -10,14 +10,15 @@ import numpy as np
 
 from depixel.arrays import Array, Pixels
 from depixel.read.formats.aseprite.blend import MODES
-from depixel.read.formats.decoded import check_size, full_palette, opaque_palette
+from depixel.read.formats.decoded import full_palette, opaque_palette
+from depixel.read.limits import check_size
 
 _HEADER = struct.Struct("<6x4HIH8xB5xBB92x")
 _FRAME_MARK = 0xF1FA
 # The header's flags.
 _LAYERS_HAVE_OPACITY, _GROUPS_BLEND = 1, 2
-# Kinds of chunk. The others hold nothing that shows: tags, slices, colour profiles, user data.
-_LAYER, _CEL, _PALETTE, _TILESET = 0x2004, 0x2005, 0x2019, 0x2023
+# Kinds of chunk. The others hold nothing that shows: tags, slices, user data.
+_LAYER, _CEL, _PROFILE, _PALETTE, _TILESET = 0x2004, 0x2005, 0x2007, 0x2019, 0x2023
 _OLD_PALETTES = {0x0004: 255, 0x000B: 63, 0x0011: 63}
 """With the brightest level of each. The specification's 0x0011 is decimal 11 in Aseprite."""
 # A layer's flags and kinds, a cel's kinds, and a tileset's flags.
@@ -97,10 +98,11 @@ class Sprite:
     pixel_size: int
     """In bytes: 4 for RGBA, 2 for grey and alpha, 1 for an index."""
     clear_index: int
-    pixel_shape: tuple[int, int]
+    aspect: float
     groups_blend: bool
     """Whether a group is composed apart, and then blended like a layer."""
     is_before_1_3_5: bool = False
+    profile: bytes = b""
     layers: list[Layer] = field(default_factory=list)
     """From the bottom up, each group before its members."""
     frames: list[Frame] = field(default_factory=list)
@@ -130,14 +132,13 @@ class _Reader:
         self.take(*self.fields("H"))
 
 
-def sprite(file: IO[bytes], limited: bool) -> Sprite:
+def parsed(file: IO[bytes], limited: bool) -> Sprite:
     count, width, height, bits, flags, speed, clear_index, wide, high = _HEADER.unpack(
         file.read(_HEADER.size)
     )
     check_size(width, height, count, limited)
-    sprite = Sprite(
-        width, height, bits // 8, clear_index, (wide, high), bool(flags & _GROUPS_BLEND)
-    )
+    aspect = high / wide if wide and high else 1
+    sprite = Sprite(width, height, bits // 8, clear_index, aspect, bool(flags & _GROUPS_BLEND))
     reader, palette = _Reader(file.read()), opaque_palette(b"")
     groups: list[int] = []
     kinds: set[int] = set()
@@ -154,6 +155,9 @@ def sprite(file: IO[bytes], limited: bool) -> Sprite:
             elif kind == _TILESET:
                 (number,) = chunk.fields("I")
                 sprite.tilesets[number] = _tileset(chunk, sprite.pixel_size)
+            elif kind == _PROFILE:
+                # It ends here, unless an ICC profile follows with its length.
+                sprite.profile = chunk.rest[20:].tobytes()
             elif sprite.pixel_size > 1:
                 continue
             elif kind == _PALETTE:
