@@ -60,4 +60,4 @@ def _is_cut(colours: Colours) -> bool:
 def _is_outlined(colours: Colours) -> bool:
     """Whether the top row is of one colour, and closes others in."""
     top, below = colours[:2, colours[0] > 0]
-    return bool(np.ptp(top) == 0 and (below != top).any())
+    return bool(np.ptp(top) == 0 and below[below != top].any())
