@@ -57,18 +57,19 @@ def encode(
     if kind == "gif":
         arrays, palette = _for_gif(Reel(arrays), palette)
         return gif_file(_merged(arrays, times), loops, palette)
-    if palette is None or kind not in _INDEXED:
-        palette = None
-    else:
+    palette = palette if kind in _INDEXED else None
+    if palette is not None:
         arrays, palette = _indexed(Reel(arrays), palette, keeps_alpha=kind == "png")
     if kind == "png":
         return png_file(_merged(arrays, times), loops, palette, dpi)
     if len(times) > 1:
         return animated_file(arrays, kind, times, loops)
     (frame,) = arrays
-    return still_file(
-        frame if palette is not None else _opaque(frame, kind, key, note), kind, palette, dpi
-    )
+    if palette is None:
+        frame = _clear_painted(frame, kind, key, note)
+    elif kind != "tga" and key is None and len(clear := np.flatnonzero(palette[:, 3] == 0)):
+        note(f"an indexed {kind.upper()} file has no transparency; clear is entry {clear[0]}")
+    return still_file(frame, kind, palette, dpi)
 
 
 def is_keyed(kind: str, key: Pixels | None) -> bool:
@@ -129,8 +130,11 @@ def _indices(colours: Pixels, palette: Pixels) -> Array:
     return nearest(colours, palette).astype(np.uint8)
 
 
-def _opaque(frame: Pixels, kind: str, key: Pixels | None, note: Note) -> Pixels:
-    """A still as RGB where its format has no alpha, or where old programs would not expect it."""
+def _clear_painted(frame: Pixels, kind: str, key: Pixels | None, note: Note) -> Pixels:
+    """A still with white or the key for clear, where its format calls for that.
+
+    It is RGB where it can be, in the formats whose older readers expect no alpha.
+    """
     alpha, name = frame[..., 3], kind.upper()
     if alpha.min() == 255:
         return frame[..., :3] if kind in ("bmp", "tga", "pcx", "jpg") else frame

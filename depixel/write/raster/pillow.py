@@ -1,6 +1,7 @@
 """The formats that Pillow writes: all but PNG and GIF."""
 
 import io
+import struct
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -25,8 +26,10 @@ def still_file(frame: Array, kind: str, palette: Pixels | None, dpi: float | Non
     """The frame is RGB, RGBA, or indices into the palette."""
     image = image_of(frame)
     if palette is not None:
-        image.putpalette(palette[:, :3].tobytes())
-    return _saved(image, kind, **{"dpi": (dpi, dpi)} if dpi else {})
+        mode = "RGBA" if kind == "tga" and palette[:, 3].min() < 255 else "RGB"
+        image.putpalette(palette[:, : len(mode)].tobytes(), mode)
+    data = _saved(image, kind, **{"dpi": (dpi, dpi)} if dpi else {})
+    return _with_alpha_stated(data) if (kind, image.mode) == ("bmp", "RGBA") else data
 
 
 def animated_file(frames: Iterator[Pixels], kind: str, times: Sequence[int], loops: int) -> bytes:
@@ -57,6 +60,15 @@ class _Frames(Image.Image):
     def seek(self, frame: int) -> None:
         if frame > self._index:
             self.im, self._index = image_of(next(self._frames)).im, frame
+
+
+def _with_alpha_stated(bmp: bytes) -> bytes:
+    """Pillow writes a BMP's oldest header, under which readers take a pixel's fourth byte for
+    padding. Version 4 adds the masks of the channels, and a colour space."""
+    added = struct.pack("<4I4s48x", 0xFF << 16, 0xFF << 8, 0xFF, 0xFF << 24, b"BGRs")
+    lengths = struct.pack("<I4x2I", len(bmp) + len(added), 54 + len(added), 40 + len(added))
+    has_masks = struct.pack("<I", 3)
+    return b"".join([b"BM", lengths, bmp[18:30], has_masks, bmp[34:54], added, bmp[54:]])
 
 
 def _saved(image: Image.Image, kind: str, **settings: Any) -> bytes:

@@ -3,7 +3,10 @@
 import io
 import os
 import re
+import shutil
+import subprocess
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from lxml import etree
@@ -33,7 +36,7 @@ class Resvg:
             if not hard and (stroke := declared(element).get("stroke")):
                 rendering = "crispEdges" if stroke == "none" else "geometricPrecision"
                 element.set("shape-rendering", rendering)
-        self._has_text = root.find(".//{*}text") is not None
+        self._fonts = {"skip_system_fonts": True} if root.find(".//{*}text") is None else _fonts()
         self._svg = etree.tostring(root, encoding="unicode")
 
     def samples(self, left: int, top: int, width: int, height: int) -> Colours:
@@ -46,7 +49,7 @@ class Resvg:
                 f'<svg xmlns="{SVG}" {view}>{self._svg}</svg>',
                 dpi=96,
                 resources_dir=os.devnull,  # where not even "#a" is a file
-                skip_system_fonts=not self._has_text,
+                **self._fonts,
             )
         except ValueError as error:
             raise InputError(f"cannot draw the SVG: {' '.join(str(error).split())}") from None
@@ -62,6 +65,21 @@ def left_out(svg: str | bytes) -> list[str]:
     return [
         f"line {line}: the linked file {quote(link)} is left out" for link, line in lines.items()
     ]
+
+
+def _fonts() -> dict[str, Any]:
+    """The system's fonts for CSS's generic families. Under Linux resvg would look for certain
+    ones by name, and leave the text out if they were missing."""
+    if not (matcher := shutil.which("fc-match")):
+        return {}
+    families = "serif", "sans-serif", "monospace", "cursive", "fantasy"
+    asked = (
+        subprocess.run([matcher, "-f", "%{family[0]}", f], capture_output=True) for f in families
+    )
+    return {
+        f"{family.replace('-', '_')}_family": answer.stdout.decode(errors="replace")
+        for family, answer in zip(families, asked, strict=True)
+    }
 
 
 def _outside_links(root: Element) -> Iterator[tuple[Element, str]]:

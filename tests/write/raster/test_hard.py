@@ -2,11 +2,13 @@
 
 import numpy as np
 import pytest
-from PIL import Image, ImageSequence
+from PIL import Image, ImageFilter, ImageSequence
 
+from depixel.write.raster import draw as drawing
 from depixel.write.raster.encode import encode
+from depixel.write.raster.files import HardEdges, raster_file
 from depixel.write.raster.palette import extended
-from support.renderers import difference
+from support.renderers import decoded, difference
 from support.samples import FACE, FLAG, GLASS
 from support.sprites import PALETTE, draw
 
@@ -128,3 +130,35 @@ def test_colours_that_fit_no_palette_are_kept_as_rgba(tmp_path):
     picture = np.random.default_rng(0).integers(1, 256, (20, 20, 4), np.uint8)
     (tmp_path / "a.png").write_bytes(encode([picture], "png", palette=picture[0]))
     assert np.array_equal(pixels(tmp_path / "a.png"), picture)
+
+
+@pytest.mark.parametrize("words", ["b.gif", "b.pcx", "b.png --edges hard"])
+@pytest.mark.parametrize("page", ["", "--canvas 40"])
+def test_the_lines_layout_is_whole_where_pixels_cannot_be_faint(run, words, page):
+    Image.fromarray(FACE).save("a.png")
+    flags = "--layout", "lines", "--upscale", 4, *page.split()
+    run("a.png", "-o", "faint.png", *flags)
+    run("a.png", "-o", *words.split(), *flags)
+    solid = (pixels(words.split()[0]) == (0, 0, 0, 255)).all(axis=2)
+    faint = pixels("faint.png")[..., 3] > 0
+    assert not (faint & ~beside(solid)).any()
+    assert not (solid & ~beside(faint)).any()
+
+
+@pytest.mark.parametrize("has_cairo", [True, False])
+@pytest.mark.parametrize("colours", [("#ffffff", "#000000"), ("#000000", "#ffffff")])
+def test_a_thin_stroke_wins_a_pixel_or_two_of_every_column(monkeypatch, has_cairo, colours):
+    monkeypatch.setattr(drawing, "has_cairo", lambda: has_cairo)
+    ground, ink = colours
+    svg = (
+        f'<svg viewBox="0 0 40 8"><defs><path id="a" fill="none" stroke="{ink}" stroke-width=".01"'
+        f' d="M0 1H2L4 1.1L7 .3Q9 2 10 1"/></defs><path fill="{ground}" d="M0 0H40V8H0Z"/>'
+        '<g transform="matrix(4 0 0 4 0 0)"><use href="#a"/></g></svg>'
+    )
+    both = np.array([(0, 0, 0, 255), (255, 255, 255, 255)], np.uint8)
+    picture = decoded(raster_file([svg], (40, 8), "png", hard=HardEdges(both)))
+    assert set((picture != picture[-1, 0]).any(axis=2).sum(axis=0)) == {1, 2}
+
+
+def beside(mask):
+    return np.asarray(Image.fromarray(mask).convert("L").filter(ImageFilter.MaxFilter(3))) > 0

@@ -11,7 +11,7 @@ from PIL import Image
 
 from depixel.write.raster import draw, subset
 from depixel.write.raster.document import natural_size, prepared
-from support.renderers import difference, in_chromium, in_depixel, run_inkscape
+from support.renderers import difference, in_chromium, in_depixel, program, run_inkscape
 from support.samples import FACE, svg_of
 
 SIZE = (96, 96)
@@ -200,3 +200,12 @@ def test_what_a_file_refers_to_is_not_read(run, body):
         text = svg(body.format(name=name))
         inner = svg(f'<image href="{address_of(text.encode(), "svg+xml")}" width="8" height="8"/>')
         assert not np.array(in_depixel([text, inner], [(8, 8)] * 2))[..., 2].any()
+
+
+@pytest.mark.parametrize("family", ["", "sans-serif", "No Such Font"])
+def test_text_is_drawn_in_some_font_that_the_machine_has(family):
+    program("fc-match")
+    (picture,) = in_depixel(
+        [svg(f'<text y="7" font-size="8" font-family="{family}">H</text>')], [SIZE]
+    )
+    assert 0.05 < picture[..., 3].mean() / 255 < 0.5
