@@ -18,7 +18,7 @@ from depixel.write.raster.signature import sign
 
 ICON_SIDES = 16, 24, 32, 48, 64, 128, 256
 
-_RECORDS_DPI = "png", "bmp", "pcx", "jpg", "tif"
+_RECORDS_DPI = "png", "bmp", "jpg", "tif"
 
 
 class HardEdges(NamedTuple):
