@@ -2,22 +2,22 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 from PIL import Image
 
+from depixel.conversion.arrangement import doubts, on_pages, trace_frames, with_tones
 from depixel.conversion.companions import with_companions
-from depixel.conversion.drawings import drawings
 from depixel.conversion.jobs import Job, Result
 from depixel.conversion.plan import Destination, plan
 from depixel.conversion.run import run
 from depixel.draw import draw
 from depixel.draw.sizes import check_output
+from depixel.draw.trimming import trimmed
 from depixel.errors import InputError, OptionError
 from depixel.options import Options, Shading, values
 from depixel.options.keywords import ConvertKeywords, DrawKeywords, TraceKeywords
@@ -31,9 +31,11 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _Vectorized(Scene):
-    """A flat Scene, and the way to that for another shading, which reads the tones differently."""
+    """A flat Scene, and what it was traced from, since shading reads the tones differently."""
 
-    again: Callable[[Shading], tuple[Scene, Sequence[str]]]
+    picture: Picture
+    job: Job
+    frame: int
 
 
 def vectorize(
@@ -48,26 +50,25 @@ def vectorize(
     source = Path(source) if isinstance(source, str | os.PathLike) else source
     job = with_companions(Job(source, Path(), chosen))
     picture = read(job.source, chosen)
-    doubts, count = list(picture.warnings), len(picture.frames)
+    count = len(picture.frames)
     if frame is None and count > 1:
-        doubts.append(f"only the first of {count} frames is traced; pass frame=N, or use convert")
+        _warn([f"only the first of {count} frames is traced; pass frame=N, or use convert"])
     try:
         index = values.whole(0, count - 1)(frame or 0)
     except ValueError as error:
         raise OptionError(f"frame must be {error}, not {frame!r}") from None
-    again = partial(_traced, picture, replace(job, source=b""), index)
-    scene, more = again("flat")
-    for doubt in (*doubts, *more):
-        warnings.warn(doubt, stacklevel=2)
-    return _Vectorized(**{f.name: getattr(scene, f.name) for f in fields(scene)}, again=again)
+    scene, doubtful = _traced(picture, job, index, "flat")
+    _warn(doubtful)
+    traced = {field.name: getattr(scene, field.name) for field in fields(scene)}
+    return _Vectorized(**traced, picture=picture, job=replace(job, source=b""), frame=index)
 
 
 def _traced(
     picture: Picture, job: Job, frame: int, shading: Shading
 ) -> tuple[Scene, Sequence[str]]:
     options = replace(job.options, shading=shading)
-    (drawing,) = drawings(picture, options, job.hints, job.atlas)
-    return replace(drawing, frames=range(frame, frame + 1)).scenes(options)[0], drawing.warnings
+    (whole,) = on_pages(with_tones(picture, options, job.hints, job.atlas), options, job.hints)
+    return trace_frames(whole, options, [frame])[0], whole.warnings
 
 
 def to_svg(scene: Scene, **options: Unpack[DrawKeywords]) -> str:
@@ -75,9 +76,15 @@ def to_svg(scene: Scene, **options: Unpack[DrawKeywords]) -> str:
     if not isinstance(scene, Scene):
         raise InputError(f"to_svg takes the Scene that vectorize gives, not {type(scene).__name__}")
     chosen = _options(options, DrawKeywords, "to_svg")
-    if isinstance(scene, _Vectorized) and chosen.shading != "flat":
-        scene, _ = scene.again(chosen.shading)
-    return write_svg(draw([scene], chosen))
+    if chosen.layout == "separate":
+        raise OptionError('layout="separate" gives several files; use convert')
+    if isinstance(scene, _Vectorized):
+        chosen = replace(chosen, padding=scene.job.options.padding)
+        if chosen.silhouette:
+            _warn(doubts(scene.picture, chosen))
+        if chosen.shading != "flat":
+            scene, _ = _traced(scene.picture, scene.job, scene.frame, chosen.shading)
+    return write_svg(draw(trimmed([scene], chosen), chosen))
 
 
 def rasterize(
@@ -85,11 +92,11 @@ def rasterize(
 ) -> Image.Image:
     """An SVG document as an RGBA image of this width and height, or else of its own size.
 
-    Whatever is not known to be drawn rightly is named in a warning.
+    No file that it refers to is opened; each is named in a warning.
     """
     from depixel.write.raster import draw as raster
     from depixel.write.raster.files import svg_size
-    from depixel.write.raster.known import doubts
+    from depixel.write.raster.resvg import left_out
 
     if not isinstance(svg, str | bytes):
         raise InputError(f"rasterize takes an SVG's text or bytes, not {type(svg).__name__}")
@@ -99,8 +106,7 @@ def rasterize(
         raise OptionError(f"size must be {error}, not {size!r}") from None
     if not no_limits:
         check_output(lambda _: extent, 1, "")
-    for doubt in (*doubts(svg), *raster.renderer_notes()):
-        warnings.warn(doubt, stacklevel=2)
+    _warn([*left_out(svg), *raster.renderer_notes()])
     return raster.rasterize(svg, extent)
 
 
@@ -135,6 +141,11 @@ def convert_many(
         sources = [sources]
     results = dict(run(plan(sources, outputs, chosen), executor))
     return [results[number] for number in sorted(results)]
+
+
+def _warn(texts: Iterable[str]) -> None:
+    for text in texts:
+        warnings.warn(text, stacklevel=3)
 
 
 def _options(given: Mapping[str, Any], keywords: type, function: str) -> Options:

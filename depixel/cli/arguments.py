@@ -16,7 +16,7 @@ from depixel.options.values import Check
 CONFIG = Path("config.txt")
 INPUT = "input"
 
-_MOST_USED = ("shading", "upscale", "size", "remove_background", "cells")
+_MOST_USED = ("shading", "outline", "upscale", "size", "remove_background", "cells")
 
 
 class Parser(argparse.ArgumentParser):
@@ -103,6 +103,13 @@ def checked(check: Check) -> Callable[[str], object]:
     return convert
 
 
+def config_files(arguments: argparse.Namespace) -> list[Path]:
+    """The config file that counts, if one does."""
+    if arguments.config:
+        return [arguments.config]
+    return [CONFIG] if not arguments.inputs and os.path.lexists(CONFIG) else []
+
+
 def chosen_options(
     arguments: argparse.Namespace, console: Console, configured: bool = False
 ) -> Options:
@@ -110,12 +117,8 @@ def chosen_options(
     given = {name: value for name, value in vars(arguments).items() if name in DECLARATIONS}
     if "key" in given:
         given["key"] = [key for keys in given["key"] for key in keys or ()] or None
-    settings: dict[str, object] = {}
-    warnings: list[str] = []
-    if configured:
-        implied = not arguments.inputs and os.path.lexists(CONFIG)
-        if path := arguments.config or (implied and CONFIG):
-            settings, warnings = read_config(path)
+    files = config_files(arguments) if configured else []
+    settings, warnings = read_config(files[0]) if files else ({}, [])
     # A flag overrides the file, also where the two say one thing in different ways.
     for rivals in (rivals for rivals in RIVALS if any(map(given.get, rivals))):
         settings = {name: value for name, value in settings.items() if name not in rivals}

@@ -1,27 +1,26 @@
 """Read config.txt as people type it and as their editors save it."""
 
-import codecs
+import json
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from depixel.errors import OptionError, unreadable
 from depixel.options import DECLARATIONS, did_you_mean, parse
-from depixel.options.formats import FORMATS
 
 _KEYS = ("language", "os", *DECLARATIONS)
 _COMMENT = re.compile(r"\s*(#|;|//|\[.*\]\s*$|$)")
 """A line that says nothing, a section's heading included."""
 _SETTING = re.compile(r"([^=:#;]*)[=:](.*)")
 _QUOTES = "\"'`“”„‘’«»"
-_VALUE = re.compile(
-    rf"\s*(?:[{_QUOTES}](.*?)[{_QUOTES}]|(.*?))\s*[,;]?\s*(?:(?:(?<![^\W\d])#|;|\s//).*)?"
-)
-"""A value, quoted or bare, and then perhaps a comment. A # after a letter belongs to the word."""
-_HEX_COLOUR = re.compile(r"\s*(#[0-9a-f]{3,8})\s*[,;]?(?:\s*(?:#|;|//).*)?", re.IGNORECASE)
-_FORMAT_LIST = re.compile(rf";(?=([\s,;.]*({'|'.join(FORMATS)}))+\s*($|[#;{_QUOTES}]|//))", re.I)
-"""A semicolon that only formats follow separates them, and starts no comment."""
-_COLOUR_LIST = re.compile(r"\s*#?[\w,]+(\s*\+\s*#?[\w,]+)+")
+_QUOTED = re.compile(rf"(?:^|(?<=[,;+]) *)[{_QUOTES}](.*?)[{_QUOTES}](?!\w)")
+_VALUE_END = re.compile(r"[,+]\s*#\w|^#[0-9a-f]{3,8}\b|((?<![^\W\d])#|;|\s//|$)", re.IGNORECASE)
+"""Its group is where a comment may start. A # after a letter belongs to the word, and one that
+starts a value or follows a comma may belong to a colour."""
+_PYTHON = re.compile(r"(python|ｐｙｔｈｏｎ)[ \d.]*", re.IGNORECASE)
+_LISTS = ("key", "format")
 _SECOND_SETTING = re.compile(r"\S;\s*([\w -]+?)\s*[=:]")
 _LARGEST = 1 << 20
 """Bytes. A thousand times any real config: a larger file was named by mistake."""
@@ -41,13 +40,11 @@ def read_config(path: Path) -> tuple[dict[str, object], list[str]]:
             warnings.append(f"{where}: {second[1]} is in a comment; give it a line of its own")
         if key not in _KEYS:
             warnings.append(f"{where}: unknown key {key!r} is ignored{did_you_mean(key, _KEYS)}")
-        elif key == "language" and not re.fullmatch(r"python[ \d.]*", value or "", re.IGNORECASE):
+        elif key == "language" and not _PYTHON.fullmatch(value := next(_readings(value))):
             warnings.append(f"{where}: language is {value!r}, but depixel runs only in Python")
         elif key in DECLARATIONS:
-            # A switch's name alone turns it on, as its flag does.
-            bare = "" if DECLARATIONS[key].placeholder else "yes"
             try:
-                parsed = parse(key, bare if value is None else value)
+                parsed = _parsed(key, value)
             except OptionError as error:
                 raise OptionError(f"{where}: {error}") from None
             if settings.get(key, parsed) != parsed:
@@ -62,37 +59,25 @@ def _text(path: Path) -> str:
             data = file.read(_LARGEST + 1)
     except OSError as error:
         raise OptionError(f"{path}: {unreadable(error)}") from None
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")
+    # JSON has the same choice to make: UTF-8, UTF-16 or UTF-32, with a byte order mark or none.
+    text = data.decode(json.detect_encoding(data), "replace")
     if len(data) > _LARGEST or "\0" in text or text.startswith("{\\rtf"):
         raise OptionError(f"{path}: this is not a plain text file of options; save it as UTF-8")
     # Byte order marks, also those of files that were joined, and other invisible characters.
     return re.sub("[\ufeff\u200b\u200e\u200f\u2060\x1a]", "", text)
 
 
-def _encoding(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if b"\0" in data:
-        return "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
-    return "utf-8"
-
-
-def _setting(line: str) -> tuple[str, str | None]:
-    """A line's key, and its value if it has one."""
+def _setting(line: str) -> tuple[str, str]:
+    """A line's key, and all that follows it."""
     line = line.translate({ord("＝"): "=", ord("："): ":"}).strip()
-    match = _SETTING.fullmatch(line)
-    if match and (_key(match[1]) in _KEYS or _key(line.split()[0]) not in _KEYS):
-        return _key(match[1]), _value(match[2], _key(match[1]))
     # Without a separator, the line may be a flag as it is typed on the command line.
     first, *rest = line.split(None, 1)
-    if _key(first) in _KEYS:
-        return _key(first), _value("".join(rest), _key(first)) or None
-    return _key(_value(line, "")), None
+    match = _SETTING.fullmatch(line)
+    if match and (_key(match[1]) in _KEYS or _key(first) not in _KEYS):
+        return _key(match[1]), match[2]
+    return (
+        (_key(first), "".join(rest)) if _key(first) in _KEYS else (_key(next(_readings(line))), "")
+    )
 
 
 def _key(text: str) -> str:
@@ -100,13 +85,26 @@ def _key(text: str) -> str:
     return re.sub(r"[\s_-]+", "_", words.strip())
 
 
-def _value(text: str, key: str) -> str:
-    takes = DECLARATIONS[key].placeholder if key in DECLARATIONS else ""
+def _parsed(key: str, text: str) -> object:
+    takes = DECLARATIONS[key].placeholder
     # Full-width letters and digits are the plain ones, except in a name.
-    text = text if takes.startswith(("FOLDER", "FILE")) else unicodedata.normalize("NFKC", text)
-    if key == "format":
-        text = _FORMAT_LIST.sub(",", text)
-    if key == "key" and (several := _COLOUR_LIST.match(text)):
-        return several[0]
-    match = ("COLOR" in takes and _HEX_COLOUR.fullmatch(text)) or _VALUE.fullmatch(text)
-    return next(group for group in match.groups() if group is not None).strip() if match else text
+    is_name = re.search("FOLDER|FILE|PATTERN", takes)
+    readings = _readings(text if is_name else unicodedata.normalize("NFKC", text))
+    if "\ufffd" in (value := next(readings)):
+        raise OptionError(f"the value of {key} is not UTF-8; save the file as UTF-8")
+    # A switch's name alone turns it on, as its flag does.
+    parsed = parse(key, value if value or takes else "yes")
+    # What looks like a comment is more of a list if it reads as that: "svg; png", "#f0f #0f0".
+    with suppress(OptionError):
+        for value in readings if key in _LISTS else ():
+            parsed = parse(key, value)
+    return parsed
+
+
+def _readings(text: str) -> Iterator[str]:
+    """A value without its quotes, up to each place where a comment may start."""
+    text = text.strip()
+    # Nothing between quotes starts a comment.
+    masked = _QUOTED.sub(lambda quoted: "x" * len(quoted[0]), text)
+    ends = (match.start() for match in _VALUE_END.finditer(masked) if match[1] is not None)
+    return (_QUOTED.sub(r"\1", text[:end].rstrip(", \t")).strip() for end in ends)

@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from depixel import __version__
-from depixel.cli.arguments import Parser, chosen_options, named_inputs
+from depixel.cli.arguments import Parser, chosen_options, config_files, named_inputs
 from depixel.cli.console import DONE, FAILED, Console, counted, standard_input, standard_output
 from depixel.errors import OutputError
 
 if TYPE_CHECKING:
     from depixel.conversion.jobs import Result
+    from depixel.conversion.plan import Plan
 
 USAGE = """depixel [INPUT...] [-o OUTPUT] [options]
        depixel check | render | gallery | edit | inkscape ...   (each has its own --help)"""
@@ -32,8 +33,11 @@ EXAMPLES = """\
 exit status: 0 all done; 1 some file failed, and the others were done;
 2 wrong usage or config, and nothing was done."""
 
-_NAMED = 3
-"""The failures that the last line names, so that it stays one line."""
+_STDIN = 0
+"""Its file descriptor."""
+
+_NAMED = 10
+"""The most files of one kind that the last line names, so that it can still be read."""
 
 
 def parser() -> Parser:
@@ -46,7 +50,7 @@ def parser() -> Parser:
         "--output",
         action="append",
         default=[],
-        help="a folder, a file (.svg .pdf .png .gif .webp), or - for standard output; may repeat",
+        help="a folder, a file such as hero.svg or hero.png, or - for standard output; may repeat",
     )
     parser.flag("--version", action="version", version=f"depixel {__version__}")
     parser.options()
@@ -63,7 +67,7 @@ def main(words: Sequence[str], console: Console) -> int:
     from depixel.conversion.files import identity
     from depixel.conversion.jobs import Job
     from depixel.conversion.plan import plan
-    from depixel.conversion.run import has_work, run
+    from depixel.conversion.run import run
 
     binary = options.format not in (None, ("svg",))
     outputs = [standard_output(binary) if name == "-" else name for name in arguments.output]
@@ -71,16 +75,17 @@ def main(words: Sequence[str], console: Console) -> int:
         Job(standard_input(), Path("stdin"), options) if name == "-" else name
         for name in dict.fromkeys(names)
     ]
-    planned = plan(sources, outputs, options, [identity(0)] if "-" in names else [])
-    if planned.passed_over:
-        console.note(f"passed over {counted(planned.passed_over, 'result')} of an earlier run")
+    also_read: list[Path | int] = [*config_files(arguments), *([_STDIN] if "-" in names else [])]
+    planned = plan(sources, outputs, options, map(identity, also_read))
+    if earlier := planned.inputs.earlier:
+        console.note(f"passed over {counted(len(earlier), 'result')} of an earlier run")
     results = []
-    pending = filter(has_work, planned.jobs)
+    pending = (job for job in planned.jobs if job.has_work)
     with console.progress(len(planned.jobs), lambda: is_long(pending)) as reach:
         for _, result in run(planned, progress=reach):
             results.append(result)
             _report(result, console)
-    if summary := _summary(results, planned.places):
+    if summary := _summary(results, planned):
         console.note(summary)
     return FAILED if any(result.errors for result in results) else DONE
 
@@ -95,14 +100,14 @@ def _report(result: "Result", console: Console) -> None:
         console.error(str(error) if isinstance(error, OutputError) else f"{result.source}: {error}")
 
 
-def _summary(results: Sequence["Result"], places: Sequence[Path]) -> str:
+def _summary(results: Sequence["Result"], planned: "Plan") -> str:
     written = list(dict.fromkeys(path for result in results for path in result.written))
     skipped = len({path for result in results for path in result.skipped})
     failed = [result.source for result in results if result.errors]
     parts = []
     if len(written) > 2:
         # A split picture's files lie beside the one that was named.
-        folders = (place if place.is_dir() else place.parent for place in places)
+        folders = (place if place.is_dir() else place.parent for place in planned.places)
         used = {parent for path in written for parent in path.parents}
         where = " and ".join(dict.fromkeys(f"{folder}/" for folder in folders if folder in used))
         parts.append(f"wrote {len(written)} files to {where}")
@@ -111,9 +116,14 @@ def _summary(results: Sequence["Result"], places: Sequence[Path]) -> str:
     if skipped:
         parts.append(f"kept {counted(skipped, 'existing file')}")
     if failed and len(results) > 1:
-        more = f" and {len(failed) - _NAMED} more" if len(failed) > _NAMED else ""
-        names = ", ".join(failed[:_NAMED]) + more
-        parts.append(f"{len(failed)} of {len(results)} pictures failed: {names}")
+        parts.append(f"{len(failed)} of {len(results)} pictures failed: {_listed(failed)}")
     elif failed and parts:
-        parts.append("the rest failed")
+        parts.append(f"the rest of {failed[0]} failed")
+    if foreign := planned.inputs.foreign:
+        parts.append(f"depixel cannot read the format of {_listed(foreign)}")
     return "; ".join(parts)
+
+
+def _listed(files: Sequence[str | Path]) -> str:
+    more = f" and {len(files) - _NAMED} more" if len(files) > _NAMED else ""
+    return ", ".join(map(str, files[:_NAMED])) + more

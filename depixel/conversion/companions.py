@@ -4,18 +4,16 @@ They are read before any work, in the calling process, since a worker may have n
 """
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 from depixel.conversion.jobs import Job
 from depixel.errors import InputError
-from depixel.read.atlas import parse_atlas
+from depixel.read.atlas import load_atlas
 from depixel.read.hints import hints_beside, parse_hints
 from depixel.read.json_files import load_json
-
-T = TypeVar("T")
 
 
 def with_companions(job: Job) -> Job:
@@ -24,11 +22,14 @@ def with_companions(job: Job) -> Job:
         return job
     try:
         if job.options.atlas:
-            job = replace(job, atlas=_parsed(job.options.atlas, parse_atlas))
+            name = job.source.name if isinstance(job.source, Path) else ""
+            with _named(job.options.atlas):
+                job = replace(job, atlas=load_atlas(job.options.atlas, name))
         if isinstance(job.options.hints, Mapping):
             return replace(job, hints=parse_hints(job.options.hints))
         if path := hints_file(job):
-            hints = _parsed(path, parse_hints)
+            with _named(path):
+                hints = parse_hints(load_json(path))
             count = f"{len(hints)} hint{'s' * (len(hints) != 1)}"
             note = f"using {count} from {path}; --hints none ignores the file"
             job = replace(job, hints=hints, notes=(note,))
@@ -45,8 +46,9 @@ def hints_file(job: Job) -> Path | None:
     return None
 
 
-def _parsed(path: Path, parse: Callable[[object], T]) -> T:
+@contextmanager
+def _named(path: Path) -> Iterator[None]:
     try:
-        return parse(load_json(path))
+        yield
     except InputError as error:
         raise InputError(f"{path}: {error}") from None

@@ -1,19 +1,12 @@
 """Guess whether a run is long enough to repay worker processes and a progress bar."""
 
-import io
-import math
 import os
-import warnings
 from collections.abc import Iterable
-from contextlib import suppress
-
-import numpy as np
-from PIL import Image
 
 from depixel.conversion.jobs import Job
 from depixel.errors import InputError
 from depixel.options.formats import FORMATS
-from depixel.read import Source, formats
+from depixel.read.decode import glance
 
 LONG = 1.0
 """Seconds. Workers take up to a third of this to start, where they must import numpy afresh."""
@@ -26,7 +19,7 @@ _RASTERIZING = (0.03, 5e-5)
 def is_long(jobs: Iterable[Job]) -> bool:
     seconds = 0.0
     for job in jobs:
-        pixels = 0 if isinstance(job.source, InputError) else _pixels(job.source)
+        pixels = 0 if isinstance(job.source, InputError) else glance(job.source)[1]
         rasters = [_RASTERIZING for output in job.outputs if FORMATS[output.format].is_raster]
         for each, rate in [_TRACING, *rasters]:
             seconds += each + rate * pixels
@@ -40,17 +33,3 @@ def cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
-
-
-def _pixels(source: Source) -> int:
-    """From the header alone; 0 when it does not tell, and reading in earnest will say why."""
-    if isinstance(source, np.ndarray):
-        return math.prod(source.shape[:2])
-    with suppress(Exception), warnings.catch_warnings(action="ignore"):
-        if isinstance(source, Image.Image):
-            return source.width * source.height
-        # A pipe can be read only once.
-        if isinstance(source, bytes) or os.path.isfile(source):
-            with io.BytesIO(source) if isinstance(source, bytes) else open(source, "rb") as file:
-                return formats.pixel_count(file)
-    return 0

@@ -81,6 +81,9 @@ def _explained(error: OSError, place: Path | BinaryIO) -> str:
     """A fault of the folder names only the folder, so that it reads the same for every file."""
     if not isinstance(place, Path):
         return f"cannot write to the output stream: {cause(error)}"
+    # Windows will not replace a file that is open, and calls that "access denied" or "sharing".
+    if error.filename2 and getattr(error, "winerror", None) in (5, 32):
+        return f"cannot write {place}: it is open in another program; close it, and run again"
     if is_device(place) or error.errno in (
         errno.EISDIR,
         errno.ENAMETOOLONG,

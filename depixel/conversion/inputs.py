@@ -3,8 +3,9 @@
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-from depixel.conversion.companions import with_companions
+from depixel.conversion.companions import hints_file, with_companions
 from depixel.conversion.files import Identity, identity
 from depixel.conversion.jobs import Job
 from depixel.errors import InputError, cause
@@ -13,38 +14,55 @@ from depixel.read import Source
 from depixel.read.decode import SUFFIXES, is_picture
 from depixel.write.raster.signature import is_signed
 
+_FOREIGN = {".xcf", ".kra", ".ora", ".pdn", ".pxo", ".pyxel", ".piskel", ".clip", ".procreate"}
+_FOREIGN |= {".heic", ".heif", ".jxl", ".exr", ".ktx", ".ktx2", ".lbm", ".iff", ".ilbm", ".ani"}
+_FOREIGN |= {".eps", ".wmf", ".emf"}
+"""The suffixes of pictures that cannot be read. Unlike sounds and texts, they would be missed."""
 
-def find(
-    named: Iterable[Source | Job], options: Options, output_folders: Iterable[Path] = ()
-) -> tuple[list[Job], int]:
-    """A job for each picture, without outputs, and how many earlier results were passed over."""
-    closed = {identity(folder) for folder in output_folders}
-    sources = list(named)
-    found: list[Job] = []
-    seen: set[str] = set()
-    results = 0
+
+class Inputs(NamedTuple):
+    jobs: list[Job]
+    """One for each picture, without outputs."""
+    files: set[Identity]
+    """All that they read, which nothing may overwrite."""
+    earlier: set[Path]
+    """The results of an earlier run, which were passed over."""
+    foreign: list[Path]
+    """A folder's pictures in formats that cannot be read."""
+
+
+def find(named: Iterable[Source | Job], options: Options) -> Inputs:
+    sources, earlier, foreign = list(named), set[Path](), list[Path]()
+    found: dict[object, Job] = {}
     for number, source in enumerate(sources):
         if not isinstance(source, str | os.PathLike):
             name = "picture" if len(sources) == 1 else f"picture{number}"
-            found.append(source if isinstance(source, Job) else Job(source, Path(name), options))
+            found[number] = source if isinstance(source, Job) else Job(source, Path(name), options)
             continue
         path = Path(source)
         is_folder = os.path.isdir(path)
-        jobs = [*_walk(path, Path(), closed, options)] if is_folder else [Job(path, path, options)]
+        jobs = [Job(path, path, options)]
+        if is_folder:
+            jobs = list(_walk(path, Path(), set(), options, foreign))
         # A pattern such as *.png picks up results too; one that is named alone is meant.
-        fresh = [j for j in jobs if not is_signed(j.name)] if is_folder or sources[1:] else jobs
-        results += len(jobs) - len(fresh)
-        if is_folder and not fresh:
+        if is_folder or len(sources) > 1:
+            earlier.update(job.name for job in jobs if is_signed(job.name))
+        jobs = [job for job in jobs if job.name not in earlier]
+        if is_folder and not jobs:
             empty = InputError("there are no pictures to convert in this folder")
-            found.append(Job(empty, path, options))
-        for job in fresh:
-            if (where := os.path.abspath(job.name)) not in seen:
-                seen.add(where)
-                found.append(job)
-    return [with_companions(job) for job in found], results
+            jobs = [Job(empty, path, options)]
+        for job in jobs:
+            found.setdefault(os.path.abspath(job.name), job)
+    own = (file for job in found.values() for file in (job.source, hints_file(job)))
+    read = {
+        identity(file) for file in (options.atlas, options.colors, *own) if isinstance(file, Path)
+    }
+    return Inputs([with_companions(job) for job in found.values()], read, earlier, foreign)
 
 
-def _walk(root: Path, subfolder: Path, closed: set[Identity], options: Options) -> Iterator[Job]:
+def _walk(
+    root: Path, subfolder: Path, above: set[Identity], options: Options, foreign: list[Path]
+) -> Iterator[Job]:
     folder = root / subfolder
     try:
         names = sorted(os.listdir(folder))
@@ -52,16 +70,15 @@ def _walk(root: Path, subfolder: Path, closed: set[Identity], options: Options) 
         yield Job(InputError(f"the folder cannot be read: {cause(error)}"), folder, options)
         return
     # A link back to a folder above would lead round for ever.
-    closed = closed | {identity(folder)}
-    for name in names:
-        path = folder / name
-        if name.startswith("."):
-            continue
+    above = above | {identity(folder)}
+    for path in (folder / name for name in names if not name.startswith(".")):
         if os.path.isdir(path):
-            if identity(path) not in closed:
-                yield from _walk(root, subfolder / name, closed, options)
+            if identity(path) not in above:
+                yield from _walk(root, subfolder / path.name, above, options, foreign)
         elif _meant_as_picture(path):
             yield Job(path, path, options, subfolder)
+        elif path.suffix.lower() in _FOREIGN:
+            foreign.append(path)
 
 
 def _meant_as_picture(path: Path) -> bool:

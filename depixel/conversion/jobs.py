@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from depixel.conversion.files import is_device
 from depixel.errors import DepixelError, InputError, LimitError
 from depixel.options import Options
-from depixel.options.formats import FORMATS
 from depixel.read import Source
 from depixel.read.atlas import Atlas
 from depixel.read.hints import Hints
@@ -19,11 +17,11 @@ class Output(NamedTuple):
     format: str
     path: Path | None
     """None stands for the caller's streams, which cannot travel to a worker."""
-    stages: bool = False
-    """Whether it shows the tracer's stages, not the drawing."""
+    atlas: Path | None = None
+    """Where the atlas goes that is scaled to suit this raster."""
 
     def labelled(self, label: str) -> Path | None:
-        """A label, added to the file's name, tells cells, frames or stages apart."""
+        """A label, added to the file's name, tells cells, frames, colours or stages apart."""
         return self.path and self.path.with_stem(self.path.stem + label)
 
 
@@ -38,24 +36,25 @@ class Job:
     options: Options
     subfolder: Path = Path()
     """Where it lies within the folder that was named."""
-    hints: Hints | None = None
+    hints: Hints = field(default_factory=Hints)
     atlas: Atlas | None = None
     outputs: tuple[Output, ...] = ()
+    stages: tuple[Output, ...] = ()
+    """Where the pictures of the tracer's stages go."""
     existing: frozenset[Path] = frozenset()
     """The files that `skip_existing` leaves."""
     notes: tuple[str, ...] = ()
 
-    def atlas_beside(self, output: Output) -> Path | None:
-        """Where the scaled atlas goes: beside a raster of the whole, once for each name."""
-        if not self.atlas or self.options.split:
-            return None
-        rasters = [o for o in self.outputs if FORMATS[o.format].is_raster and not o.stages]
-        firsts = {
-            o.path.with_suffix(".json"): o
-            for o in rasters[::-1]
-            if o.path and not is_device(o.path)
-        }
-        return next((path for path, first in firsts.items() if first == output), None)
+    def missing(self, label: str = "") -> list[Output]:
+        """The outputs whose file with this label is still to be made."""
+        return [output for output in self.outputs if output.labelled(label) not in self.existing]
+
+    @property
+    def has_work(self) -> bool:
+        # Which files a picture in parts gives is known only once it is read.
+        is_open = self.options.is_in_parts and self.outputs
+        atlases = {output.atlas for output in self.outputs if output.atlas}
+        return bool(is_open or self.missing() or self.stages or atlases - self.existing)
 
 
 class File(NamedTuple):

@@ -1,78 +1,86 @@
-"""One picture end to end: a Job in, the bytes of its files out. Nothing is written here."""
+"""One picture end to end: a Job in, the bytes of its files out. No file is written here."""
 
 from collections.abc import Callable
+from itertools import product
 
 import numpy as np
 
-from depixel.conversion.drawings import Drawing, drawings
-from depixel.conversion.encode import Encoder, converted, notes_on
+from depixel.conversion.arrangement import Arrangement, on_pages, trace_frames, with_tones
+from depixel.conversion.artwork import Artwork, artworks, frame_labels
+from depixel.conversion.encode import encode, encode_stage
 from depixel.conversion.jobs import Event, File, Job, Output, Remark, attempt
 from depixel.draw.sizes import check_raster, pixel_size
 from depixel.options.formats import FORMATS
-from depixel.read import Picture, read
+from depixel.read import read
+from depixel.scene import Page
 
 Send = Callable[[Event], None]
 
 
 def convert(job: Job, send: Send) -> None:
+    """A picture's whole way: read, tones, trace, draw, write."""
     with attempt(send):
         picture = read(job.source, job.options)
-        _remark(picture, send)
-        parts = list(drawings(picture, job.options, job.hints, job.atlas))
-        _remark(parts[0], send)
-        for text in notes_on(parts[0], {output.format for output in job.outputs}, job.options):
-            send(Remark(text))
-        for drawing in parts:
-            _draw(drawing, job, send, 1 / len(parts))
-        if any(output.stages for output in job.outputs):
-            _show_stages(parts, job, send)
+        toned = with_tones(picture, job.options, job.hints, job.atlas)
+        pages = on_pages(toned, job.options, job.hints)
+        for text in (*pages[0].notes, *pages[0].warnings):
+            send(Remark(text, is_warning=text in pages[0].warnings))
+        # Tracing and writing count as equal shares of the work.
+        half = 0.5 / len(pages)
+        for page in (page for page in pages if _is_wanted(page, job, send)):
+            scenes = trace_frames(page, job.options, tick=lambda done: send(done * half))
+            drawn = artworks(scenes, picture, job.options, page.label)
+            for artwork in drawn:
+                _write(artwork, job, send, half / len(drawn))
+        for output in (output for output in job.outputs if output.path in job.existing):
+            _write_atlas(output, pages[0].page, job, send)
+        if job.stages:
+            _write_stages(pages, job, send)
 
 
-def _remark(about: Picture | Drawing, send: Send) -> None:
-    for text in about.notes + about.warnings:
-        send(Remark(text, text in about.warnings))
+def _is_wanted(page: Arrangement, job: Job, send: Send) -> bool:
+    """Whether tracing would give any file: one that is missing, and not past the limit."""
+    labels = frame_labels(len(page.picture.frames), job.options)
+    missing = [output for label in labels for output in job.missing(page.label + label)]
+    are_rasters = all(FORMATS[output.format].is_raster for output in missing)
+    with attempt(send):
+        if missing and are_rasters and not (job.options.trim or job.options.no_limits):
+            check_raster(page.page, job.options, len(page.picture.frames) // len(labels))
+        return bool(missing)
+    return False
 
 
-def _draw(drawing: Drawing, job: Job, send: Send, share: float) -> None:
-    page, options, count, wanted = drawing.page, job.options, len(drawing.frames), {}
-    for name, format in FORMATS.items():
-        outputs = (o for o in job.outputs if o.format == name and not o.stages)
-        if paths := [p for o in outputs if (p := o.labelled(drawing.label)) not in job.existing]:
-            with attempt(send):
-                if format.is_raster and not options.no_limits:
-                    check_raster(page, options, count)
-                wanted[name] = paths
-    if not wanted:
-        return
-    # Tracing and each format count as equal shares of the work.
-    step = share / (1 + len(wanted)) / len(drawing.frames)
-    scenes = drawing.scenes(job.options, lambda done: send(step * count * done))
-    encoder = Encoder(drawing, scenes, options)
-    for name, paths in wanted.items():
+def _write(artwork: Artwork, job: Job, send: Send, share: float) -> None:
+    outputs = job.missing(artwork.label)
+    # The SVG comes first, so that it is safe before a raster can run out of memory.
+    formats = [name for name in FORMATS if any(output.format == name for output in outputs)]
+    for name in formats:
         with attempt(send):
-            data = encoder.file(name, lambda done: send(step * done))
-            for path in paths:
-                send(File(path, data))
-                if job.atlas and path and (beside := job.atlas_beside(Output(name, path))):
-                    scale = np.divide(pixel_size(page, options), page.size).tolist()
-                    shift = np.multiply(page.pitch, options.padding).tolist()
-                    send(File(beside, job.atlas.scaled(scale, shift, path.name)))
+            data, notes = encode(artwork, name, lambda done: send(done * share / len(formats)))
+            for note in notes:
+                send(Remark(note))
+            for output in (output for output in outputs if output.format == name):
+                send(File(output.labelled(artwork.label), data))
+                _write_atlas(output, artwork.page, job, send)
 
 
-def _show_stages(parts: list[Drawing], job: Job, send: Send) -> None:
+def _write_atlas(output: Output, page: Page, job: Job, send: Send) -> None:
+    if job.atlas and output.path and output.atlas and output.atlas not in job.existing:
+        scale = np.divide(pixel_size(page, job.options), page.size).tolist()
+        shift = np.multiply(page.pitch, job.options.padding).tolist()
+        send(File(output.atlas, job.atlas.scaled(scale, shift, output.path.name)))
+
+
+def _write_stages(pages: list[Arrangement], job: Job, send: Send) -> None:
     from depixel.stages import stage_svgs
 
-    cells = [(cell, part) for part in parts if not part.frames[0] for cell in part.cells]
-    for cell, part in (pair for pair in cells if not pair[0].squares):
-        # A cell that is alone on its page is shown on that page, with its padding.
-        x, y, width, height = part.page.view
-        view = (
-            (x - cell.origin[0], y - cell.origin[1], width, height)
-            if len(part.cells) == 1
-            else None
-        )
-        for stage, svg in stage_svgs(cell.frames[0], job.options, view).items():
-            for output in (output for output in job.outputs if output.stages):
+    for page in pages:
+        for cell in (cell for cell in page.cells if not cell.squares):
+            # A cell that is alone on its page is shown on that page, with its padding.
+            (x, y, width, height), (left, top) = page.page.view, cell.origin
+            view = (x - left, y - top, width, height) if len(page.cells) == 1 else None
+            svgs = stage_svgs(cell.frames[0], job.options, view)
+            for stage, output in product(svgs, job.stages):
                 with attempt(send):
-                    data = converted(svg, output.format, job.options)
+                    data = encode_stage(svgs[stage], output.format, job.options)
                     send(File(output.labelled(f"{cell.label}_{stage}"), data))

@@ -36,6 +36,8 @@ def run(
     logs: dict[int, list[_Entry]] = defaultdict(list)
     shares: dict[int, float] = defaultdict(float)
     gathered: dict[int, dict[str, bytes]] = defaultdict(dict)
+    # The plan cannot know that a frame of walk.gif will be called as walk_f0.png's result is.
+    makers: dict[Path, int] = {}
 
     def receive(number: int, event: Event) -> None:
         if isinstance(event, float):
@@ -45,10 +47,13 @@ def run(
             logs[number].append(event)
         elif event.path and event.path.suffix == SYMBOL:
             gathered[number][event.path.with_suffix("").as_posix()] = event.data
+        elif event.path and makers.setdefault(event.path, number) != number:
+            other = plan.jobs[makers[event.path]].name
+            logs[number].append(DepixelError(f"{event.path} is a result of {other}; change --name"))
         else:
             logs[number] += _deliver(event, plan)
 
-    pending = {number: job for number, job in enumerate(plan.jobs) if has_work(job)}
+    pending = {number: job for number, job in enumerate(plan.jobs) if job.has_work}
     for number, job in enumerate(plan.jobs):
         if number not in pending:
             yield number, _result(job, [job.source] if isinstance(job.source, InputError) else [])
@@ -71,15 +76,10 @@ def _deliver(file: File, plan: Plan) -> list[_Entry]:
     outcome: list[_Entry] = []
     with attempt(outcome.append):
         for place in [file.path] if file.path else plan.streams:
-            refuse_input(place, plan.protected)
+            refuse_input(place, plan.inputs.files)
             write(place, file.data)
         outcome += [file.path] if file.path else []
     return outcome
-
-
-def has_work(job: Job) -> bool:
-    # Which files a split picture gives is known only once it is read.
-    return any(job.options.split or output.path not in job.existing for output in job.outputs)
 
 
 def distribute(
@@ -118,7 +118,7 @@ def _result(job: Job, log: list[_Entry]) -> Result:
     remarks = [entry for entry in log if isinstance(entry, Remark)]
     written = [entry for entry in log if isinstance(entry, Path)]
     # They are listed output by output, whatever the order in which they were made.
-    places = [(o.path.parent, o.path.suffix) for o in job.outputs if o.path]
+    places = [(o.path.parent, o.path.suffix) for o in (*job.outputs, *job.stages) if o.path]
     places += [(path.parent, path.suffix) for path in written]
     return Result(
         source=str(job.name),

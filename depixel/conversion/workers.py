@@ -3,7 +3,7 @@
 import multiprocessing
 import signal
 import sys
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future
 from concurrent.futures import wait as wait_for_futures
@@ -26,6 +26,9 @@ ATTEMPTS = 2
 MOST_ON_WINDOWS = 61
 """Windows waits on at most 64 handles at once, and Python needs some of them."""
 
+_LOOK_EVERY = 0.5
+"""Seconds. On Windows, the pipe of a worker that dies before it has started never closes."""
+
 _INTERRUPTS = signal.SIGINT, signal.SIGTERM
 
 IN_FLIGHT = 1024
@@ -43,9 +46,19 @@ class _Worker:
         self.process = multiprocessing.Process(
             target=_serve, args=(work, theirs, self.pipe), daemon=True
         )
-        self.has_started = False
-        with theirs, _interrupts_held(), suppress(EOFError, OSError):
+        self.number: int | None = None
+        """Of its job; None until it has started."""
+        with theirs, suppress(EOFError, OSError):
             self.process.start()
+
+    def has_news(self) -> bool:
+        return self.pipe.poll() or not self.process.is_alive()
+
+    def news(self) -> Any:
+        """What it sent next. Raises EOFError or OSError if it has died."""
+        if not self.pipe.poll():
+            raise EOFError
+        return self.pipe.recv()
 
     def stop(self) -> None:
         # Workers write no files, so nothing is left half done.
@@ -82,10 +95,9 @@ def _serve(work: Work, pipe: Connection, parents: Connection) -> None:
     # With its copy of the other end closed, a worker notices when the parent is gone.
     parents.close()
     with suppress(EOFError, OSError):
-        pipe.send(None)
         while True:
-            work(pipe.recv(), pipe.send)
             pipe.send(None)
+            work(pipe.recv(), pipe.send)
 
 
 def by_processes(
@@ -93,53 +105,52 @@ def by_processes(
 ) -> Generator[int, None, dict[int, Job]]:
     """Each job's number as it is finished, and then the jobs that are left if no worker starts.
 
-    A worker sends None when it has started, and after each job.
+    A worker sends None whenever it is ready for a job.
     """
     if getattr(multiprocessing.current_process(), "_inheriting", False):
         # This is a new worker, which is importing a script that has no __main__ guard.
         raise SystemExit(1)
     processes = min(processes, MOST_ON_WINDOWS) if sys.platform == "win32" else processes
-    waiting = deque((number, 1) for number in jobs)
-    idle: list[_Worker] = []
-    busy: dict[_Worker, tuple[int, int]] = {}
+    waiting, deaths = deque(jobs), Counter[int]()
+    workers: list[_Worker] = []
     try:
-        while waiting or busy:
-            while waiting and len(busy) < processes:
-                worker = idle.pop() if idle else _Worker(work)
-                number, _ = busy[worker] = waiting.popleft()
-                # A worker that died while idle is found out below, like any other.
-                with suppress(OSError):
-                    worker.pipe.send(jobs[number])
-            ready = wait([worker.pipe for worker in busy])
-            worker = next(worker for worker in busy if worker.pipe in ready)
-            number, attempt = busy[worker]
+        while (busy := [w.number for w in workers if w.number is not None]) or waiting:
+            while len(workers) < min(processes, len(busy) + len(waiting)):
+                with _interrupts_held():
+                    workers.append(_Worker(work))
+            wait([worker.pipe for worker in workers], _LOOK_EVERY)
+            if not (worker := next(filter(_Worker.has_news, workers), None)):
+                continue
+            number = worker.number
             try:
-                event = worker.pipe.recv()
+                event = worker.news()
             except (EOFError, OSError):
                 worker.stop()
-                del busy[worker]
-                if not worker.has_started:
-                    return {
-                        n: jobs[n]
-                        for n in sorted([number, *(n for n, _ in (*busy.values(), *waiting))])
-                    }
-                if attempt < ATTEMPTS:
-                    waiting.append((number, attempt + 1))
+                workers.remove(worker)
+                if number is None:
+                    return {n: jobs[n] for n in sorted([*busy, *waiting])}
+                deaths[number] += 1
+                if deaths[number] < ATTEMPTS:
+                    waiting.append(number)
                     continue
                 why = "its worker died, perhaps out of memory; try fewer --jobs"
                 receive(number, DepixelError(why))
             else:
-                if event is not None:
+                if number is not None and event is not None:
                     receive(number, event)
                     continue
-                if not worker.has_started:
-                    worker.has_started = True
-                    continue
-                idle.append(worker)
-                del busy[worker]
-            yield number
+                if waiting:
+                    worker.number = waiting.popleft()
+                    # A worker that has died since is found out like any other.
+                    with suppress(OSError):
+                        worker.pipe.send(jobs[worker.number])
+                else:
+                    worker.stop()
+                    workers.remove(worker)
+            if number is not None:
+                yield number
     finally:
-        for worker in (*idle, *busy):
+        for worker in workers:
             worker.stop()
     return {}
 

@@ -158,7 +158,7 @@ class Options:
         TRACING,
         values.hints,
         "FILE|none",
-        "corrections to the tracer's guesses; auto reads NAME.hints.json beside each source",
+        "corrections to the tracer's guesses; auto reads hero.png.hints.json beside hero.png",
     )
     seed: int = _option(
         0, TRACING, values.whole(0), "N", "seeds the random search of the paper's optimizer"
@@ -286,6 +286,11 @@ class Options:
             yield "--silhouette is one shape, so --layout separate has no colours to part"
         if self.layout == "separate" and self.shading != "flat":
             yield f"--layout separate needs flat colours, not --shading {self.shading}"
+
+    @property
+    def is_in_parts(self) -> bool:
+        """Whether a picture gives several files in one format."""
+        return self.split or self.layout == "separate"
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Self:

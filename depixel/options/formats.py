@@ -7,8 +7,6 @@ LARGEST_SIDE = 2_000_000
 
 
 class Format(NamedTuple):
-    folder: str
-    """Where its files go when no output is named."""
     largest_side: int | None = None
     """The most pixels a side; None for vectors."""
 
@@ -18,15 +16,19 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "svg": Format("output_svg"),
-    "png": Format("output", LARGEST_SIDE),
-    "gif": Format("output", 65535),
-    "webp": Format("output", 16383),
-    "pdf": Format("output"),
-    "bmp": Format("output", LARGEST_SIDE),
-    "tga": Format("output", 65535),
-    "pcx": Format("output", 65534),
-    "ico": Format("output", LARGEST_SIDE),
+    "svg": Format(),
+    "png": Format(LARGEST_SIDE),
+    "gif": Format(65535),
+    "webp": Format(16383),
+    "pdf": Format(),
+    "bmp": Format(LARGEST_SIDE),
+    "tga": Format(65535),
+    "pcx": Format(65534),
+    "ico": Format(LARGEST_SIDE),
+    "jpg": Format(65500),
+    "tif": Format(LARGEST_SIDE),
+    "qoi": Format(LARGEST_SIDE),
+    "dds": Format(LARGEST_SIDE),
 }
 """By name, which is also the suffix of a file."""
 
@@ -34,3 +36,9 @@ SAME = "same"
 """Stands for the format of each source."""
 
 DEFAULT_FORMATS = ("svg", "png")
+
+
+def format_named(word: str) -> str:
+    """A suffix or a format's name, spelt as in FORMATS if it is there."""
+    name = word.lower().removeprefix(".")
+    return {"jpeg": "jpg", "jfif": "jpg", "tiff": "tif"}.get(name, name)

@@ -12,7 +12,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from depixel.options.formats import FORMATS, SAME
+from depixel.options.formats import FORMATS, SAME, format_named
 
 Check = Callable[[Any], Any]
 
@@ -34,6 +34,9 @@ _PAPERS = {
     "legal": "8.5x14in",
     "tabloid": "11x17in",
 }
+
+_LISTED_COLOUR = re.compile(r"\w*\(.*?\)|\d{1,3}\b(?:[ ,]+\d{1,3}\b)*|(?<=\s);|[^\s,;+]+")
+"""rgb(...), bare channels or a word. A semicolon after a space parts nothing, and is no colour."""
 
 
 class Box(NamedTuple):
@@ -147,9 +150,9 @@ def rgb(value: object) -> tuple[int, ...]:
 
 
 def keys(value: object) -> tuple[object, ...]:
-    """One colour, or several in a list or joined by "+"."""
+    """One colour, or several: in a list, or in a text that parts them in any usual way."""
     if isinstance(value, str):
-        value = value.split("+")
+        value = _LISTED_COLOUR.findall(value) or [value]
     is_list = isinstance(value, tuple | list) and all(
         isinstance(part, str | tuple | list) and not _word(part).isdigit() for part in value
     )
@@ -219,7 +222,7 @@ def distance(*, or_zero: bool = False) -> Check:
 
 def formats(value: object) -> tuple[str, ...]:
     text = " ".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
-    named = set(re.findall(r"[^\s,.+]+", text.lower()))
+    named = set(map(format_named, re.findall(r"[^\s,;.+]+", text)))
     if named and named <= {*FORMATS, SAME}:
         return tuple(kind for kind in (*FORMATS, SAME) if kind in named)
     raise ValueError(f"{', '.join(FORMATS)} or {SAME}, or several such as svg,png")
@@ -230,7 +233,7 @@ def pattern(value: object) -> str:
     text = re.sub(r"{\s*name\s*}", "{name}", str(value).strip(), flags=re.IGNORECASE)
     if "{name}" not in text or re.search(r"[{}/\\\0]", text.replace("{name}", "")):
         raise ValueError("a file's name with {name} in it and no folder, such as {name}@4x")
-    if os.path.splitext(text)[1][1:].lower() in FORMATS:
+    if format_named(os.path.splitext(text)[1]) in FORMATS:
         raise ValueError("a name without a suffix, which --format gives")
     return text
 

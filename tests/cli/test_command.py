@@ -104,11 +104,14 @@ def test_a_dash_is_standard_input_or_output(run, kind):
         ("a.png --config nowhere.txt", "nowhere.txt: cannot be read"),
         ("a.png --config bad.txt", "bad.txt, line 1: shading must be flat, smooth or"),
         ("a.png b.png -o one.svg", "2 pictures cannot go into one file"),
-        ("a.png -o a.jpg", "cannot write a.jpg"),
+        ("a.png -o a.psd", "cannot write a.psd"),
         ("a.png -o - --split", "a stream takes one file"),
+        ("a.png -o - --layout separate", "a stream takes one file"),
+        ("a.png -o a.json", "cannot write a.json"),
+        ("a.png -o a.svg --name {name}", "--name is for the results in a folder"),
         ("a.png -o new.svg -o ./a.png", "is an input"),
         ("render a.png -o a.png", "is an input"),
-        ("render a.svg -o c.svg", "name a .png"),
+        ("render a.svg -o c.svg", "one of .png"),
         ("render a.svg -o c.png --upscale 2 --width 9", "not both"),
         ("gallery a.png -o b.png", "name an .html file"),
         ("check", "required"),
@@ -135,7 +138,7 @@ def test_a_bad_file_gets_one_line_and_the_rest_are_converted(run):
     assert [line.split(": ")[1] for line in lines[:-1]] == named
     assert lines[-1] == (
         "wrote out/good_output.svg; "
-        "4 of 5 pictures failed: in/cut.png, in/empty.png, in/words.png and 1 more"
+        "4 of 5 pictures failed: in/cut.png, in/empty.png, in/words.png, missing.png"
     )
     assert run("in", "missing.png", "-o", "out", "--quiet") == (1, lines[:-1])
 
@@ -163,11 +166,11 @@ def test_no_limits_lifts_the_output_limit(run, monkeypatch):
     assert run("a.png", "-o", "b.png", "--no-limits")[0] == 0
 
 
-def test_without_a_renderer_svg_is_written_and_the_remedy_is_given_once(run):
+def test_without_cairo_svg_is_written_and_the_remedy_is_given_once(run):
     save("a.png")
     save("b.png")
-    prelude = WITHOUT_CAIRO + "\nimport sys; sys.modules['resvg_py'] = None"
-    done = in_process("a.png", "b.png", "-o", "out", prelude=prelude, text=True)
+    words = "a.png", "b.png", "-o", "out", "--format", "svg,pdf"
+    done = in_process(*words, prelude=WITHOUT_CAIRO, text=True)
     assert (done.returncode, list(files("out"))) == (1, ["a_output.svg", "b_output.svg"])
     remedy, _ = done.stderr.splitlines()
     assert "libcairo2" in remedy

@@ -98,3 +98,37 @@ def test_nothing_after_a_separator_is_dropped_without_a_word(tmp_path, line, set
     (tmp_path / "config.txt").write_text(line)
     found, warnings = read_config(tmp_path / "config.txt")
     assert (found, bool(warnings)) == (settings, warned)
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "#ff00ff, #00ff00",
+        "#ff00ff,#00ff00 # both",
+        "#f0f #0f0 ; blue",
+        "#f0f; #0f0",
+        "magenta #00ff00",
+        "magenta, lime,",
+        '"#f0f", "#0f0" // both',
+        "255,0,255 + 0, 255, 0",
+        "rgb(255, 0, 255) rgb(0, 255, 0)",
+    ],
+)
+def test_every_colour_of_a_list_counts(config, value):
+    assert config(f"key = {value}") == ({"key": ((255, 0, 255), (0, 255, 0))}, [])
+
+
+@pytest.mark.parametrize("line", ["key = #f0f, #0f0f0", "background = #fff, #000"])
+def test_a_second_colour_that_cannot_count_is_an_error(config, line):
+    with pytest.raises(OptionError, match="line 1"):
+        config(line)
+
+
+def test_a_name_in_another_encoding_is_not_guessed_at(config):
+    with pytest.raises(OptionError, match=r"line 1: .*save the file as UTF-8"):
+        config("debug = größer".encode("cp1252"))
+
+
+def test_a_name_may_hold_an_apostrophe_or_a_pattern(config):
+    settings, _ = config("debug = Jo's and Al's # theirs\nname = {name}@4x ; large")
+    assert (str(settings["debug"]), settings["name"]) == ("Jo's and Al's", "{name}@4x")

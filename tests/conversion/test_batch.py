@@ -19,7 +19,7 @@ from depixel.conversion import picture, workers
 from depixel.conversion.duration import is_long
 from depixel.conversion.jobs import Job, Output
 from depixel.options import Options
-from support.commands import files, in_process
+from support.commands import files, in_process, save
 from support.sprites import random_picture
 
 forks = pytest.mark.skipif(
@@ -193,3 +193,38 @@ def test_windows_gets_no_more_workers_than_it_can_wait_on(expected, monkeypatch)
     monkeypatch.setattr(workers, "wait", wait := Mock(wraps=workers.wait))
     depixel.convert_many("in", "out", format="svg", jobs=5)
     assert max(len(call.args[0]) for call in wait.call_args_list) == 2
+
+
+@forks
+def test_a_worker_that_dies_before_it_starts_is_noticed_though_its_pipe_stays_open(
+    expected, monkeypatch
+):
+    """As on Windows, where the parent holds the worker's end until the worker has taken it."""
+    make_pipe, held = multiprocessing.Pipe, []
+
+    def pipe():
+        ours, theirs = make_pipe()
+        held.append(os.dup(theirs.fileno()))
+        return ours, theirs
+
+    monkeypatch.setattr(multiprocessing, "Pipe", pipe)
+    monkeypatch.setattr(workers, "_serve", lambda *_: os._exit(1))
+    with pytest.warns(UserWarning, match="__main__"):
+        depixel.convert_many("in", "out", upscale=2, jobs=2)
+    for descriptor in held:
+        os.close(descriptor)
+    assert files("out") == expected
+
+
+def test_a_palette_reaches_workers_that_have_no_disk(run):
+    Path("two.hex").write_text("ff0000\n000000\n")
+
+    class Elsewhere(ThreadPoolExecutor):
+        def submit(self, *work):
+            os.remove("two.hex")
+            return super().submit(*work)
+
+    with Elsewhere(1) as pool:
+        depixel.convert_many(save("a.png"), "out", colors="two.hex", edges="hard", executor=pool)
+    colours = Image.open("out/a_output.png").convert("RGBA").getcolors()
+    assert {colour[:3] for _, colour in colours if colour[3]} == {(255, 0, 0), (0, 0, 0)}

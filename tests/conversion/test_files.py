@@ -255,3 +255,99 @@ def test_a_pattern_that_the_shell_left_alone_is_matched(run):
 def test_a_real_size_is_not_silently_ignored_in_a_raster(run, words, notes):
     _, lines = run(save("a.png"), "--size", "2in", *words)
     assert lines[:-1] == [f"a.png: {note}" for note in notes]
+
+
+def test_an_earlier_result_that_is_named_as_an_input_is_not_overwritten_by_name(run):
+    run(save("key.png"), "-o", "big.png")
+    before = files()
+    status, (line,) = run("big.png", "key.png", "-o", "big.png", "--upscale", 2)
+    assert (status, files()) == (2, before)
+    assert "big.png is an input" in line
+
+
+@pytest.mark.parametrize(
+    ("flag", "text"),
+    [
+        ("--config", "upscale = 2"),
+        ("--atlas", '{"frames": {"a": {"frame": {"x": 0, "y": 0, "w": 2, "h": 2}}}}'),
+        ("--hints", '{"version": 1}'),
+    ],
+)
+@pytest.mark.parametrize("words", ["a.png -o mine.svg", "gallery a.png -o mine.html"])
+def test_no_file_that_is_read_is_overwritten(run, words, flag, text):
+    save("a.png")
+    mine = Path(words.split()[-1])
+    mine.write_text(text)
+    assert (run(*words.split(), flag, mine)[0], mine.read_text()) == (2, text)
+
+
+def test_neither_a_palette_nor_a_picture_with_damaged_hints_is_overwritten(run):
+    save("a.png")
+    save("a_output.png", FLAG)
+    Path("a_output.hints.json").write_text("{")
+    before = files()
+    assert run("a.png", "-o", ".", "--colors", "a_output.png")[0] == 2
+    assert run("a.png", "a_output.png", "-o", ".")[0] == 2
+    assert files() == before
+
+
+def test_the_sources_in_an_output_folder_are_converted_and_kept(run):
+    save("art/a.png")
+    save("art/chars/b.png")
+    assert run("art", "-o", "art/chars", *SVG)[0] == 0
+    assert {"a_output.svg", "chars/b_output.svg"} < set(files("art/chars"))
+    save("art/chars/a_output.png", FLAG)
+    before = files()
+    assert (run("art", "-o", "art/chars")[0], files()) == (2, before)
+
+
+def test_the_last_line_names_a_folders_pictures_that_cannot_be_read(run):
+    save("in/a.png")
+    for name in "b.xcf", "c.psd", "d.ogg":
+        Path("in", name).write_text("not for Pillow")
+    assert run("in", "-o", "out", *SVG)[1][-1] == (
+        "wrote out/a_output.svg; 1 of 2 pictures failed: in/c.psd; "
+        "depixel cannot read the format of in/b.xcf"
+    )
+
+
+@pytest.fixture
+def with_atlas(run):
+    save("sheet.png")
+    Path("a.json").write_text('{"frames": {"a": {"frame": {"x": 0, "y": 0, "w": 6, "h": 5}}}}')
+    return lambda *more: run("sheet.png", "--atlas", "a.json", "-o", "level.png", *more)
+
+
+@pytest.mark.parametrize("more", [[], ["--skip-existing"]])
+@pytest.mark.parametrize(
+    "text", ['{"tiles": []}', "", '{"frames": {}, "meta": {"image": "b.png"}}']
+)
+def test_a_scaled_atlas_does_not_overwrite_an_unrelated_file(with_atlas, text, more):
+    Path("level.json").write_text(text)
+    before = files()
+    status, (line,) = with_atlas(*more)
+    assert (status, files()) == (2, before)
+    assert "level.json, which is not the atlas of level.png" in line
+
+
+def test_a_scaled_atlas_is_replaced_kept_and_resumed_like_any_result(with_atlas):
+    with_atlas("--upscale", 2)
+    assert with_atlas() == (0, ["wrote level.png and level.json"])
+    whole = files()
+    assert with_atlas("--skip-existing") == (0, ["kept 2 existing files"])
+    for name in "level.json", "level.png":
+        os.remove(name)
+        assert with_atlas("--skip-existing") == (0, [f"wrote {name}; kept 1 existing file"])
+        assert files() == whole
+
+
+@pytest.mark.parametrize("number", [5, 32])
+def test_a_result_that_another_program_holds_on_windows_is_called_so(run, monkeypatch, number):
+    def refuse(draft, path):
+        error = PermissionError(errno.EACCES, "Access is denied", draft, None, path)
+        error.winerror = number
+        raise error
+
+    monkeypatch.setattr(os, "replace", refuse)
+    _, (line,) = run(save("a.png"), "-o", "a.svg")
+    assert line.startswith("error: cannot write a.svg: it is open in another program")

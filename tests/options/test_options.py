@@ -1,4 +1,5 @@
 from dataclasses import FrozenInstanceError, replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ import pytest
 from depixel.errors import OptionError
 from depixel.options import DECLARATIONS, Options, did_you_mean
 from depixel.options.keywords import ConvertKeywords
+from depixel.options.values import Box
 
 
 @pytest.mark.parametrize(
@@ -32,6 +34,20 @@ from depixel.options.keywords import ConvertKeywords
         ("size", "80 MM", (80, "mm")),
         ("format", "PNG, svg", ("svg", "png")),
         ("split", "Off", False),
+        ("key", "#f0f, corner", ((255, 0, 255), "corner")),
+        ("format", ".JPEG", ("jpg",)),
+        ("cells", "Auto", "auto"),
+        ("size", "80x60mm", Box(80, 60, "mm")),
+        ("size", "80px × 60,5 PX", Box(80, 60.5, "px")),
+        ("size", "a4", Box(210, 297, "mm")),
+        ("size", "Letter", Box(8.5, 11, "in")),
+        ("outline", ".5", (0.5, "")),
+        ("outline", 0, (0, "")),
+        ("outline", "0mm", (0, "")),
+        ("colors", "16", 16),
+        ("colors", "16.hex", Path("16.hex")),
+        ("format", "same+svg", ("svg", "same")),
+        ("name", "{ NAME }.v2", "{name}.v2"),
     ],
 )
 def test_a_value_has_one_parsed_form_which_parses_to_itself(name, given, parsed):
@@ -48,10 +64,14 @@ def test_a_value_has_one_parsed_form_which_parses_to_itself(name, given, parsed)
         *(("similarity", value) for value in (-1, "inf", "1e999", "1,500")),
         *(("key", value) for value in ("reddish", (256, 0, 0), (1, 2), "#ff00ff00")),
         *(("cells", value) for value in ("16x", "0x4", (1, 2, 3))),
-        *(("size", value) for value in (80, "0mm", "80 yards")),
+        *(("size", value) for value in (80, "0mm", "80 yards", "80x60", "8cmx60mm", "1x2x3mm")),
+        *(("name", value) for value in ("big", "{name}/a", "{name}_{size}", "{name}.png")),
+        *(("colors", value) for value in (0, "257", "", [], ["reddish"])),
+        ("outline", -1),
+        ("offset", 0),
         ("curves", "smooth"),
         ("grid", 0.5),
-        ("format", "jpg"),
+        ("format", "psd"),
         ("split", "perhaps"),
         ("debug", True),
     ],
@@ -105,6 +125,11 @@ def test_only_a_near_miss_is_suggested(name, near):
         ({"dpi": 300}, "--dpi needs --size"),
         ({"offset": "3mm"}, "in mm needs --size"),
         ({"atlas": "a.json", "canvas": 9}, "would move"),
+        ({"atlas": "a.json", "trim": True}, "would move"),
+        ({"outline": "1mm"}, "--outline in mm needs --size"),
+        ({"cells": "auto", "spacing": 1}, "--cells auto has none"),
+        ({"layout": "separate", "silhouette": True}, "is one shape"),
+        ({"layout": "separate", "shading": "smooth"}, "needs flat colours"),
     ],
 )
 def test_options_that_make_no_sense_together_are_refused(options, cause):

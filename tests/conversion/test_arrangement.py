@@ -7,7 +7,11 @@ import pytest
 from PIL import Image, ImageSequence
 
 import depixel
-from depixel.conversion import drawings
+from depixel.conversion import arrangement
+from depixel.draw import sizes
+from depixel.options import Options
+from depixel.read import read
+from depixel.read.hints import Hints
 from support.commands import GEM, files, save, save_animation, size_of
 from support.image_files import sprite
 from support.sprites import draw
@@ -101,9 +105,9 @@ def test_a_padded_scene_keeps_its_rectangle():
 
 
 def test_wide_padding_is_not_traced(monkeypatch):
-    trace, shapes = drawings.trace_all, []
+    trace, shapes = arrangement.trace_all, []
     monkeypatch.setattr(
-        drawings,
+        arrangement,
         "trace_all",
         lambda bs, o: shapes.extend(b.pixels.shape for b in bs) or trace(bs, o),
     )
@@ -122,3 +126,47 @@ def test_only_the_default_upscale_shrinks_with_the_grid(run, words, size):
 def test_the_stages_are_shown_on_the_padded_page(run, border):
     run(save("a.png"), "-o", "a.svg", "--debug", "steps", "--padding", 9, "--border", border)
     assert size_of("steps/a_5_curves.png") == (32 * (6 + 18), 32 * (5 + 18))
+
+
+def test_the_silhouette_of_an_opaque_picture_gets_a_hint(run):
+    words = save("a.png", "..... .rrr. .rrr. ....."), "-o", "a.svg", "--silhouette"
+    assert run(*words)[1][0].endswith("the silhouette is a rectangle; try --remove-background")
+    assert not any("rectangle" in line for line in run(*words, "--remove-background")[1])
+    with pytest.warns(UserWarning, match="is a rectangle"):
+        depixel.to_svg(depixel.vectorize("a.png"), silhouette=True)
+
+
+def test_trim_gives_all_frames_and_formats_one_page(run):
+    empty = "________ " * 2
+    save_animation("a.png", empty + "_rr_____ " * 2 + empty, empty + "___rr___ " * 2 + empty)
+    flags = "--trim", "--curves", "pixels", "--grid", 1, "--upscale", 4
+    run("a.png", "-o", "whole.gif", "-o", "whole.svg", *flags)
+    run("a.png", "-o", "b.png", "--split", *flags)
+    assert {size_of(name) for name in ("whole.gif", "b_f0.png", "b_f1.png")} == {(16, 8)}
+    assert 'viewBox="1 2 4 2"' in Path("whole.svg").read_text()
+
+
+def test_the_raster_limit_is_that_of_the_trimmed_page(run, monkeypatch):
+    monkeypatch.setattr(sizes, "MAX_RESULT_SIDE", 100)
+    Image.fromarray(np.pad(draw(GEM), ((0, 0), (0, 30), (0, 0)))).save("a.png")
+    words = "a.png", "-o", "b.png", "--upscale"
+    assert (run(*words, 10)[0], run(*words, 10, "--trim")[0]) == (1, 0)
+    assert "the largest that fits" in run(*words, 30, "--trim")[1][0]
+
+
+def test_to_svg_trims_as_the_command_does(run):
+    run(save("a.png", "______ _rr___ _rr___"), "-o", "a.svg", "--trim", "--padding", 1, "--plain")
+    scene = depixel.vectorize("a.png", padding=1)
+    assert depixel.to_svg(scene, trim=True, plain=True) == Path("a.svg").read_text()
+
+
+@pytest.mark.parametrize("padding", [0, 2])
+def test_what_is_known_is_not_traced_again(monkeypatch, padding):
+    options, known = Options(padding=padding), {}
+    toned = arrangement.with_tones(read(draw(GEM), options), options, Hints())
+    (page,) = arrangement.on_pages(toned, options, Hints())
+    (first,) = arrangement.trace_frames(page, options, known=known)
+    monkeypatch.setattr(arrangement, "trace_all", lambda bitmaps, _: [])
+    (page,) = arrangement.on_pages(toned, options, Hints())
+    (second,) = arrangement.trace_frames(page, options, known=known)
+    assert depixel.to_svg(first) == depixel.to_svg(second)
