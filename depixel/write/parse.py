@@ -1,5 +1,7 @@
 """Opens an SVG file of unknown origin, without reading what it refers to or expanding entities."""
 
+import gzip
+import io
 import math
 import re
 import zlib
@@ -91,15 +93,12 @@ def line_of(node: Element) -> int:
 def _unpacked(data: bytes) -> bytes:
     if not data.startswith(b"\x1f\x8b"):
         return data
-    stream = zlib.decompressobj(16 + zlib.MAX_WBITS)
     try:
-        data = stream.decompress(data, _UNPACKED_LIMIT)
-    except zlib.error:
-        raise BrokenSvgError(1, "the compressed file is damaged") from None
+        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(_UNPACKED_LIMIT)
+    except (OSError, EOFError, zlib.error):
+        raise BrokenSvgError(1, "the compressed file is damaged or cut off") from None
     if len(data) == _UNPACKED_LIMIT:
         raise BrokenSvgError(1, f"it unpacks to over {_UNPACKED_LIMIT >> 20} MB; unpack it first")
-    if not stream.eof:
-        raise BrokenSvgError(1, "the compressed file is cut off")
     return data
 
 

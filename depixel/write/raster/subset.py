@@ -48,6 +48,7 @@ _HREF = dict.fromkeys(("href", "{http://www.w3.org/1999/xlink}href"), "#.+")
 _PLACED = {"transform": _TRANSFORM}
 _GROUP = {**_PLACED, "clip-path": f"none|{_LINK}"}
 _GRADIENT = {**_HREF, "gradientUnits": "userSpaceOnUse", "gradientTransform": _TRANSFORM}
+_RADIUS = {"r": f"(?=[0.]*[1-9]){_NUMBER}"}
 
 _ROOT = {
     **dict.fromkeys(("x", "y", "width", "height", "viewBox", "overflow"), ".*"),
@@ -62,7 +63,7 @@ _ELEMENTS = {
     "ellipse": {**_PLACED, "cx": _NUMBER, "cy": _NUMBER, "rx": _SIZE, "ry": _SIZE},
     "clipPath": {"clipPathUnits": "userSpaceOnUse"},
     "linearGradient": _GRADIENT | dict.fromkeys(("x1", "y1", "x2", "y2"), _NUMBER),
-    "radialGradient": _GRADIENT | dict.fromkeys(("cx", "cy", "fx", "fy", "r"), _NUMBER),
+    "radialGradient": _GRADIENT | dict.fromkeys(("cx", "cy", "fx", "fy"), _NUMBER) | _RADIUS,
     "stop": {"offset": _SHARE},
 }
 """The elements, each with its own attributes."""
