@@ -84,6 +84,8 @@ class Scene:
     """The next side round the same region."""
     gates: Points
     """(sides, 2): where each side starts, the centres of its own pixel and of the one across."""
+    palette: Pixels | None = None
+    """(colours, 4): the source's own colours, if some regions' were mixed from them."""
 
     @property
     def areas(self) -> Indices:
