@@ -14,7 +14,7 @@ export const isDistant = () => pixelWidth() < SMALLEST;
 // Where a place is marked, or its edge starts, in the result's coordinates.
 export function pointOf({ at, side = "", spans }) {
   if (!at) return spans[0].slice(0, 2);
-  const ways = [side.includes("right") - side.includes("left"), side.includes("below") - side.includes("above")];
+  const ways = [side.includes("right") - side.includes("left"), side.includes("bottom") - side.includes("top")];
   return at.map((value, axis) => value + state.shown.source.padding + ASIDE * ways[axis]);
 }
 

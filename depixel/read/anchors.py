@@ -1,0 +1,88 @@
+"""Hints follow their places when the source gets a margin, gains a frame or is rearranged.
+
+An anchor describes the edges round a place, in a wide square and in a narrow one, and says which of
+the places that look the same it is. Colours do not count, so a key or a new palette changes nothing.
+"""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from depixel.arrays import Indices, Pixels, packed
+from depixel.read.hints import Anchor, Hints, Place
+
+_RADII = 12, 2
+"""The wide square tells frames and cells apart. The narrow one outlasts a change nearby."""
+
+
+def followed(hints: Hints, frames: Sequence[Pixels]) -> tuple[Hints, list[str]]:
+    """The hints at the places that their anchors describe, with fresh anchors, and warnings."""
+    if not (places := list(dict.fromkeys([*hints.diagonals, *hints.corners]))):
+        return hints, []
+    looks = [np.stack([_looks(frame, radius) for frame in frames]) for radius in _RADII]
+    moved, anchors, warnings = {}, {}, []
+    for place in places:
+        old = hints.anchors.get(place)
+        new = _found(place, old, looks) if old else place
+        moved[place] = new or place
+        anchors[new or place] = tuple(_anchor(new, looks)) if new else old or ()
+        if not new:
+            warnings.append(f"the picture has changed round the hint at {place}; check that hint")
+    if count := sum(new != place for place, new in moved.items()):
+        warnings.append(f"the art has moved, and {count} of the hints moved with it")
+    diagonals = {moved[place]: join for place, join in hints.diagonals.items()}
+    corners = {moved[place]: sharp for place, sharp in hints.corners.items()}
+    return replace(hints, diagonals=diagonals, corners=corners, anchors=anchors), warnings
+
+
+def _looks(pixels: Pixels, radius: int) -> Indices:
+    """For each pixel corner, a checksum of where neighbouring pixels differ near it."""
+    colours = packed(pixels)
+    # A margin is most likely of the corner's colour.
+    colours = np.pad(colours, radius, constant_values=colours[0, 0])
+    own = colours[:-1, :-1]
+    sums = (own != colours[:-1, 1:]) + np.uint32(2) * (own != colours[1:, :-1])
+    for axis, base in enumerate([0x9E3779B1, 0x85EBCA6B]):  # large, odd, and fixed by stored files
+        weights = np.full(2 * radius - 1, base, np.uint32).cumprod(dtype=np.uint32)
+        sums = sliding_window_view(sums, len(weights), axis) @ weights
+    return np.asarray(sums)
+
+
+def _anchor(place: Place, looks: list[Indices]) -> Iterator[int]:
+    """The picture's size, and for each square its look, its rank and how many have that look."""
+    if len(_own(place, looks[0])):
+        yield _size(place, looks[0])
+        for sums in looks:
+            look = int(_own(place, sums).max())
+            alike = _alike(place, look, sums)
+            rank = (alike == (place.frame or 0, place.y, place.x)).all(axis=1).argmax()
+            yield from (look, int(rank), len(alike))
+
+
+def _found(place: Place, anchor: Anchor, looks: list[Indices]) -> Place | None:
+    for sums, (look, rank, count) in zip(looks, (anchor[1:4], anchor[4:]), strict=True):
+        if anchor[0] == _size(place, sums) and look in _own(place, sums):
+            return place
+        if rank < len(alike := _alike(place, look, sums)) == count:
+            frame, y, x = alike[rank].tolist()
+            return place._replace(x=x, y=y, frame=None if place.frame is None else frame)
+    return None
+
+
+def _own(place: Place, sums: Indices) -> Indices:
+    """The place's look in each of its frames; none if it lies outside the picture."""
+    frames = sums if place.frame is None else sums[place.frame : place.frame + 1]
+    return frames[:, place.y : place.y + 1, place.x : place.x + 1].ravel()
+
+
+def _alike(place: Place, look: int, sums: Indices) -> Indices:
+    """Frame, y and x of each place with this look. For a hint in all frames, any frame will do."""
+    same = sums == look
+    return np.argwhere(same.any(axis=0, keepdims=True) if place.frame is None else same)
+
+
+def _size(place: Place, sums: Indices) -> int:
+    return zlib.crc32(repr(sums.shape[place.frame is None :]).encode())
