@@ -1,4 +1,4 @@
-"""`depixel edit`: correct the tracer's guesses by clicking on them."""
+"""`depixel edit`: a page that goes from a picture to a finished file."""
 
 import os
 import sys
@@ -14,18 +14,20 @@ from depixel.errors import OptionError
 from depixel.options.values import whole
 
 DESCRIPTION = """\
-Open a picture in the browser, where a click flips a diagonal, makes a corner
-sharp or round, or makes two colours blend. Save writes NAME.hints.json beside
-the picture, and every later conversion reads it. Ctrl-C ends the editor."""
+Open a page in the browser where you drop a picture, choose its look, and
+download it as SVG, PNG or PDF. A click there corrects a wrong guess. If you
+name the picture here, Save writes the corrections beside it, and every later
+conversion reads them. Ctrl-C ends the editor."""
 
 EXAMPLES = """\
-  depixel edit hero.png
+  depixel edit
   depixel edit sheet.png --cells 16x16 --shading smooth"""
 
 
 def parser() -> Parser:
-    parser = Parser("depixel edit INPUT [options]", DESCRIPTION, EXAMPLES)
-    parser.add_argument("inputs", nargs=1, metavar="INPUT", help="a picture")
+    parser = Parser("depixel edit [INPUT] [options]", DESCRIPTION, EXAMPLES)
+    parser.add_argument("input", nargs="?", metavar="INPUT", help="a picture to start with")
+    parser.set_defaults(inputs=[None])  # so that config.txt is read only if it is named
     parser.flag("--no-browser", action="store_true", help="only print the page's address")
     parser.flag(
         "--port",
@@ -44,27 +46,31 @@ def main(words: Sequence[str], console: Console) -> int:
     arguments = parser().read(words)
     options = chosen_options(arguments, console, configured=True)
     console.quiet = False  # whatever a config file says, the address must show
-    (name,) = arguments.inputs
-    if name in ("", "-") or (os.path.exists(name) and not os.path.isfile(name)):
+    path = None if arguments.input is None else Path(arguments.input)
+    if path and (str(path) == "-" or (os.path.exists(path) and not os.path.isfile(path))):
         raise OptionError("name one picture's file, such as hero.png")
     if options.hints == "none":
         raise OptionError("--hints none leaves nowhere to save; name a new file to start afresh")
+    if options.hints != "auto" and not path:
+        raise OptionError("--hints needs its picture; name that too, or drop both on the page")
 
     # Only now, so that --help and wrong usage need not wait for numpy.
     from depixel.apps.pages.editor import Editor
     from depixel.apps.pages.server import Server
 
-    editor = Editor(Path(name), options)
+    editor = Editor(path, options, flagged=vars(arguments))
     with Server(editor, arguments.port) as server, suppress(KeyboardInterrupt):
-        console.note(f"editing {name} at {server.address}")
-        console.note(f"Save writes {editor.hints_path}; Ctrl-C ends the editor")
+        console.note(f"{f'editing {path}' if path else 'the page is'} at {server.address}")
+        console.note(
+            (f"Save writes {editor.hints_path}; " if path else "") + "Ctrl-C ends the editor"
+        )
         if not arguments.no_browser and _has_desktop():
             # Some browsers do not return until they are closed.
             Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
         server.serve_forever()
     with editor.saving:
-        if editor.has_unsaved_hints():
-            console.warning("some hints were not saved; the page can still download them")
+        if editor.is_unsaved:
+            console.warning("some changes were not saved; the page can still download them")
     return DONE
 
 

@@ -25,7 +25,7 @@ def parser() -> Parser:
     parser.flag(
         "--folder",
         help="the folder that Inkscape's Preferences > System names as User extensions "
-        "(default: the usual one for this system)",
+        "(default: Inkscape is asked)",
     )
     parser.option("quiet")
     return parser

@@ -19,27 +19,35 @@ _RADII = 12, 2
 
 
 def followed(hints: Hints, frames: Sequence[Pixels]) -> tuple[Hints, list[str]]:
-    """The hints at the places that their anchors describe, with fresh anchors, and warnings."""
-    if not (places := list(dict.fromkeys([*hints.diagonals, *hints.corners]))):
-        return hints, []
-    looks = [np.stack([_looks(frame, radius) for frame in frames]) for radius in _RADII]
-    moved, anchors, warnings = {}, {}, []
-    for place in places:
-        old = hints.anchors.get(place)
-        new = _found(place, old, looks) if old else place
-        moved[place] = new or place
-        anchors[new or place] = tuple(_anchor(new, looks)) if new else old or ()
-        if not new:
-            warnings.append(f"the picture has changed round the hint at {place}; check that hint")
-    if count := sum(new != place for place, new in moved.items()):
-        warnings.append(f"the art has moved, and {count} of the hints moved with it")
-    diagonals = {moved[place]: join for place, join in hints.diagonals.items()}
-    corners = {moved[place]: sharp for place, sharp in hints.corners.items()}
-    return replace(hints, diagonals=diagonals, corners=corners, anchors=anchors), warnings
+    """The hints at the places that their anchors describe, and warnings.
+
+    Only a hint whose place was not found keeps its anchor.
+    """
+    looks = _looks(frames) if hints.anchors else []
+    found = {place: _found(place, anchor, looks) for place, anchor in hints.anchors.items()}
+    lost = {place: hints.anchors[place] for place, new in found.items() if not new}
+    warnings = [f"the art has changed round the hint at {place}; check it" for place in lost]
+    if moved := {place: new for place, new in found.items() if new and new != place}:
+        warnings.append(f"the art has moved, and {len(moved)} of its hints moved with it")
+    diagonals = {moved.get(place, place): join for place, join in hints.diagonals.items()}
+    corners = {moved.get(place, place): sharp for place, sharp in hints.corners.items()}
+    return replace(hints, diagonals=diagonals, corners=corners, anchors=lost), warnings
 
 
-def _looks(pixels: Pixels, radius: int) -> Indices:
-    """For each pixel corner, a checksum of where neighbouring pixels differ near it."""
+def anchored(hints: Hints, frames: Sequence[Pixels]) -> Hints:
+    """The hints after they have followed the art, anchored to it as it is now."""
+    hints, _ = followed(hints, frames)
+    places = [*hints.diagonals, *hints.corners]
+    looks = _looks(frames) if places else []
+    return replace(hints, anchors={p: (*_anchor(p, looks),) for p in places} | {**hints.anchors})
+
+
+def _looks(frames: Sequence[Pixels]) -> list[Indices]:
+    return [np.stack([_checksums(frame, radius) for frame in frames]) for radius in _RADII]
+
+
+def _checksums(pixels: Pixels, radius: int) -> Indices:
+    """For each pixel corner, its look: a checksum of where neighbouring pixels differ near it."""
     colours = packed(pixels)
     # A margin is most likely of the corner's colour.
     colours = np.pad(colours, radius, constant_values=colours[0, 0])

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from html import escape
 from typing import NamedTuple
 
-from depixel.options import DECLARATIONS, MOST_COLOURS, Options
+from depixel.options import DECLARATIONS, Options
+from depixel.options.values import MOST_COLOURS
 
 MENU = "Images"
 NAME = "Trace Pixel Art (depixel)"
@@ -17,6 +18,8 @@ class Field(NamedTuple):
     decimals: int = 0
     zero: str = ""
     """What 0 stands for, in a number whose default is no number."""
+    switch: str = ""
+    """The label of a box to tick, for a number that is unset by default and may be 0."""
 
 
 SECTIONS = {
@@ -24,6 +27,7 @@ SECTIONS = {
         "smoothness": Field("Smoothness", 1, 2),
         "curves": Field("Curves"),
         "shading": Field("Shading"),
+        "outline": Field("Outline width, in art pixels", 4, 2, switch="Outlines as strokes"),
         "layout": Field("Layout"),
         "silhouette": Field("Silhouette only"),
         "offset": Field("Sticker border, in art pixels", 64, 1, "none"),
@@ -70,6 +74,8 @@ def options_from(values: Mapping[str, str]) -> Options:
     # The arrows of this field pass through sizes that no grid has.
     if given.get("grid", "").startswith("0."):
         unset.add("grid")
+    if values.get("outline_on", "true") != "true":
+        unset.add("outline")
     return Options.of({name: text for name, text in given.items() if name not in unset})
 
 
@@ -79,13 +85,15 @@ def _param(name: str, field: Field) -> str:
     if field.most:
         kind = f'"float" precision="{field.decimals}"' if field.decimals else '"int"'
         kind += f' min="0" max="{field.most}"' + ("" if field.zero else ' appearance="full"')
-        content = str(0 if field.zero else default)
+        content = str(0 if field.zero else 0.5 if field.switch else default)
     elif declared.placeholder:
         # Inkscape takes the first choice for the default.
         words = dict.fromkeys([default, *declared.placeholder.split("|")])
+        words.pop("separate", None)  # it makes several files
         kind = '"optiongroup" appearance="combo"'
         content = "".join(f'<option value="{word}">{word}</option>' for word in words)
     else:
         kind, content = '"bool"', str(default).lower()
     texts = f'gui-text="{escape(label)}" gui-description="{escape(declared.help)}"'
-    return f'<param name="{name}" type={kind} {texts}>{content}</param>'
+    box = f'<param name="{name}_on" type="bool" gui-text="{field.switch}">false</param>\n  '
+    return box * bool(field.switch) + f'<param name="{name}" type={kind} {texts}>{content}</param>'

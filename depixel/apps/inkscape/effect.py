@@ -2,15 +2,15 @@
 
 import base64
 import os
+import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote_to_bytes, urlsplit
 from urllib.request import url2pathname
 
 from depixel.apps.inkscape.placing import XLINK_HREF, Traced, place, serialized
+from depixel.conversion.arrangement import on_pages, trace_frames, with_tones
 from depixel.conversion.companions import with_companions
-from depixel.conversion.drawings import drawings
 from depixel.conversion.jobs import Job
 from depixel.draw import draw
 from depixel.errors import DepixelError, InputError
@@ -60,8 +60,12 @@ def _source(image: Element, folders: Sequence[Path]) -> bytes | Path:
             raise InputError("the embedded picture is damaged; import it again") from None
     # A link should be a URL, but is often a plain path.
     names = [link, image.get(_ABSOLUTE_PATH, "")]
-    with_scheme = link.lower().startswith("file:")
-    names.insert(0, url2pathname(urlsplit(link).path if with_scheme else link))
+    if link.lower().startswith("file:"):
+        _, host, link, *_ = urlsplit(link)
+        # On Windows, a file on another computer is a path like any other.
+        if sys.platform == "win32" and host.lower() not in ("", "localhost"):
+            link = f"//{host}{link}"
+    names.insert(0, url2pathname(link))
     for path in (folder / name for name in names for folder in folders):
         if os.path.isfile(path):
             return path
@@ -74,10 +78,10 @@ def _traced(source: bytes | Path, options: Options) -> Traced:
     """Of an animation, the first frame: the one that Inkscape shows."""
     job = with_companions(Job(source, Path(), options))
     picture = read(job.source, options)
-    (drawing,) = drawings(picture, options, job.hints)
-    (scene,) = replace(drawing, frames=range(1)).scenes(options)
-    remarks = (*picture.notes, *drawing.notes, *picture.warnings, *drawing.warnings)
+    (whole,) = on_pages(with_tones(picture, options, job.hints), options, job.hints)
+    (scene,) = trace_frames(whole, options, [0])
     # Without its own viewBox, nothing would hide the rest of an art pixel that the file cuts.
     if any(edge % 1 for edge in picture.page.view):
         scene = crop(scene)
-    return Traced(parse(write_svg(draw([scene], options))).root, picture.page, remarks)
+    root = parse(write_svg(draw([scene], options))).root
+    return Traced(root, picture.page, whole.notes + whole.warnings)

@@ -1,7 +1,9 @@
 """Put the extension's two files into an Inkscape profile, and take them out again."""
 
 import os
+import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from depixel.apps.inkscape import dialog
@@ -10,11 +12,24 @@ from depixel.errors import OutputError, cause
 
 SCRIPT, DIALOG = "depixel_trace.py", "depixel_trace.inx"
 
+_INKSCAPES = (
+    ["inkscape"],
+    ["/Applications/Inkscape.app/Contents/MacOS/inkscape"],
+    [r"C:\Program Files\Inkscape\bin\inkscape.com"],
+    ["flatpak", "run", "org.inkscape.Inkscape"],
+)
+
 
 def extensions_folder() -> Path:
-    """Where Inkscape looks for the current user's extensions."""
+    """Where Inkscape looks for the user's extensions. Only it knows, as Flatpak and Snap move it."""
     if profile := os.environ.get("INKSCAPE_PROFILE_DIR"):
         return Path(profile, "extensions")
+    for inkscape in _INKSCAPES:
+        with suppress(OSError, subprocess.SubprocessError, IndexError):
+            asking = [*inkscape, "--user-data-directory"]
+            said = subprocess.run(asking, capture_output=True, check=True, timeout=60).stdout
+            if (folder := Path(os.fsdecode(said.strip().splitlines()[-1]))).is_absolute():
+                return folder / "extensions"
     if sys.platform == "win32":
         settings = os.environ.get("APPDATA") or Path.home() / "AppData/Roaming"
     elif sys.platform == "darwin":

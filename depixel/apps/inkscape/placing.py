@@ -74,7 +74,7 @@ def _child(parent: Element, name: str, attributes: dict[str, str]) -> Element:
     return etree.SubElement(parent, f"{{{SVG}}}{name}", attributes)
 
 
-def _box(image: Element, size: tuple[int, int]) -> tuple[float, float, float, float]:
+def _box(image: Element, size: tuple[float, float]) -> tuple[float, float, float, float]:
     """x, y, width and height. A side that is left out follows from the picture's own size."""
     x, y, width, height = (_distance(image, name) for name in ("x", "y", "width", "height"))
     if width is None:

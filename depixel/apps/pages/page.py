@@ -6,6 +6,8 @@ import json
 import re
 from importlib.resources import files
 
+WEB = files("depixel.apps.pages") / "web"
+
 _PART = re.compile(r"^ *<!-- (\w+\.html) -->\n", re.MULTILINE)
 _IMPORT = re.compile(r'^import (?:\{[^}]*\} from )?"\./(\w+\.js)";\n', re.MULTILINE)
 
@@ -20,11 +22,15 @@ def page(name: str, data: object, fetches: bool = False) -> str:
         name=name,
         policy=policy,
         style=_text("page.css") + _text(f"{name}.css"),
-        body=_PART.sub(lambda part: _text(part[1]), _text(f"{name}.html")),
+        body=_markup(f"{name}.html"),
         # Only a "<" can end the element that holds the data.
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
         script=script,
     )
+
+
+def _markup(name: str) -> str:
+    return _PART.sub(lambda part: _markup(part[1]), _text(name))
 
 
 def _modules(name: str, found: dict[str, str]) -> dict[str, str]:
@@ -38,4 +44,4 @@ def _modules(name: str, found: dict[str, str]) -> dict[str, str]:
 
 
 def _text(name: str) -> str:
-    return files("depixel.apps.pages").joinpath("web", name).read_text("utf-8")
+    return (WEB / name).read_text("utf-8")

@@ -1,32 +1,47 @@
-"""The places in one frame that a hint can change, and how each stands now."""
+"""The places in one frame that a hint can change, each as the hint that would keep it as it is."""
+
+from collections.abc import Iterator, MutableMapping
 
 import numpy as np
 
 from depixel.arrays import Pixels, packed
-from depixel.bitmap import FALLING, NEITHER, RISING
-from depixel.conversion.drawings import Drawing
+from depixel.bitmap import Bitmap
+from depixel.conversion.arrangement import Arrangement
+from depixel.conversion.hinting import CODES
 from depixel.options import Options
-from depixel.read.hints import colour_name
+from depixel.read.hints import SIDES, colour_name
 from depixel.scene import OUTSIDE, Scene
-from depixel.trace.choices import choices
+from depixel.trace.choices import Choices, choices
 
-_JOINS = {FALLING: "falling", RISING: "rising", NEITHER: "none"}
+_VALUES = {
+    "diagonals": ("join", ["falling", "rising", "none"]),
+    "corners": ("sharp", [True, False]),
+}
+_SIDE_NAMES = {way: name for name, way in SIDES.items()}
 
 
-def pixel_corners(drawing: Drawing, frame: int, options: Options) -> dict[str, list[object]]:
-    """Diagonals and corners, each as x, y and the value that a hint would have to keep it."""
-    diagonals: list[object] = []
-    corners: list[object] = []
-    cells = [cell for cell in drawing.cells if not cell.squares]
-    decided = {b: choices(b, options) for b in {cell.frames[frame] for cell in cells}}
+def pixel_corners(
+    whole: Arrangement,
+    frame: int,
+    kind: str,
+    options: Options,
+    known: MutableMapping[Bitmap, Choices],
+) -> Iterator[dict[str, object]]:
+    """Diagonals or corners. `known` keeps what was traced for this from call to call."""
+    key, values = _VALUES[kind]
+    meanings = {CODES[value]: value for value in values}
+    cells = [cell for cell in whole.cells if not cell.squares]
     for cell in cells:
-        chosen = decided[cell.frames[frame]]
-        left, top = (edge - options.padding for edge in cell.origin)
-        for y, x in np.argwhere(chosen.diagonals).tolist():
-            diagonals.append((left + x, top + y, _JOINS[chosen.diagonals[y, x]]))
-        for y, x in np.argwhere(chosen.corners).tolist():
-            corners.append((left + x, top + y, bool(chosen.corners[y, x] > 0)))
-    return {"diagonals": diagonals, "corners": corners}
+        bitmap, (left, top, width, height) = cell.frames[frame], cell.box
+        if (bare := whole.unpadded.get(bitmap, bitmap)) not in known:
+            known[bare] = choices(bitmap, options)
+        codes = getattr(known[bare], kind)
+        for y, x in np.argwhere(codes).tolist():
+            at = left + x - options.padding, top + y - options.padding
+            # A corner on a cell's edge may be its neighbour's too.
+            side = _SIDE_NAMES[(x == 0) - (x == width), (y == 0) - (y == height)]
+            place = {"at": at, key: meanings[codes[y, x]]}
+            yield place | {"side": side} if side and len(cells) > 1 else place
 
 
 def colour_pairs(scene: Scene, pixels: Pixels) -> list[dict[str, object]]:

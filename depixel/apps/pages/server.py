@@ -12,14 +12,16 @@ from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 
-from depixel.apps.pages.editor import Editor
+from depixel.apps.pages.editor import LARGEST_PICTURE, Editor
 from depixel.conversion.jobs import attempt
 from depixel.errors import DepixelError, OutputError, cause
 
 HOST = "127.0.0.1"
 
 LARGEST_REQUEST = 1 << 22
-"""Bytes: room for about a hundred thousand hints."""
+"""Bytes: room for about forty thousand hints. A picture comes on top of that, in base64."""
+
+_ACTIONS = "/open", "/files", "/draw", "/places", "/download", "/save"
 
 
 class Server(ThreadingTCPServer):
@@ -68,15 +70,12 @@ class _Handler(BaseHTTPRequestHandler):
             self._refuse(HTTPStatus.NOT_FOUND, "there is no such page")
 
     def do_POST(self) -> None:
-        editor, length = self.server.editor, self.headers.get("Content-Length", "")
-        actions = {
-            f"/{f.__name__}": f for f in (editor.files, editor.draw, editor.places, editor.save)
-        }
-        if self.path not in actions:
+        length = self.headers.get("Content-Length", "")
+        if self.path not in _ACTIONS:
             return self._refuse(HTTPStatus.NOT_FOUND, "there is no such action")
         if not (length.isascii() and length.isdigit()):
             return self._refuse(HTTPStatus.LENGTH_REQUIRED, "the request must state its length")
-        if float(length) > LARGEST_REQUEST:
+        if float(length) > LARGEST_REQUEST + (self.path == "/open") * LARGEST_PICTURE * 4 / 3:
             return self._refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "the request is too large")
         message = None
         with suppress(ValueError, RecursionError):
@@ -85,7 +84,7 @@ class _Handler(BaseHTTPRequestHandler):
             return self._refuse(HTTPStatus.BAD_REQUEST, "the request must be a JSON object")
         errors: list[DepixelError] = []
         with attempt(errors.append):
-            answer = json.dumps(actions[self.path](message))
+            answer = json.dumps(getattr(self.server.editor, self.path[1:])(message))
         if errors:
             return self._refuse(HTTPStatus.UNPROCESSABLE_ENTITY, str(errors[0]))
         self._reply(HTTPStatus.OK, "application/json", answer)

@@ -45,7 +45,7 @@ async function redraw() {
   if (!picture) return;
   const answer = await ask("draw", { hints: workFile() });
   if (state.ended || picture !== state.picture) return;
-  set({ source: answer.source ?? state.source });
+  set({ source: answer.source ? { ...answer.source, view: answer.view, shape: answer.shape } : state.source });
   if (state.source) showResult(state.source, answer);
   else fail(answer.error);
   // The hints come back where the source has taken them. That is no change to draw again.

@@ -15,15 +15,16 @@ const UNBLENDED = "Nothing to blend: no neighbouring colours in this result are 
 
 let drawnSource = {};
 
-// `variant` is { svg, files, notes }, or { error }. Without one, only the source shows. Its `files`
+// `variant` is { svg, files, notes, view, shape, size }, or { error }. Without one, only the source shows. Its `files`
 // has a { name, command } for each format.
 export function showResult(source, variant = {}) {
+  if (variant.view) source = { ...source, view: variant.view, shape: variant.shape };
   let result;
   try {
     if (variant.error) throw new Error(variant.error);
     result = variant.svg && resultDrawing(variant.svg);
     $("problem").textContent = "";
-    set({ variant: result ? { ...variant, nodes: countNodes(result.svg), size: source.size } : null });
+    set({ variant: result ? { ...variant, nodes: countNodes(result.svg) } : null });
   } catch (error) {
     result = undefined;
     fail(error.message);

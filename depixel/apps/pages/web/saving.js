@@ -24,10 +24,9 @@ const allSaved = () => hintsSaved() && alike(picked(SETTINGS), state.saved.setti
 export const atRisk = () => state.touched && !(onDisk() ? allSaved() : hintsSaved());
 
 async function follow() {
-  const { source, file } = await ask("files", { unsaved: atRisk() });
-  if (!file) return;
+  const { source = state.stamp, file } = await ask("files", { unsaved: atRisk() });
   set({ stamp: source });
-  if (file.stamp === (state.broken ?? state.saved).stamp) return;
+  if (!file || file.stamp === (state.broken ?? state.saved).stamp) return;
   if (file.error) return set({ broken: file });
   const [base, saved] = [state.saved, savedOf(file)];
   const [hints, settings] = [merged(base.hints, state.hints, saved.hints), merged(base.settings, picked(SETTINGS), saved.settings)];

@@ -22,7 +22,7 @@ const NO_STAGES = "This picture is too large to carry its stages. --debug FOLDER
 let staged; // { picture }: the latest request for an overlay
 
 export async function showStages(picture) {
-  const { stages = {}, error } = variantOf(picture);
+  const { stages = {}, view, error } = variantOf(picture);
   const names = ["none", ...Object.keys(stages)];
   offerStages(names);
   if (!names.includes(state.stage)) return set({ stage: "none" });
@@ -32,7 +32,7 @@ export async function showStages(picture) {
   if (state.stage === "none") return;
   const text = await unpack(picture, stages[state.stage]);
   if (mine !== staged) return;
-  const marks = framed(parse(text), picture.source.view);
+  const marks = framed(parse(text), view);
   $("overlay").replaceChildren(marks);
   if (state.stage === "tones" && !marks.querySelector("path[d]:not([d=''])")) explain("stage", NO_TONES);
 }
