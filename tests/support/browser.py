@@ -4,6 +4,7 @@ import atexit
 import base64
 import functools
 import json
+import os
 import subprocess
 import tempfile
 import time
@@ -53,6 +54,7 @@ class Chromium:
         self._send("Page.setDownloadBehavior", behavior="allow", downloadPath=str(downloads))
         window = {"width": size[0], "height": size[1], "deviceScaleFactor": 1, "mobile": False}
         self._send("Emulation.setDeviceMetricsOverride", **window)
+        self._send("Page.navigate", url="about:blank")
         self._tab.events.clear()
         self._send("Page.navigate", url=address)
 
@@ -79,11 +81,30 @@ class Chromium:
             self._send("Input.dispatchTouchEvent", type=kind, touchPoints=fingers)
         self._send("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
 
+    def drop(self, point, paths):
+        data = {"items": [], "files": [*map(os.path.abspath, paths)], "dragOperationsMask": 1}
+        for kind in "dragEnter", "dragOver", "drop":
+            self._send("Input.dispatchDragEvent", type=kind, x=point[0], y=point[1], data=data)
+
+    def paste(self, path):
+        """A PNG, by way of the clipboard."""
+        self._send("Emulation.setFocusEmulationEnabled", enabled=True)
+        blob = f"new Blob([new Uint8Array({list(Path(path).read_bytes())})], {{type: 'image/png'}})"
+        copy = f"navigator.clipboard.write([new ClipboardItem({{'image/png': {blob}}})])"
+        self._send("Runtime.evaluate", expression=copy, userGesture=True, awaitPromise=True)
+        self._send("Input.dispatchKeyEvent", type="keyDown", commands=["paste"])
+
+    def pick(self, selector, path):
+        found = self._send("Runtime.evaluate", expression=f"document.querySelector('{selector}')")
+        files = [os.path.abspath(path)]
+        self._send("DOM.setFileInputFiles", files=files, objectId=found["result"]["objectId"])
+
     def chord(self, *keys):
         *held, key = keys
         code = _KEYS[key][0] if key in _KEYS else 0
         event = {"key": key, "windowsVirtualKeyCode": code, "modifiers": 2 * bool(held)}
-        self._send("Input.dispatchKeyEvent", type="keyDown", text="\r" * (key == "Enter"), **event)
+        text = "\r" if key == "Enter" else key * (len(key) == 1 and not held)
+        self._send("Input.dispatchKeyEvent", type="keyDown", text=text, **event)
         self._send("Input.dispatchKeyEvent", type="keyUp", **event)
 
 
@@ -161,30 +182,17 @@ class Firefox:
     def _perform(self, *sources):
         self._send("input.performActions", context=self._tab, actions=sources)
 
-    def _pointer(self, name, kind, path, presses=1):
-        first, *rest = ({"type": "pointerMove", "x": x, "y": y} for x, y in path)
-        down, up = ({"type": f"pointer{way}", "button": 0} for way in ("Down", "Up"))
-        actions = [first, *[down, *rest, up] * presses]
-        return {
-            "type": "pointer",
-            "id": name,
-            "parameters": {"pointerType": kind},
-            "actions": actions,
-        }
-
     def drag(self, start, end, presses=1):
-        self._perform(self._pointer("mouse", "mouse", dict.fromkeys([start, end]), presses))
+        first, last = ({"type": "pointerMove", "x": x, "y": y} for x, y in (start, end))
+        down, up = ({"type": f"pointer{way}", "button": 0} for way in ("Down", "Up"))
+        self._perform({"type": "pointer", "id": "mouse", "actions": [first, down, last, up]})
         self._send("input.releaseActions", context=self._tab)  # so that the next is no double click
 
-    def wheel(self, point, turn):
-        x, y = map(round, point)
-        action = {"type": "scroll", "x": x, "y": y, "deltaX": 0, "deltaY": turn}
-        self._perform({"type": "wheel", "id": "wheel", "actions": [action]})
-
-    def touch(self, *paths):
-        self._perform(
-            *(self._pointer(f"finger {n}", "touch", path) for n, path in enumerate(paths))
-        )
+    def pick(self, selector, path):
+        locator = {"type": "css", "value": selector}
+        found = self._send("browsingContext.locateNodes", context=self._tab, locator=locator)
+        files = [os.path.abspath(path)]
+        self._send("input.setFiles", context=self._tab, element=found["nodes"][0], files=files)
 
     def chord(self, *keys):
         codes = [_KEYS[key][1] if key in _KEYS else key for key in keys]
@@ -192,14 +200,14 @@ class Firefox:
         self._perform({"type": "key", "id": "keys", "actions": actions})
 
 
-BROWSERS = {"chromium": Chromium, "firefox": functools.cache(Firefox)}
+_BROWSERS = {"chromium": Chromium, "firefox": functools.cache(Firefox)}
 
 
 class Page:
-    """A page as its user meets it. Its address must differ from the last page's."""
+    """A page as its user meets it."""
 
     def __init__(self, browser, address, downloads, size=DESKTOP):
-        self.browser, self._downloads = BROWSERS[browser](), Path(downloads)
+        self.browser, self._downloads = _BROWSERS[browser](), Path(downloads)
         self.js = self.browser.js
         self.browser.open(address, size, downloads)
         self.until(f"location.href.startsWith({json.dumps(address.partition('#')[0])})")
@@ -233,12 +241,15 @@ class Page:
         return box["x"] + across * box["width"], box["y"] + down * box["height"]
 
     def click(self, selector, presses=1):
-        self.get(selector, "scrollIntoView({block: 'nearest'})")
+        self.get(selector, "scrollIntoView({block: 'center'})")
         self.browser.drag(*[self.point(selector)] * 2, presses)
         return self
 
     def choose(self, name, value):
         return self.click(f"#viewer [name={name}][value={value}]")
+
+    def offered(self):
+        return self.get("#download", "ariaDisabled") == "false"
 
     def press(self, *keys):
         """Each of these in turn, such as "w" or "Control z"."""
@@ -265,12 +276,15 @@ class Page:
         return self.browser.screenshot()[top:bottom, left:right]
 
     def download(self, selector="#download"):
-        """The name and the bytes of the file that a link gives."""
-        path = self._downloads / self.get(selector, "download")
+        """The name and the bytes of the file that a button gives."""
+
+        def finished():
+            paths = list(self._downloads.iterdir())
+            is_busy = any(p.suffix in (".part", ".crdownload") or p.name[0] == "." for p in paths)
+            return paths and not is_busy and paths[0].stat().st_size and paths[0]
+
         self.click(selector)
-        unfinished = ("*.part", "*.crdownload")
-        wait_for(lambda: path.exists() and path.stat().st_size, path)
-        wait_for(lambda: not any(any(self._downloads.glob(kind)) for kind in unfinished))
+        path = wait_for(finished, "downloaded")
         data = path.read_bytes()
         path.unlink()
         return path.name, data

@@ -1,18 +1,20 @@
 """The extension: its installation, what it does to a document, and all of it in real Inkscape."""
 
 import base64
+import nturl2path
 import os
 import signal
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from lxml import etree
 
 import depixel
-from depixel.apps.inkscape import dialog, install
+from depixel.apps.inkscape import dialog, effect, install
 from depixel.options import Options
 from support.commands import files
 from support.image_files import animated, enlarged, saved, sprite
@@ -91,21 +93,39 @@ def test_a_folder_that_cannot_be_made_gets_one_line(run):
         ("darwin", "home/Library/Application Support/org.inkscape.Inkscape/config/inkscape"),
     ],
 )
-def test_each_system_has_its_own_folder(system, folder, monkeypatch):
+def test_where_no_inkscape_answers_each_system_has_its_usual_folder(system, folder, monkeypatch):
+    monkeypatch.setattr(install, "_INKSCAPES", [["no such inkscape"]])
     monkeypatch.setattr(os, "environ", {"XDG_CONFIG_HOME": "xdg", "APPDATA": "roaming"})
     monkeypatch.setattr(Path, "home", lambda: Path("home"))
     monkeypatch.setattr(sys, "platform", system)
     assert install.extensions_folder() == Path(folder, "extensions")
 
 
+def test_inkscape_is_asked_for_its_folder(tmp_path, monkeypatch):
+    real = program("inkscape")
+    flatpak = tmp_path / "flatpak"
+    flatpak.write_text('#!/bin/sh\necho a remark; [ $3 = --user-data-directory ] && echo "/var/$2"')
+    flatpak.chmod(0o755)
+    monkeypatch.delenv("INKSCAPE_PROFILE_DIR", raising=False)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert install.extensions_folder() == Path("/var/org.inkscape.Inkscape/extensions")
+    # As Snap starts it: with a home of its own.
+    snap = tmp_path / "inkscape"
+    snap.write_text(f'#!/bin/sh\nXDG_CONFIG_HOME="{tmp_path}/snap" exec {real} "$@"')
+    snap.chmod(0o755)
+    assert install.extensions_folder() == tmp_path / "snap/inkscape/extensions"
+
+
 def test_the_dialog_starts_at_the_defaults_and_offers_only_what_is_taken():
     params = list(etree.fromstring(dialog.inx("a.py").encode()).iter("{*}param"))
     start = {param.get("name"): param.text or param[0].get("value") for param in params}
+    assert dialog.options_from(start | {"outline_on": "true", "outline": "0"}) == Options(outline=0)
     assert dialog.options_from(start) == dialog.options_from({"grid": "0.1"}) == Options()
     for param in params:
         others = [option.get("value") for option in param[1:]] or [param.get("max", "true")]
         for value in others:
-            assert dialog.options_from(start | {param.get("name"): value}) != Options()
+            chosen = {param.get("name"): value, f"{param.get('name')}_on": "true"}
+            assert dialog.options_from(start | chosen) != Options()
 
 
 def test_the_launcher_shuts_out_inkscape_s_python_and_says_when_ours_is_gone(run, monkeypatch):
@@ -160,6 +180,7 @@ def test_the_drawing_lies_where_the_image_was(applied, attributes):
     [
         "--shading=smooth",
         "--shading=paper",
+        "--outline=0.5",
         "--layout=cutout",
         "--layout=lines",
         "--silhouette=true",
@@ -168,7 +189,7 @@ def test_the_drawing_lies_where_the_image_was(applied, attributes):
 def test_the_drawing_is_the_command_s_whatever_paint_its_group_has(applied, flag):
     name, value = flag[2:].split("=")
     paint = 'fill="lime" fill-rule="evenodd" stroke="red" stroke-width="3" stroke-dasharray="1"'
-    for pixels in np.pad(GLASS, ((2, 2), (0, 0), (0, 0))), ramps():
+    for pixels in np.pad(GLASS, ((2, 2), (0, 0), (0, 0))), ramps(), FACE:
         Path("a.png").write_bytes(saved(pixels, "PNG"))
         depixel.convert("a.png", "a.svg", **{name: value})
         body = f"<g {paint}>" + image("a.png", 'width="240" height="240"') + "</g>"
@@ -217,6 +238,16 @@ def test_links_are_urls_or_paths_from_the_user_s_own_document(applied, monkeypat
     broken_up = embedded(FACE)[:40] + "&#10;" + embedded(FACE)[40:]
     for link in path.as_uri(), path, path.name, "%C3%A9%20100%25.png", broken_up:
         assert applied(image(link)) == expected
+
+
+def test_on_windows_a_link_may_lead_to_a_network_share(applied, monkeypatch):
+    # Here a share's path is only an odd name.
+    Path(r"\\studio\art\my hero.png").write_bytes(saved(FACE, "PNG"))
+    expected = applied(image(embedded(FACE)))
+    monkeypatch.setattr(effect, "url2pathname", nturl2path.url2pathname)
+    monkeypatch.setattr(effect, "sys", SimpleNamespace(platform="win32"))
+    for start in "file://", "file:////":
+        assert applied(image(f"{start}studio/art/my%20hero.png")) == expected
 
 
 @pytest.mark.parametrize(

@@ -10,12 +10,12 @@ from depixel.options import Options
 
 @pytest.fixture
 def serve(tmp_path, monkeypatch):
-    """In an empty folder: a function that starts an editor's server for a file there."""
+    """In an empty folder: a function that starts an editor's server for a file there, or none."""
     monkeypatch.chdir(tmp_path)
     servers = []
 
-    def serve(name, **options):
-        servers.append(server := Server(Editor(Path(name), Options(**options))))
+    def serve(name=None, **options):
+        servers.append(server := Server(Editor(name and Path(name), Options(**options), options)))
         Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         return server
 

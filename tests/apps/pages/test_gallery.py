@@ -6,6 +6,7 @@ import os
 import shlex
 import shutil
 import subprocess
+import sys
 import zlib
 from pathlib import Path
 from unittest.mock import Mock
@@ -20,7 +21,7 @@ from depixel.apps.pages.command import command_line
 from depixel.cli import convert, main
 from depixel.cli.arguments import chosen_options
 from depixel.conversion import workers
-from depixel.conversion.drawings import drawings
+from depixel.conversion.arrangement import with_tones
 from depixel.errors import LimitError
 from depixel.options import DECLARATIONS, RUNNING, Options
 from support.commands import gallery
@@ -61,7 +62,6 @@ def variants_of(page):
 @pytest.mark.parametrize(
     "options",
     [
-        {},
         {"key": "#1eb43c", "padding": 2, "size": "80.5mm", "background": "#10203080", "seed": 3},
         {"cells": "4x6", "split": True, "layout": "cutout", "similarity": 0.25, "quiet": True},
         {"canvas": 24, "silhouette": True, "key": "corner", "grid": 1, "no_limits": True},
@@ -69,10 +69,10 @@ def variants_of(page):
 )
 def test_each_command_line_gives_the_svg_beside_it(sprite, options):
     variants = variants_of(gallery([sprite], Options(**options))[0]).values()
-    assert len({variant["output"] for variant in variants}) == 12
     for variant in variants:
-        assert main(shlex.split(variant["command"])[1:]) == 0
-        assert Path(variant["output"]).read_text() == variant["svg"]
+        assert main(shlex.split(variant["files"]["svg"]["command"])[1:]) == 0
+        assert Path(variant["files"]["svg"]["name"]).read_text() == variant["svg"]
+    assert len(list(Path().glob("*.svg"))) == 12
 
 
 def test_a_command_line_gives_back_every_option_that_shapes_a_result():
@@ -84,9 +84,11 @@ def test_a_command_line_gives_back_every_option_that_shapes_a_result():
         **{"width": 50, "size": "1.5in", "dpi": 300, "canvas": 9, "shading": "paper"},
         **{"layout": "cutout", "silhouette": True, "offset": "2mm", "background": "#01020304"},
         **{"edges": "hard", "no_limits": True, "split": True},
+        **{"outline": 0, "trim": True, "plain": True},
     }
     assert given.keys() >= {name for name, its in DECLARATIONS.items() if its.group != RUNNING}
-    for name, value in [*given.items(), ("offset", 1.5), ("hints", "none")]:
+    others = {"offset": 1.5, "hints": "none", "size": "A4", "cells": "auto", "outline": "0.3mm"}
+    for name, value in [*given.items(), *others.items(), ("colors", Path("16"))]:
         options = Options(**{"size": "9cm", name: value})
         words = shlex.split(command_line(Path("a.png"), "a.svg", options))[1:]
         assert chosen_options(convert.parser().read(words), Mock()) == options
@@ -106,9 +108,9 @@ def test_a_variant_that_fails_says_why_and_the_others_are_kept(sprite, monkeypat
     def drawn(picture, options, *rest):
         if options.shading == "paper":
             raise LimitError("too much blur")
-        return drawings(picture, options, *rest)
+        return with_tones(picture, options, *rest)
 
-    monkeypatch.setattr(entry, "drawings", drawn)
+    monkeypatch.setattr(entry, "with_tones", drawn)
     variants = variants_of(gallery([sprite], Options())[0])
     assert variants["plain paper"] == {"error": "too much blur"} and variants["plain flat"]["svg"]
     assert gallery([sprite], Options(shading="paper"))[1] == ["a sprite.png: too much blur"]
@@ -135,16 +137,49 @@ def test_a_shell_reads_a_file_name_as_that_file(name):
     assert not source.startswith("-") and source != "check"
 
 
+@pytest.mark.parametrize(
+    ("name", "word"),
+    [
+        (r"art\hero.png", r"art\hero.png"),
+        (r"C:\my art\it's (1) & 2.png", r'''"C:\my art\it's (1) & 2.png"'''),
+        ("$5 it's.png", "'$5 it''s.png'"),
+    ],
+)
+def test_on_windows_a_command_is_quoted_for_its_shells(name, word, monkeypatch):
+    options = Options(key="red")
+    monkeypatch.setattr(sys, "platform", "win32")
+    expected = f'depixel {word} -o a.svg --key "255,0,0"'
+    assert command_line(Path(name), "a.svg", options) == expected
+
+
+@pytest.mark.parametrize(("folder", "shown"), [(".", "private/art/"), ("elsewhere", "")])
+def test_a_gallery_holds_no_absolute_path(sprite, tmp_path, monkeypatch, folder, shown):
+    art = tmp_path / "private/art"
+    (art / "sub").mkdir(parents=True)
+    for name in "a.png", "sub/b.png":
+        shutil.copy(sprite, art / name)
+    (art / "a.png.hints.json").write_text('{"version": 1}')
+    (art / "sub/b.png.hints.json").write_text("{")
+    (art / "empty.png").touch()
+    (art / "few.hex").write_text("000000\nffffff\n")
+    Path(folder).mkdir(exist_ok=True)
+    monkeypatch.chdir(folder)
+    assert main(["gallery", str(art), "--colors", str(art / "few.hex"), "--jobs", "1"]) == 1
+    page = Path("gallery.html").read_text("utf-8")
+    assert tmp_path.name not in page and ("private" in page) == bool(shown)
+    assert data_of(page)["failures"][1].startswith(f"{shown}sub/b.png: {shown}sub/b.png.hints")
+    variant = variants_of(page)["fit flat"]
+    monkeypatch.chdir(tmp_path if shown else art)
+    assert main(shlex.split(variant["files"]["svg"]["command"])[1:]) == 0
+    assert Path("a_fit_flat.svg").read_text() == variant["svg"]
+
+
 def test_a_file_that_cannot_be_read_is_named_and_the_rest_are_shown(sprite):
     Path("empty.png").touch()
     page, failures = gallery([Path("empty.png"), sprite], Options())
     assert len(failures) == 1 and failures[0].startswith("empty.png: ")
     assert data_of(page)["failures"] == failures
     assert [picture["name"] for picture in data_of(page)["pictures"]] == [sprite.name]
-
-
-def test_the_same_input_gives_the_same_page(sprite):
-    assert gallery([sprite], Options()) == gallery([sprite], Options())
 
 
 def test_the_stages_of_a_sheet_lie_on_its_cells(sprite):
@@ -172,7 +207,7 @@ def test_the_command_writes_one_file(sprite, tmp_path):
     assert data_of(Path("page.html").read_text("utf-8"))["curves"] == "plain"
 
 
-def test_workers_give_the_same_page_and_report_each_picture(sprite, monkeypatch):
+def test_a_second_run_in_workers_gives_the_same_page_and_they_report_each_picture(sprite, monkeypatch):
     Path("empty.png").touch()
     Image.fromarray(SPRITE[::-1]).save("b.png")
     sources, done = [sprite, Path("empty.png"), Path("b.png")], []

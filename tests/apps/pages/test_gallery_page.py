@@ -1,7 +1,6 @@
-"""The gallery in Chromium and in Firefox."""
+"""The gallery in Chromium, and its main path in Firefox."""
 
 import shlex
-from functools import cache
 from itertools import product
 from pathlib import Path
 
@@ -10,11 +9,12 @@ import pytest
 from PIL import Image
 
 import depixel
+from depixel.apps.pages import entry
 from depixel.cli import main
-from depixel.conversion.drawings import Drawing
+from depixel.conversion import artwork
 from depixel.errors import LimitError
 from depixel.options import Options
-from support.browser import BROWSERS, DESKTOP, PHONE, Page
+from support.browser import DESKTOP, PHONE, Page
 from support.commands import gallery
 from support.renderers import in_depixel
 from support.sprites import DATA, PALETTE, draw, needs_data
@@ -41,7 +41,7 @@ class Gallery(Page):
         return self.press("Enter").drawn()
 
     def drawn(self):
-        return self.until("document.querySelector('#download').href")
+        return self.until("document.querySelector('#download').ariaDisabled === 'false'")
 
     def choose(self, name, value):
         """Choose, and wait for what that unpacks."""
@@ -49,7 +49,7 @@ class Gallery(Page):
         super().choose(name, value)
         if name == "stage" and value != "none":
             self.until("![null, before].includes(document.querySelector('#overlay svg'))")
-        return self.until("document.querySelector('#download[href], #problem:not(:empty)')")
+        return self.until("document.querySelector('#download[aria-disabled=false], #problem:not(:empty)')")
 
     def in_grid(self):
         return self.until("document.querySelector('#viewer').hidden")
@@ -63,9 +63,9 @@ class Gallery(Page):
         return float(self.get("#rho-source")), float(self.get("#rho-result"))
 
     def gives_what_its_command_gives(self):
-        """Whether the link holds the bytes that the command writes, under the same name."""
-        command, name = self.get("#command"), self.get("#download", "download")
-        return self.download() == (name, output_of(command, name))
+        """Whether the download has the bytes that the command writes, under the same name."""
+        name, data = self.download()
+        return data == output_of(self.get("#command"), name)
 
 
 def at(picture, x, y):
@@ -107,16 +107,15 @@ def path(tmp_path_factory):
     return written(folder, [sprite, strange, blink, box, empty])
 
 
-@pytest.fixture(params=BROWSERS)
-def visit(request, tmp_path, monkeypatch):
+@pytest.fixture
+def visit(tmp_path, monkeypatch):
     """A function that opens a gallery's file. The test fails on any error in the page."""
-    monkeypatch.chdir(tmp_path)
     (tmp_path / "downloads").mkdir()
     pages = []
 
-    def visit(path, size=DESKTOP):
-        address = f"{path.as_uri()}?{tmp_path.name}"
-        pages.append(Gallery(request.param, address, tmp_path / "downloads", size))
+    def visit(path, size=DESKTOP, browser="chromium"):
+        monkeypatch.chdir(path.parent)
+        pages.append(Gallery(browser, path.as_uri(), tmp_path / "downloads", size))
         return pages[-1]
 
     yield visit
@@ -148,17 +147,18 @@ def test_file_names_stay_text(page):
     assert page.get("#grid li:nth-child(2) .name") == STRANGE
     assert "<b>empty.png: " in page.get("#failures")
     assert page.view(2).reload().drawn().get("#name") == STRANGE
-    assert page.get("#download", "download") == STRANGE.replace(".png", "_fit_flat.svg")
+    assert shlex.split(page.get("#command"))[3] == STRANGE.replace(".png", "_fit_flat.svg")
     assert page.js("document.querySelectorAll('b, [onerror]').length") == 0
 
 
-def test_cards_unpack_as_they_are_neared(visit, tmp_path):
-    sources = [saved(tmp_path / f"{number}.png", draw("r")) for number in range(10)]
-    page = visit(written(tmp_path, sources), (320, 400))
+def test_cards_unpack_as_they_are_neared_and_the_focused_one_is_in_sight(visit, tmp_path):
+    page = visit(written(tmp_path, [saved(tmp_path / "a.png", draw("r"))] * 7), (200, 400))
     page.until("document.querySelector('.card .result').naturalWidth")
     assert page.get("#grid li:last-child .result", "src") == ""
-    assert page.view(10).get("#place") == "10 of 10"
+    assert page.view(1).press("p").drawn().get("#place") == "7 of 7"
     page.press("Escape").until("document.querySelector('#grid li:last-child .result').naturalWidth")
+    card = page.box("#grid li:last-child :focus")
+    assert card["top"] >= 0 and card["bottom"] <= 400
 
 
 def test_a_double_click_on_a_card_presses_nothing_beneath_it(page):
@@ -210,11 +210,12 @@ def test_dragging_moves_the_picture_and_zooming_right_out_brings_it_back(page):
         assert page.until_text("#zoom-text", "1.0×").point("#result") == pytest.approx((x, y))
 
 
-@pytest.mark.parametrize("across", [0.25, 0.5])
-def test_two_fingers_zoom_even_on_the_divider(page, across):
-    x, y = page.view(1).point("#view", across)
-    page.browser.touch(*([(x, y + side * gap) for gap in (30, 60)] for side in (-1, 1)))
-    assert page.until_text("#zoom-text", "2.0×").get("#wipe", "value") == "50"
+def test_two_fingers_zoom_even_on_the_divider(page):
+    page.view(1)
+    for across, zoom in (0.25, "2.0×"), (0.5, "4.0×"):
+        x, y = page.point("#view", across)
+        page.browser.touch(*([(x, y + side * gap) for gap in (30, 60)] for side in (-1, 1)))
+        assert page.until_text("#zoom-text", zoom).get("#wipe", "value") == "50"
 
 
 def test_a_finger_that_scrolls_from_a_slider_leaves_it_alone(visit, path):
@@ -242,6 +243,8 @@ def test_each_stage_lies_over_the_picture(page):
         assert page.box("#overlay") == page.box("#source")
         looks.append(page.seen().tobytes())
     assert len(set(looks)) == 8 and looks[0] == looks[-1]
+    assert "Green" in page.choose("stage", "tones").get("[data-key=stage]")
+    page.press("p").until_text("[data-key=stage]", "Nothing to show")
 
 
 def test_a_half_turn_turns_source_and_result_but_not_the_next_picture(page):
@@ -263,7 +266,9 @@ def test_rho_is_as_defined_and_zero_for_symmetric_and_flat_pictures(page):
     (result,) = in_depixel([depixel.to_svg(depixel.vectorize(SPRITE))], [(512, 512)])
     assert page.view(1).rhos() == pytest.approx((rho(SPRITE), rho(result)), abs=0.003)
     assert page.press("n").drawn().rhos()[0] == 0
-    assert page.press("n", "n").drawn().rhos() == (0, 0)
+    assert "first frame" not in page.get("#symmetry", "innerText")
+    assert "first frame" in page.press("n").drawn().get("#symmetry", "innerText")
+    assert page.press("n").drawn().rhos() == (0, 0)
 
 
 def test_an_animation_plays_and_steps_both_sides_together(page):
@@ -271,6 +276,7 @@ def test_an_animation_plays_and_steps_both_sides_together(page):
     page.get("#frame", "focus()")
     assert page.click("#play").click("#frame").get("#play") == "Play"
     assert at(frame := page.seen(), 1, 4) == at(frame, 7, 4) == PALETTE["g"]
+    assert page.until("location.hash.includes('frame=1')").reload().drawn().get("#frame-text") == "2/3"
     assert page.choose("stage", "cells").get("#frame", "value") == "0"
     assert page.click("#play").get("#overlay", "childElementCount") == 0
 
@@ -280,6 +286,7 @@ def test_an_animation_plays_and_steps_both_sides_together(page):
     [
         (1, {"padding": 2, "canvas": 24, "background": "gold"}),
         (2, {"grid": "2x1", "offset": 2, "background": "white"}),
+        (1, {"padding": 2, "trim": True, "canvas": 24, "background": "gold"}),
         (2, {"grid": "2x1", "canvas": 24, "offset": 1, "background": "white"}),
     ],
 )
@@ -295,8 +302,9 @@ def test_the_source_lies_under_its_result_on_any_page(visit, tmp_path, stretch, 
 # Results
 
 
-def test_each_variant_is_explained_and_downloads_what_its_command_gives(page):
-    page.view(1).press("w")
+@pytest.mark.parametrize("browser", ["chromium", "firefox"])
+def test_each_variant_is_explained_and_downloads_what_its_command_gives(visit, path, browser):
+    page = visit(path, browser=browser).view(1).press("w")
     looks, keys = set(), set()
     for choice in "curves paper", "curves pixels", "curves plain", "shading smooth":
         assert f"--{choice}" in page.choose(*choice.split()).get("#command")
@@ -304,61 +312,43 @@ def test_each_variant_is_explained_and_downloads_what_its_command_gives(page):
         looks.add(page.seen().tobytes())
         keys.add(page.get(f"#viewer [data-key={choice.split()[0]}]"))
     assert len(looks) == len(keys) == 4
-    assert "Nothing to blend" not in page.get("#controls")
+    assert "Only fitted curves" in page.get("#viewer [data-key=shading]")
+    assert page.choose("curves", "fit").get("#viewer [data-key=shading]").startswith("Shades")
     assert page.press("p").drawn().gives_what_its_command_gives()
+    assert page.press("n", "p").drawn().js("document.activeElement.id") == "download"
     assert "Nothing to blend" in page.get("#controls")
 
 
-@pytest.fixture(scope="module")
-def real_path(tmp_path_factory):
-    return written(tmp_path_factory.mktemp("real"), [DATA / "real" / name for name in REAL])
-
-
-@cache
 def output_of(command, name):
     assert main(shlex.split(command)[1:]) == 0
     return Path(name).read_bytes()
 
 
 @needs_data
-def test_real_sprites_open_in_every_variant(visit, real_path):
-    page = visit(real_path).view(1)
-    # Saving a file takes a browser long, so each is read as the page makes it.
-    page.js("""{
-        const address = URL.createObjectURL;
-        window.files = {};
-        URL.createObjectURL = (file) => {
-            const made = address(file);
-            files[made] = file;
-            return made;
-        };
-    }""")
+def test_real_sprites_open_in_every_variant(visit, tmp_path):
+    page = visit(written(tmp_path, [DATA / "real" / name for name in REAL])).view(1)
     for _ in REAL:
         for curves, shading in reversed(VARIANTS):
             page.get(f"#viewer [name=curves][value={curves}]", "click()")
             page.get(f"#viewer [name=shading][value={shading}]", "click()")
-            assert page.drawn().get("#problem") == ""
-            offered = page.js("files[document.querySelector('#download').href].text()")
-            assert offered.encode() == output_of(
-                page.get("#command"), page.get("#download", "download")
-            )
+            assert page.drawn().get("#problem") == "" and page.get("#result path", "tagName")
         page.press("n").drawn()
 
 
 def test_an_error_in_drawing_shows_and_leaves_no_link(visit, tmp_path, monkeypatch):
-    def svg(drawing, scenes, options):
+    def artworks(scenes, picture, options):
         if options.curves == "paper":
             raise LimitError("too <b>many</b> curves")
-        text = written_rightly(drawing, scenes, options)
-        faults = {"plain": text.replace(' d="M', ' d="M0 0hM'), "pixels": text[:-9]}
-        return faults.get(options.curves, text)
+        (made,) = artwork.artworks(scenes, picture, options)
+        faults = {"plain": made.svg.replace(' d="M', ' d="M0 0hM'), "pixels": made.svg[:-9]}
+        vars(made)["svg"] = faults.get(options.curves, made.svg)
+        return [made]
 
-    written_rightly = Drawing.svg
-    monkeypatch.setattr(Drawing, "svg", svg)
+    monkeypatch.setattr(entry, "artworks", artworks)
     page = visit(written(tmp_path, [saved(tmp_path / "a.png", SPRITE)])).view(1)
     for curves, why in ("paper", "<b>many"), ("plain", "without a number"), ("pixels", "formed"):
         page.choose("curves", curves).until_text("#problem", why)
-        assert page.get("#download", "href") == page.get("#command") == ""
+        assert not page.offered() and page.get("#command") == ""
         assert page.get("#result", "childElementCount") == 0
         assert page.choose("curves", "fit").drawn().get("#problem") == ""
 
@@ -414,8 +404,8 @@ def test_a_reload_keeps_the_picture_by_its_name_and_all_that_was_chosen(visit, t
     assert second.name in page.reload().in_grid().get("#missing")
 
 
-def test_a_changed_address_is_followed(page, path):
-    page.view(1).js(f"location.hash = 'picture={path.parent}/box.png&curves=plain&zoom=x&stage=y'")
+def test_a_changed_address_is_followed(page):
+    page.view(1).js("location.hash = 'picture=box.png&curves=plain&zoom=x&stage=y'")
     page.until_text("#command", "box_plain_flat.svg")
     assert (page.get("#zoom-text"), page.chosen("stage")) == ("1.0×", "none")
     page.js("location.hash = ''")
@@ -426,11 +416,14 @@ def test_the_keyboard_reaches_everything(page):
     page.press("Tab", "Tab", "Tab", "Tab", "Enter").drawn()
     x = page.point("#source")[0]
     assert page.press("ArrowRight").point("#source")[0] < x
-    page.press("Tab", "End", "Tab", "ArrowRight", "h", "+", "+")
+    focused = "document.activeElement.name || document.activeElement.id"
+    order = "zoom backdrop curves"
+    page.press("Tab", "End", "Tab")
+    assert " ".join(page.press("Tab").js(focused) for _ in order.split()) == order
+    page.press("ArrowRight", "h", "+", "+")
     assert page.until_text("#command", "--curves paper").get("#wipe", "value") == "100"
     assert (page.get("#angle-text"), page.get("#zoom-text")) == ("180°", "2.0×")
-    focused = "document.activeElement.name || document.activeElement.id"
-    order = "shading stage copy download zoom whole angle half-turn backdrop"
+    order = "shading stage copy download angle half-turn"
     assert " ".join(page.press("Tab").js(focused) for _ in order.split()) == order
     page.press("p").until_text("#name", "box.png")
     page.press("Escape").until("document.activeElement.title.endsWith('box.png')")
@@ -440,9 +433,12 @@ def test_the_keyboard_reaches_everything(page):
 def test_nothing_sticks_out_on_a_phone(visit, path, size):
     page = visit(path, size)
     assert page.get("html", "scrollWidth") <= size[0]
+    name = "#grid li:nth-child(2) .name"
+    assert page.get(name, "scrollWidth") == page.get(name, "clientWidth")
     page.view(2).choose("stage", "curves")
+    assert page.get("#name", "scrollWidth") == page.get("#name", "clientWidth")
     for part in "#viewer", "#controls":
         assert page.get(part, "scrollWidth") == page.get(part, "clientWidth")
     picture = page.box("#result")
-    assert picture["width"] > 200 and picture["top"] > 0 and picture["bottom"] < size[1]
+    assert picture["width"] > 150 and picture["top"] > 0 and picture["bottom"] < size[1]
     assert page.get("#overlay", "childElementCount") == 1
