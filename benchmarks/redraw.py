@@ -29,12 +29,14 @@ def four_sprites(path: Path) -> Path:
 
 
 def milliseconds(editor: Editor, shading: str) -> float:
-    work = {"hints": {"version": 1}, "settings": {"shading": shading}, "frame": 0}
+    hints = {"version": 2, "page": {"shading": shading}}
+    work = {"picture": "file", "hints": hints, "tool": "diagonals", "frame": 0}
+    editor.draw(work)
     times = []
-    for x, y, join in editor.places(work)["diagonals"][:CLICKS]:
-        flipped = {"at": [x, y], "join": "rising" if join == "falling" else "falling"}
+    for place in editor.places(work)["diagonals"][:CLICKS]:
+        flipped = place | {"join": "rising" if place["join"] == "falling" else "falling"}
         start = time.process_time()
-        json.dumps(editor.draw(work | {"hints": {"version": 1, "diagonals": [flipped]}}))
+        json.dumps(editor.draw(work | {"hints": hints | {"diagonals": [flipped]}}))
         times.append(time.process_time() - start)
     return 1000 * median(times)
 
@@ -42,6 +44,7 @@ def milliseconds(editor: Editor, shading: str) -> float:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         source = Path(sys.argv[1]) if sys.argv[1:] else four_sprites(Path(folder, "four.png"))
-        editor = Editor(source, Options())
-        for shading in "flat", "smooth", "paper":
-            print(f"{shading}: {milliseconds(editor, shading):.0f} ms")
+        for cells in None, "32x32":
+            editor = Editor(source, Options(cells=cells))
+            for shading in "flat", "smooth", "paper":
+                print(f"{shading}, cells {cells}: {milliseconds(editor, shading):.0f} ms")
