@@ -37,7 +37,7 @@ def parser() -> Parser:
         help="the port on 127.0.0.1 (default: any free one)",
     )
     parser.options(
-        without=("split", "format", "symbols", "debug", "jobs", "skip_existing", "quiet")
+        without=("split", "format", "symbols", "debug", "jobs", "skip_existing", "quiet", "name")
     )
     return parser
 

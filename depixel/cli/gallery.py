@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from depixel.apps.pages.gallery import gallery
-from depixel.cli.arguments import Parser, chosen_options, named_inputs
+from depixel.cli.arguments import Parser, chosen_options, config_files, named_inputs
 from depixel.cli.console import DONE, FAILED, Console, counted, standard_output
 from depixel.conversion.duration import is_long
 from depixel.conversion.files import identity, refuse_input, write
@@ -29,7 +29,7 @@ def parser() -> Parser:
         default="gallery.html",
         help="an .html file, or - for standard output (default: %(default)s)",
     )
-    parser.options(without=("split", "format", "symbols", "debug", "skip_existing"))
+    parser.options(without=("split", "format", "symbols", "debug", "skip_existing", "name"))
     return parser
 
 
@@ -40,8 +40,8 @@ def main(words: Sequence[str], console: Console) -> int:
     if not piped and Path(arguments.output).suffix.lower() not in (".html", ".htm"):
         raise OptionError(f"cannot write {arguments.output}: name an .html file")
     place = standard_output(binary=False) if piped else Path(arguments.output)
-    jobs, _ = find(named_inputs(arguments), options)
-    refuse_input(place, {identity(job.name) for job in jobs})
+    jobs, read, *_ = find(named_inputs(arguments), options)
+    refuse_input(place, {*read, *map(identity, config_files(arguments))})
     with console.progress(len(jobs), lambda: is_long(jobs)) as reach:
         html, failures = gallery(jobs, options, reach)
     shown = len(jobs) - len(failures)

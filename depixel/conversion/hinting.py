@@ -57,10 +57,16 @@ def hinted(
     ]
     stale += [
         f"the picture has no {colour_name(colour)}"
-        for colour in dict.fromkeys(colour for pair in hints.colours for colour in pair)
+        for colour in dict.fromkeys(colour for pair in blends(hints, picture) for colour in pair)
         if not any((packed(frame) == colour).any() for frame in picture.frames)
     ]
     return cells, warnings + [f"a hint no longer applies: {why}" for why in stale]
+
+
+def blends(hints: Hints, picture: Picture) -> dict[tuple[int, int], bool]:
+    """The hints on colours, which may name them by the numbers in a file with a colour profile."""
+    meant = ((sorted(map(picture.colour_meant, pair)), its) for pair, its in hints.colours.items())
+    return {(low, high): blend for (low, high), blend in meant if low != high}
 
 
 def _within(cell: Cell, frame: int, hints: Mapping[Place, Any]) -> _Marks:

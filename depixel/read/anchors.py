@@ -1,7 +1,7 @@
 """Hints follow their places when the source gets a margin, gains a frame or is rearranged.
 
 An anchor describes the edges round a place, in a wide square and in a narrow one, and says which of
-the places that look the same it is. Colours do not count, so a key or a new palette changes nothing.
+the places that look the same it is. Colours do not count, so a new palette changes nothing.
 """
 
 import zlib

@@ -143,7 +143,7 @@ def test_a_conversion_draws_the_hint_where_it_has_moved_to(run):
 
 
 def test_an_anchor_that_was_stored_is_still_understood():
-    hints = parse_hints(joining("none", (0, 0), anchor="ANCHOR"))
+    hints = parse_hints(joining("none", (0, 0), anchor="6893bfbf.ca77fc44.0.1.1092a846.0.1"))
     assert [*followed(hints, [draw(FACE)])[0].diagonals] == [(3, 3, None, "")]
 
 
@@ -172,7 +172,10 @@ def test_two_colours_blend_or_not_as_they_are_told(pair, blend):
     [
         (joining("rising", (1, 1)), "no diagonal can be chosen at (1, 1)"),
         (joining("rising", (40, 2)), "no diagonal can be chosen at (40, 2)"),
-        (joining("rising", frame=3), "no diagonal can be chosen at (2, 2) in frame 4 (counting from 1)"),
+        (
+            joining("rising", frame=3),
+            "no diagonal can be chosen at (2, 2) in frame 4 (counting from 1)",
+        ),
         ({"corners": [{"at": [1, 1], "sharp": True}]}, "no curve turns at (1, 1)"),
         ({"colours": [{"pair": ["#000", "#123456"], "blend": True}]}, "the picture has no #123456"),
     ],
@@ -197,7 +200,7 @@ def test_a_hint_that_no_longer_applies_gets_a_warning(run, hints, why):
         (json.dumps(joining("none", (1.5, 2))), "diagonals[0].at must be a whole number"),
         ('{"version": 1, "corners": [{"at": [1, 1], "sharp": 1}]}', "corners[0].sharp must be"),
         ('{"version": 1, "colours": [{"pair": ["red", "#f00"]}]}', "colours[0].pair must be two"),
-        pytest.param("[" * 100_000, "this is not a JSON file", id="deep"),
+        pytest.param("[" * 100_000, "this is not JSON", id="deep"),
     ],
 )
 def test_a_bad_file_gets_one_line_with_the_place_and_the_cause(run, text, cause):

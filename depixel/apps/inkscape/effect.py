@@ -17,7 +17,7 @@ from depixel.errors import DepixelError, InputError
 from depixel.options import Options
 from depixel.read import read
 from depixel.scene.cropping import crop
-from depixel.write.parse import SVG, Element, parse, quote
+from depixel.write.parse import SVG, Element, parse_svg, quote
 from depixel.write.svg import write_svg
 
 _ABSOLUTE_PATH = "{http://sodipodi.sourceforge.net/DTD/sodipodi-0.dtd}absref"
@@ -30,7 +30,7 @@ def apply(
 
     Relative links are tried from each of `folders`.
     """
-    root = parse(document).root
+    root = parse_svg(document)
     images = list(dict.fromkeys(_images(root, set(selected))))
     if not images:
         raise InputError("select a pixel-art image first, or a group that holds one")
@@ -83,5 +83,5 @@ def _traced(source: bytes | Path, options: Options) -> Traced:
     # Without its own viewBox, nothing would hide the rest of an art pixel that the file cuts.
     if any(edge % 1 for edge in picture.page.view):
         scene = crop(scene)
-    root = parse(write_svg(draw([scene], options))).root
+    root = parse_svg(write_svg(draw([scene], options)))
     return Traced(root, picture.page, whole.notes + whole.warnings)

@@ -21,7 +21,7 @@ _INKSCAPES = (
 
 
 def extensions_folder() -> Path:
-    """Where Inkscape looks for the user's extensions. Only it knows, as Flatpak and Snap move it."""
+    """Where Inkscape looks for the user's extensions. Flatpak and Snap move it, so we ask."""
     if profile := os.environ.get("INKSCAPE_PROFILE_DIR"):
         return Path(profile, "extensions")
     for inkscape in _INKSCAPES:

@@ -13,7 +13,8 @@ from lxml import etree
 
 from depixel.errors import InputError
 from depixel.scene import Page
-from depixel.write.parse import NUMBER, SVG, Element, length, quote, view_box
+from depixel.write.grammar import NUMBER
+from depixel.write.parse import SVG, Element, length, quote, view_box
 
 XLINK_HREF = "{http://www.w3.org/1999/xlink}href"
 _INKSCAPE = "{http://www.inkscape.org/namespaces/inkscape}"

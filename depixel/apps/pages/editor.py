@@ -21,6 +21,7 @@ from depixel.conversion.arrangement import Arrangement, trace_frames
 from depixel.conversion.artwork import Artwork, artworks
 from depixel.conversion.encode import encode
 from depixel.conversion.files import write
+from depixel.conversion.hinting import blends
 from depixel.errors import InputError, OptionError, OutputError
 from depixel.options import Options
 from depixel.read.anchors import anchored
@@ -104,6 +105,7 @@ class Editor:
     def draw(self, work: Message) -> dict[str, object]:
         source, hints = self._source(work), parse_hints(work.get("hints"))
         arrangement, artwork = self._drawn(work)
+        hints = replace(hints, colours=blends(hints, artwork.picture))
         options, names = artwork.options, {f: f"{source.name.stem}_output.{f}" for f in FORMATS}
         if source is not self._file:
             # Whatever hints lie beside the dropped picture's own file, the page has not seen them.

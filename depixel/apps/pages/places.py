@@ -9,14 +9,10 @@ from depixel.bitmap import Bitmap
 from depixel.conversion.arrangement import Arrangement
 from depixel.conversion.hinting import CODES
 from depixel.options import Options
-from depixel.read.hints import SIDES, colour_name
+from depixel.read.hints import JOINS, SIDES, colour_name
 from depixel.scene import OUTSIDE, Scene
 from depixel.trace.choices import Choices, choices
 
-_VALUES = {
-    "diagonals": ("join", ["falling", "rising", "none"]),
-    "corners": ("sharp", [True, False]),
-}
 _SIDE_NAMES = {way: name for name, way in SIDES.items()}
 
 
@@ -28,7 +24,7 @@ def pixel_corners(
     known: MutableMapping[Bitmap, Choices],
 ) -> Iterator[dict[str, object]]:
     """Diagonals or corners. `known` keeps what was traced for this from call to call."""
-    key, values = _VALUES[kind]
+    key, values = ("sharp", (True, False)) if kind == "corners" else ("join", JOINS)
     meanings = {CODES[value]: value for value in values}
     cells = [cell for cell in whole.cells if not cell.squares]
     for cell in cells:
@@ -40,7 +36,7 @@ def pixel_corners(
             at = left + x - options.padding, top + y - options.padding
             # A corner on a cell's edge may be its neighbour's too.
             side = _SIDE_NAMES[(x == 0) - (x == width), (y == 0) - (y == height)]
-            place = {"at": at, key: meanings[codes[y, x]]}
+            place: dict[str, object] = {"at": at, key: meanings[codes[y, x]]}
             yield place | {"side": side} if side and len(cells) > 1 else place
 
 

@@ -1,6 +1,7 @@
 """The editor in Chromium, and its main path in Firefox."""
 
 import json
+import re
 import shlex
 from pathlib import Path
 
@@ -76,7 +77,7 @@ class Editor(Page):
     def save(self, file=FILE):
         """The lists of the saved file, without their anchors."""
         self.press("Control s").settled().until_text("#save", "Saved")
-        saved = json.loads(file.read_text(), object_hook=lambda o: o.pop("anchor", 0) and o or o)
+        saved = json.loads(re.sub(', "anchor": "[^"]*"', "", file.read_text()))
         return {name: part for name, part in saved.items() if isinstance(part, list)}
 
     def gives_what_its_command_gives(self):
@@ -195,7 +196,11 @@ def test_no_click_is_lost_while_the_picture_is_traced(page):
         page.press("Control s")
         assert page.get("#overlay .aim", "tagName") and not page.hints()
     saved = json.loads(page.settled().until_text("#save", "Saved") and FILE.read_text())
-    assert [hint["at"] for hint in saved["corners"] + saved["diagonals"]] == [[2, 2], [3, 3], [4, 2]]
+    assert [hint["at"] for hint in saved["corners"] + saved["diagonals"]] == [
+        [2, 2],
+        [3, 3],
+        [4, 2],
+    ]
 
 
 def test_a_drag_changes_nothing_and_places_too_small_to_show_are_zoomed_to(edit):
@@ -244,7 +249,9 @@ def test_a_hint_in_an_animation_is_for_the_frame_on_screen_until_it_is_spread(ed
     page.get("#frame", "focus()")
     assert page.press("End").settled().tap(3, 3).save(file)["diagonals"] == [FLIPPED | {"frame": 1}]
     page.until("location.hash.includes('frame')").reload().opened("cross")
-    assert page.get("#frame-text") == "2/2" and page.hints() == [LISTED.replace(")", ") in frame 2")]
+    assert page.get("#frame-text") == "2/2" and page.hints() == [
+        LISTED.replace(")", ") in frame 2")
+    ]
     assert page.tick("everyFrame").tap(3, 3).save(file) == {"diagonals": [FLIPPED]}
     assert page.tap(3, 3).hints() == []
 

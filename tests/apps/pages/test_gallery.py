@@ -207,7 +207,9 @@ def test_the_command_writes_one_file(sprite, tmp_path):
     assert data_of(Path("page.html").read_text("utf-8"))["curves"] == "plain"
 
 
-def test_a_second_run_in_workers_gives_the_same_page_and_they_report_each_picture(sprite, monkeypatch):
+def test_a_second_run_in_workers_gives_the_same_page_and_they_report_each_picture(
+    sprite, monkeypatch
+):
     Path("empty.png").touch()
     Image.fromarray(SPRITE[::-1]).save("b.png")
     sources, done = [sprite, Path("empty.png"), Path("b.png")], []

@@ -49,7 +49,9 @@ class Gallery(Page):
         super().choose(name, value)
         if name == "stage" and value != "none":
             self.until("![null, before].includes(document.querySelector('#overlay svg'))")
-        return self.until("document.querySelector('#download[aria-disabled=false], #problem:not(:empty)')")
+        return self.until(
+            "document.querySelector('#download[aria-disabled=false], #problem:not(:empty)')"
+        )
 
     def in_grid(self):
         return self.until("document.querySelector('#viewer').hidden")
@@ -276,7 +278,9 @@ def test_an_animation_plays_and_steps_both_sides_together(page):
     page.get("#frame", "focus()")
     assert page.click("#play").click("#frame").get("#play") == "Play"
     assert at(frame := page.seen(), 1, 4) == at(frame, 7, 4) == PALETTE["g"]
-    assert page.until("location.hash.includes('frame=1')").reload().drawn().get("#frame-text") == "2/3"
+    assert (
+        page.until("location.hash.includes('frame=1')").reload().drawn().get("#frame-text") == "2/3"
+    )
     assert page.choose("stage", "cells").get("#frame", "value") == "0"
     assert page.click("#play").get("#overlay", "childElementCount") == 0
 
