@@ -1,5 +1,7 @@
 """Fewer colours, a given palette, and colour profiles."""
 
+import struct
+
 import numpy as np
 import pytest
 from PIL import Image, ImageCms
@@ -148,3 +150,11 @@ def test_a_palette_in_a_profile_keeps_its_order_and_its_key():
     picture = load(saved(image, "PNG", icc_profile=DISPLAY_P3), key=(200, 0, 200))
     assert np.array_equal(picture.palette[[2, 0]], picture.frames[0][0, :2])
     assert (picture.palette[1].tolist(), picture.key.tolist()) == ([200, 0, 200, 0], [200, 0, 200])
+
+
+def test_a_grey_picture_s_profile_is_followed():
+    header = (bytes(8) + b"\2\0\0\0mntrGRAYXYZ ".ljust(28, b"\0") + b"acsp").ljust(128, b"\0")
+    # Its one tag is a curve with no points, which stands for linear light.
+    linear = header + struct.pack(">I4sII4s8x", 1, b"kTRC", 144, 12, b"curv")
+    data = saved(np.uint8([[0, 55, 255]]), "PNG", icc_profile=struct.pack(">I", 156) + linear[4:])
+    assert still(data)[0, :, 1].tolist() == pytest.approx([0, 128, 255], abs=1)
