@@ -34,8 +34,6 @@ class Picture:
     page: Page
     palette: Pixels | None
     """The colours of an indexed source, in its own order. Clear ones keep their RGB."""
-    format: str
-    """Pillow's name for the source's format, such as PNG, or ASEPRITE; empty for an array."""
     key: Pixels | None
     """The RGB that stood for transparency: the first of `--key`, or else the file's own."""
     profile: bytes
@@ -85,7 +83,6 @@ def read(source: Source | InputError, options: Options) -> Picture:
         loops=decoded.loops,
         page=page,
         palette=None if palette is None else in_srgb(palette, decoded.profile),
-        format=decoded.format,
         key=keys[0] if keys else decoded.key,
         profile=decoded.profile,
         notes=(*decoded.notes, *notes, *stretched),

@@ -72,15 +72,7 @@ class Atlas:
 
 def load_atlas(path: Path, picture: str = "") -> Atlas:
     """The atlas of the picture with this file name. Raises InputError, with place and cause."""
-    return _atlas(contents(path), picture)
-
-
-def parse_atlas(data: object) -> Atlas:
-    return _atlas(json.dumps(data).encode(), "")
-
-
-def _atlas(text: bytes, picture: str) -> Atlas:
-    _, frames, meta = _parts(text, picture)
+    _, frames, meta = _parts(text := contents(path), picture)
     taken: set[str] = set()
     regions = [_region(name, _label(name, taken), frame) for name, frame in frames]
     namesakes = defaultdict(list)

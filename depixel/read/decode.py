@@ -72,7 +72,7 @@ def decode(source: Source, limited: bool = True) -> Decoded:
         decoded = Decoded(rgba.from_array(source)[None])
     elif isinstance(source, Image.Image):
         with _explained(source.format or "image"):
-            decoded = replace(_from_image(source, limited), format=source.format or "")
+            decoded = _from_image(source, limited)
     elif isinstance(source, bytes | bytearray | memoryview):
         decoded = _from_file(io.BytesIO(source), limited)
     elif isinstance(source, str | os.PathLike):
@@ -99,7 +99,7 @@ def _from_file(file: IO[bytes], limited: bool) -> Decoded:
         name = formats.identify(file)
     if name:
         with _explained(name):
-            return replace(formats.read(name, file, limited), format=name)
+            return formats.read(name, file, limited)
     if not head:
         raise InputError("the file is empty")
     if head.lstrip().startswith((b"<svg", b"<?xml")):

@@ -66,7 +66,7 @@ def _host(piece: _Piece, sprite_of: Indices, sprites: list[list[_Piece]]) -> int
     gaps = np.max([left - x0 - x - 1, x + x0 - right, top - y0 - y - 1, y + y0 - bottom], axis=0)
     for gap, sprite in np.unique([gaps, near[y, x]], axis=1).T.tolist():
         x1, y1, x2, y2, pixels = sprites[sprite][0]
-        is_within = 2 * x1 < left + right < 2 * x2 and 2 * y1 < top + bottom < 2 * y2
+        is_within = x1 <= left and right <= x2 and y1 <= top and bottom <= y2
         is_close = gap <= max(least, share * max(x2 - x1, y2 - y1))
         if is_within or (is_close and size <= min(SPARK_SHARE * pixels, SPARK_PIXELS)):
             return int(sprite)

@@ -22,7 +22,12 @@ def atlas():
     """BAR is packed turned, and was trimmed from a canvas of 6×7."""
     return {
         "frames": {
-            "gem.png": {"frame": box(0, 0, 4, 4), "duration": 80, "pivot": {"x": 0.5, "y": 1}},
+            "gem.png": {
+                "frame": box(0, 0, 4, 4),
+                "duration": 80,
+                "borders": {"left": 1, "top": 1},
+                "pivot": {"x": 0.5, "y": 1},
+            },
             "walk/bar 1.png": {
                 "frame": box(4, 0, 3, 4),
                 "rotated": True,
@@ -38,7 +43,10 @@ def atlas():
             "scale": "1",
             "frameTags": [{"name": "walk", "from": 0, "to": 1}],
             "slices": [
-                {"keys": [{"frame": 1, "bounds": box(1, 1, 2, 2), "pivot": {"x": 1, "y": 2}}]}
+                {
+                    "data": {"x": 3, "size": [1, 2]},
+                    "keys": [{"frame": 1, "bounds": box(1, 1, 2, 2), "pivot": {"x": 1, "y": 2}}],
+                }
             ],
         },
     }
@@ -106,6 +114,55 @@ def test_a_frame_in_its_own_file_is_upright_and_untrimmed(convert):
     assert lines == ["kept 4 existing files"]
 
 
+def test_phaser_s_list_gives_the_texture_of_this_picture(convert):
+    own = {"image": "img/a.png", "size": {"w": 8, "h": 4}, "frames": [{"frame": box(0, 0, 4, 4)}]}
+    other = {"image": "b.png", "frames": [{"frame": box(0, 0, 90, 90)}]}
+    convert({"textures": [other, own], "meta": {"version": "3.0"}}, "-o", "b2.png", "--upscale", 2)
+    new = {"image": "b2.png", "size": {"w": 16, "h": 8}, "frames": [{"frame": box(0, 0, 8, 8)}]}
+    assert json.loads(Path("b2.json").read_text()) == {
+        "textures": [new],
+        "meta": {"version": "3.0"},
+    }
+
+
+@pytest.mark.parametrize(
+    ("output", "packs"), [("a@2x.png", ["b@2x.json"]), ("big.png", None), ("large.png", None)]
+)
+def test_the_other_packs_are_named_as_this_one_is(convert, output, packs):
+    convert(atlas() | {"meta": {"related_multi_packs": ["b.json"]}}, "-o", output)
+    meta = json.loads(Path(output).with_suffix(".json").read_text())["meta"]
+    assert meta.get("related_multi_packs") == packs
+
+
+def test_the_cells_of_aseprite_s_grid_share_a_name_and_are_not_trimmed(convert):
+    places = box(0, 0, 4, 4), box(4, 0, 4, 4)
+    cells = ({"frame": at, "spriteSourceSize": at, "sourceSize": {"w": 8, "h": 4}} for at in places)
+    text = '{"frames": {' + ", ".join(f'"t": {json.dumps(cell)}' for cell in cells) + "}}"
+    convert(text, "-o", "out", "--split", "--upscale", 8)
+    assert np.abs(alpha("out/a_output_t.png") - alone(GEM)).mean() < 1
+    assert alpha("out/a_output_t_2.png").shape == (32, 32)
+    convert(text, "-o", "big.png", "--upscale", 2)
+    written = dict(json.loads(Path("big.json").read_text(), object_pairs_hook=list))["frames"]
+    assert [(name, dict(dict(cell)["frame"])["x"]) for name, cell in written] == [
+        ("t", 0),
+        ("t", 8),
+    ]
+
+
+def test_frames_packed_as_polygons_have_only_their_own_pixels(convert):
+    Image.fromarray(draw("rr__ r__b __bb _bbb")).save("a.png")
+    frames = {
+        "red": {"frame": box(0, 0, 4, 4), "verticesUV": [[0, 0], [3.5, 0], [0, 3.5]]},
+        "blue": {"frame": box(0, 0, 4, 4), "verticesUV": [[0, 0], [4, 0], [4, 4], [0, 4]]},
+    }
+    frames["blue"]["triangles"] = [[1, 2, 3]]
+    for words in ("-o", "out", "--split"), ("-o", "big.png"):
+        convert({"frames": frames}, *words, "--upscale", 1, "--curves", "pixels")
+    assert np.array_equal(alpha("out/a_output_red.png"), draw("rr__ r___ ____ ____")[..., 3])
+    assert np.array_equal(alpha("out/a_output_blue.png"), draw("____ ___b __bb _bbb")[..., 3])
+    assert np.array_equal(alpha("big.png"), alpha("a.png"))
+
+
 def test_no_name_leads_out_of_the_folder_or_onto_another(convert):
     names = "../../x", "/x", "..\\X", "C:x", "..", "", "\0\ud800", "é" * 300
     frames = {name: {"frame": box(0, 0, 4, 4)} for name in names}
@@ -122,6 +179,11 @@ def test_no_name_leads_out_of_the_folder_or_onto_another(convert):
         ({"frames": {"a": {"frame": box(-1, 0, 4, 4)}}}, "frame 'a': frame.x must be"),
         ({"frames": [{"frame": {"x": 0}}]}, "frame '0': frame.y is missing"),
         ({"frames": [3]}, "frame '0' must be an object"),
+        (atlas() | {"meta": {"size": {"w": 16, "h": 8}}}, "picture of 16×8, but this one is 8×4"),
+        (atlas() | {"meta": {"size": {"w": float("nan"), "h": 4}}}, "meta.size.w must be"),
+        ('{"frames": [], "a": %s}' % ("[" * 600 + "]" * 600), "nested too deeply"),
+        ({"frames": [{"frame": box(0, 0, 4, 4), "triangles": [[0, 1, 2]]}]}, "make a polygon"),
+        ({"textures": [{"image": "b.png"}, {"image": "c.png"}]}, "textures: 'b.png', 'c.png'"),
         ({"textures": []}, 'no "frames"'),
         ([1], 'no "frames"'),
         ('{"frames":\n}', "a.json: line 2, column 1"),

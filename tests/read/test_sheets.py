@@ -146,6 +146,7 @@ def test_loose_sprites_come_in_reading_order_each_with_only_its_own_pixels():
         ("rrr__.__. rrr______", [(0, 0, 9, 2)]),  # a trail of them
         ("rrr___. rrr____", [(0, 0, 3, 2), (6, 0, 1, 1)]),  # too far
         ("rrrrrrrrr r_______r r_ggggg_r r_ggggg_r _________", [(0, 0, 9, 4)]),  # within
+        ("r__g____ _r__g___ __r__g__ ___r__g_ ____r___ _____r__", [(0, 0, 6, 6), (3, 0, 4, 4)]),
     ],
 )
 def test_a_spark_belongs_to_the_sprite_that_it_is_close_to(sheet, boxes):

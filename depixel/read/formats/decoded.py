@@ -18,7 +18,6 @@ class Decoded:
     """An indexed source's RGBA, in its own order: axes (index, channel). Clear ones keep RGB."""
     warnings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
-    format: str = ""
     profile: bytes = b""
     """The ICC profile that the colours are in."""
     aspect: float = 1
