@@ -8,7 +8,7 @@ from depixel.cli.console import DONE, FAILED, Console, read_document, standard_o
 from depixel.conversion.files import identity, refuse_input, write
 from depixel.errors import InputError, LimitError, OptionError
 from depixel.options import Options
-from depixel.options.formats import FORMATS
+from depixel.options.formats import FORMATS, format_named
 from depixel.options.values import UNITS
 from depixel.write.raster.document import asked_size
 from depixel.write.raster.draw import renderer_notes
@@ -46,7 +46,7 @@ def main(words: Sequence[str], console: Console) -> int:
     arguments = parser().read(words)
     options = chosen_options(arguments, console)
     name, piped = arguments.file, arguments.output == "-"
-    kind = "png" if piped else Path(arguments.output).suffix.lower()[1:]
+    kind = "png" if piped else format_named(Path(arguments.output).suffix)
     if kind not in FORMATS or kind == "svg":
         suffixes = ", ".join(f".{other}" for other in FORMATS if other != "svg")
         raise OptionError(

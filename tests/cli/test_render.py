@@ -36,3 +36,9 @@ def test_the_input_is_never_overwritten(run):
     with open("a.png") as piped:
         assert in_process("render", "-", "-o", "a.png", stdin=piped).returncode == 2
     assert Path("a.png").read_text() == SVG
+
+
+def test_the_suffix_chooses_the_format(run):
+    Path("a.svg").write_text(SVG)
+    assert [run("render", "a.svg", "-o", name)[0] for name in ("a.JPEG", "b.svg")] == [0, 2]
+    assert Path("a.JPEG").read_bytes().startswith(b"\xff\xd8")

@@ -2,7 +2,7 @@
 
 import gc
 import math
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from typing import Any
 
 import cairocffi as cairo
@@ -68,6 +68,8 @@ class _Flattening(Surface):
     ) -> None:
         self._tolerance = tolerance
         self._ready: dict[tuple[str, float], Array] = {}
+        self._paths = [path.get("d", "") for path in root.iter("{*}path")]
+        self._places = {data: place for place, data in enumerate(self._paths)}
         if hard:
             self.stroke_antialias = cairo.ANTIALIAS_NONE
         super().__init__(root, target, size)
@@ -78,7 +80,10 @@ class _Flattening(Surface):
         tolerance = self._tolerance / max(math.hypot(xx, yx), math.hypot(xy, yy))
         data = node.get("d", "")
         if (data, tolerance) not in self._ready:
-            self._flatten([data, *_next_paths(node)], tolerance)
+            # Those that follow it in the file are likely to be drawn next, at the same scale.
+            first = self._places.get(data, 0)
+            following = [] if "transform" in node else self._paths[first : first + _PATHS_AT_ONCE]
+            self._flatten([data, *following], tolerance)
         items = self._ready.pop((data, tolerance))
         buffer = cairo.ffi.from_buffer("cairo_path_data_t[]", items)
         path = cairo.ffi.new("cairo_path_t *", (cairo.STATUS_SUCCESS, buffer, 2 * len(items)))
@@ -91,7 +96,7 @@ class _Flattening(Surface):
             self.context.close_path()
 
     def _flatten(self, paths: list[str], tolerance: float) -> None:
-        paths = [data for data in paths if (data, tolerance) not in self._ready]
+        paths = [data for data in dict.fromkeys(paths) if (data, tolerance) not in self._ready]
         steps = Steps()
         firsts = [0, *(len(steps.read(data).kinds) for data in paths)]
         cubics = np.array(steps.controls, complex).view(float).round(_DECIMALS).view(complex)
@@ -103,13 +108,3 @@ class _Flattening(Surface):
         items["kind"][starts[:-1][np.array(steps.kinds, "U1") == "M"]] = cairo.PATH_MOVE_TO
         for data, (first, last) in zip(paths, pairwise(starts[firsts].tolist()), strict=True):
             self._ready[data, tolerance] = items[first:last]
-
-
-def _next_paths(node: Any) -> list[str]:
-    """The data of the paths that will be drawn right after this one, at the same scale."""
-    if "transform" in node or node.parent.get_href():
-        return []
-    first = node.element.index + 1
-    siblings = node.element.etree_siblings[first : first + _PATHS_AT_ONCE]
-    alike = takewhile(lambda path: path.get("d") and not path.get("transform"), siblings)
-    return [path.get("d") for path in alike]

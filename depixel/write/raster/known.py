@@ -1,3 +1,0 @@
-from depixel.write.raster.resvg import left_out
-
-doubts = left_out
