@@ -54,7 +54,6 @@ def tga(kind, depth, alpha_bits, data, map_depth=0, colours=0):
         (CUT_OUT, "-define bmp:subtype=ARGB1555 out.bmp"),
         (CUT_OUT, "-define bmp:subtype=ARGB4444 out.bmp"),
         (CUT_OUT, "out.bmp"),
-        (CUT_OUT, "out.cur"),
         (CUT_OUT, "out.xpm"),
         (CUT_OUT, "out.psd"),
         (OPAQUE, "-alpha off -type truecolor -define bmp:subtype=RGB565 out.bmp"),
@@ -200,3 +199,9 @@ def test_a_pcx_s_runs_and_high_bytes_are_unpacked(mode, width):
     levels[3:5] = 193
     image = Image.fromarray(levels).convert(mode)
     assert np.array_equal(decode(saved(image, "PCX")).frames[0], image.convert("RGBA"))
+
+
+def test_a_cursor_keeps_its_mask_as_an_icon_does():
+    data = b"\0\0\2" + ico(UNUSED, CUT_OUT[..., 3] == 0)[3:]
+    for source in data, Image.open(io.BytesIO(data)):
+        assert np.array_equal(still(source), CUT_OUT)
