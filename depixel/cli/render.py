@@ -77,7 +77,7 @@ def _raster(svg: bytes, kind: str, options: Options, console: Console) -> tuple[
     shown = (
         f"{ICON_SIDES[0]} to {ICON_SIDES[-1]} pixels" if kind == "ico" else f"{size[0]}×{size[1]}"
     )
-    return raster_file([svg], size, kind, note=console.note), shown
+    return raster_file([svg], size, kind, no_limits=options.no_limits, note=console.note), shown
 
 
 def _pdf(svg: bytes, options: Options, console: Console) -> tuple[bytes, str]:

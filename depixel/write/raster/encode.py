@@ -87,7 +87,7 @@ def _times(durations: Sequence[float], kind: str, note: Note) -> list[int]:
         return [1]
     times, limit = schedule(durations, kind), f"a {name} frame lasts at least {SHORTEST[kind]} ms"
     if dropped := times.count(0):
-        note(f"{limit}, so {dropped} of the {count} frames are dropped to keep the speed")
+        note(f"{limit}, so the file leaves out {dropped} of the {count} frames to keep the speed")
     if sum(durations) < 2 * SHORTEST[kind]:
         note(f"{limit}, so the animation takes {sum(times)} ms, not {sum(durations):g}")
     return times

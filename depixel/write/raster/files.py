@@ -7,7 +7,7 @@ import numpy as np
 
 from depixel.arrays import Pixels
 from depixel.draw.sizes import check_output
-from depixel.errors import OutputError
+from depixel.errors import LimitError, OutputError
 from depixel.options.formats import FORMATS
 from depixel.write.raster.document import natural_size
 from depixel.write.raster.draw import SOLID_STROKE, draw
@@ -17,6 +17,9 @@ from depixel.write.raster.pillow import icon_file
 from depixel.write.raster.signature import sign
 
 ICON_SIDES = 16, 24, 32, 48, 64, 128, 256
+
+_WEBP_SIDE = 8192
+"""libwebp takes 1.5 GB for a square of this side."""
 
 _RECORDS_DPI = "png", "bmp", "jpg", "tif"
 
@@ -40,10 +43,11 @@ def raster_file(
     hard: HardEdges | None = None,
     key: Pixels | None = None,
     dpi: float | None = None,
+    no_limits: bool = False,
     note: Note = lambda _: None,
 ) -> bytes:
     """A file with a frame for each SVG. `key` is the RGB that stood for clear in the source."""
-    _check_side(kind, *size)
+    _check_size(kind, *size, no_limits)
     if dpi and kind not in _RECORDS_DPI:
         note(f"a {kind.upper()} file cannot record its --size; print it at {dpi:.0f} dpi")
 
@@ -74,12 +78,17 @@ def svg_size(
     return size
 
 
-def _check_side(kind: str, width: int, height: int) -> None:
+def _check_size(kind: str, width: int, height: int, no_limits: bool) -> None:
     if (largest := FORMATS[kind].largest_side) and max(width, height) > largest:
         other = "write an SVG" if kind == "png" else "write a PNG"
         raise OutputError(
             f"{width}×{height} is too large for {kind.upper()}, which takes"
             f" {largest} pixels a side; {other}, or use a smaller upscale"
+        )
+    if kind == "webp" and width * height > _WEBP_SIDE**2 and not no_limits:
+        raise LimitError(
+            f"a WebP of {width}×{height} pixels is more than the limit of {_WEBP_SIDE}×{_WEBP_SIDE}"
+            " in all, and would take gigabytes to compress; write a PNG, or pass --no-limits"
         )
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from depixel.errors import OutputError
+from depixel.errors import InputError, LimitError, OutputError
 from depixel.write.raster.encode import encode
 from depixel.write.raster.files import raster_file
 from support.renderers import chromium
@@ -133,6 +133,13 @@ def test_gif_keeps_flat_colours_exact_among_many_blends():
 def test_a_picture_too_wide_for_its_format_is_refused_before_it_is_drawn(kind, width, said):
     with pytest.raises(OutputError, match=said):
         raster_file(["not even an SVG"], (width, 1), kind)
+
+
+def test_a_webp_that_would_take_gigabytes_needs_the_limits_lifted():
+    with pytest.raises(LimitError, match="--no-limits"):
+        raster_file(["not even an SVG"], (8193, 8192), "webp")
+    with pytest.raises(InputError, match="not valid XML"):
+        raster_file(["not even an SVG"], (8193, 8192), "webp", no_limits=True)
 
 
 DECODE = """(async () => {
