@@ -5,13 +5,13 @@ import io
 import math
 import re
 import zlib
-from typing import Any, NamedTuple
+from typing import Any
 
 from lxml import etree
 
 from depixel.errors import InputError
 from depixel.options.values import UNITS
-from depixel.write.grammar import NUMBER as NUMBER
+from depixel.write.grammar import NUMBER
 
 SVG = "http://www.w3.org/2000/svg"
 
@@ -100,11 +100,3 @@ def _unpacked(data: bytes) -> bytes:
     if len(data) == _UNPACKED_LIMIT:
         raise BrokenSvgError(1, f"it unpacks to over {_UNPACKED_LIMIT >> 20} MB; unpack it first")
     return data
-
-
-class Document(NamedTuple):
-    root: Element
-
-
-def parse(svg: str | bytes) -> Document:
-    return Document(parse_svg(svg))

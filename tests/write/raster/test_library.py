@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from depixel.write.raster import library
+from depixel.write.raster import draw, library
 from support.commands import in_process, save
 from support.renderers import difference
 
@@ -24,21 +24,22 @@ library.places = lambda: map(pathlib.Path, %r)
 """
 
 
-def test_without_cairo_resvg_draws_the_same_picture_and_says_so(run):
+def test_without_cairo_resvg_draws_the_same_picture_and_says_so(run, monkeypatch):
     save("a.png")
     assert run("a.png", "-o", "cairo.png", "-o", "a.svg")[0] == 0
+    monkeypatch.setattr(draw, "has_cairo", lambda: False)
     for words in ["a.png", "-o", "b.png"], ["render", "a.svg", "-o", "b.png"]:
-        result = in_process(*words, prelude=HIDE_CAIRO % [])
-        assert (result.returncode, result.stderr.count(b"drawn with resvg")) == (0, 1)
+        status, said = run(*words)
+        assert (status, sum("drawn with resvg" in line for line in said)) == (0, 1)
         assert 0 < difference(Image.open("cairo.png"), Image.open("b.png")).mean() < 1
 
 
-def test_without_cairo_a_pdfs_error_says_how_to_get_it_and_the_svg_is_written(run):
+def test_without_cairo_a_pdfs_error_says_how_to_get_it_and_the_rest_is_written(run):
     save("a.png")
-    result = in_process("a.png", "-o", "b.pdf", "-o", "b.svg", prelude=HIDE_CAIRO % [])
+    result = in_process("a.png", "-o", "b.pdf", "-o", "b.png", prelude=HIDE_CAIRO % [])
     (error,) = (line for line in result.stderr.decode().splitlines() if "error" in line)
     assert all(system in error for system in ("Linux", "macOS", "Windows"))
-    assert (result.returncode, Path("b.svg").exists(), Path("b.pdf").exists()) == (1, True, False)
+    assert (result.returncode, Path("b.png").exists(), Path("b.pdf").exists()) == (1, True, False)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it looks the library up in /proc")
