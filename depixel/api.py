@@ -13,8 +13,9 @@ from PIL import Image
 from depixel.conversion.arrangement import doubts, on_pages, trace_frames, with_tones
 from depixel.conversion.companions import with_companions
 from depixel.conversion.jobs import Job, Result
-from depixel.conversion.plan import Destination, plan
+from depixel.conversion.plan import plan
 from depixel.conversion.run import run
+from depixel.conversion.targets import Destination
 from depixel.draw import draw
 from depixel.draw.sizes import check_output
 from depixel.draw.trimming import trimmed
