@@ -3,8 +3,11 @@
 from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
+from depixel.arrays import Pixels, packed, unpacked
 from depixel.bitmap import Bitmap
-from depixel.conversion.hinting import hinted
+from depixel.conversion.hinting import blends, hinted
 from depixel.options import Options
 from depixel.read import Picture
 from depixel.read.atlas import Atlas
@@ -26,6 +29,8 @@ class Arrangement:
     picture: Picture
     cells: tuple[Cell, ...]
     page: Page
+    colours: Pixels | None
+    """The picture's colours before any tone was undone, if gradients or hard edges keep to them."""
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
     """All that was decided about the picture so far, and all that is doubtful."""
@@ -55,15 +60,20 @@ def with_tones(
 
     # Sheets and animations repeat themselves: empty cells, tiles, held poses.
     distinct = {key(bitmap): bitmap for cell in cells for bitmap in cell.frames}
-    bitmaps, decisions = interpret(list(distinct.values()), options, hints.colours)
+    bitmaps, decisions = interpret(list(distinct.values()), options, blends(hints, picture))
     decided = dict(zip(distinct, bitmaps, strict=True))
     return Arrangement(
         picture,
         tuple(replace(c, frames=tuple(decided[key(b)] for b in c.frames)) for c in cells),
         picture.page,
+        _colours(picture) if options.shading == "smooth" or options.edges == "hard" else None,
         notes=(*picture.notes, *notes, *decisions),
         warnings=(*picture.warnings, *doubts(picture, options)),
     )
+
+
+def _colours(picture: Picture) -> Pixels:
+    return unpacked(np.unique(np.hstack([np.unique(packed(frame)) for frame in picture.frames])))
 
 
 def doubts(picture: Picture, options: Options) -> list[str]:
@@ -114,7 +124,8 @@ def trace_frames(
     for frame in frames:
         traced = [known[unpadded.get(c.frames[frame], c.frames[frame])] for c in cells]
         scene = compose(traced, [c.origin for c in cells], arrangement.window or arrangement.page)
-        scenes.append(replace(crop(scene), page=arrangement.page) if arrangement.window else scene)
+        scene = crop(scene) if arrangement.window else scene
+        scenes.append(replace(scene, page=arrangement.page, palette=arrangement.colours))
     return scenes
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 
+from depixel.arrays import Pixels
 from depixel.draw import draw
 from depixel.draw.separation import separated
 from depixel.draw.trimming import trimmed
@@ -25,6 +26,8 @@ class Artwork:
     for_rasters: Drawing
     """The same, except that hard edges add no colours, and so have no shading."""
     page: Page
+    colours: Pixels | None
+    """The only ones that hard edges may have."""
     picture: Picture
     options: Options
     label: str
@@ -44,7 +47,7 @@ def artworks(
     drawing = flat = draw(scenes, options, *timing)
     if options.edges == "hard" and options.shading != "flat":
         flat = draw(scenes, replace(options, shading="flat"), *timing)
-    made = [Artwork(drawing, flat, scenes[0].page, picture, options, label)]
+    made = [Artwork(drawing, flat, scenes[0].page, scenes[0].palette, picture, options, label)]
     if options.split:
         made = [
             replace(made[0], drawing=drawing.still(n), for_rasters=flat.still(n), label=label + end)

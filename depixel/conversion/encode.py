@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from PIL import Image
 
-from depixel.arrays import Pixels, packed, unpacked
+from depixel.arrays import Pixels
 from depixel.conversion.artwork import Artwork
 from depixel.draw.sizes import check_raster, dots_per_inch, pixel_size
 from depixel.drawing import BLACK, WHITE, Drawing
@@ -44,7 +44,8 @@ def encode_stage(svg: str, name: str, options: Options) -> bytes:
 
     if name == "pdf":
         return pdf_file([svg])
-    return raster_file([svg], svg_size(svg, no_limits=options.no_limits), name)
+    size = svg_size(svg, no_limits=options.no_limits)
+    return raster_file([svg], size, name, no_limits=options.no_limits)
 
 
 def _raster(artwork: Artwork, name: str, tick: Tick) -> tuple[bytes, list[str]]:
@@ -68,6 +69,7 @@ def _raster(artwork: Artwork, name: str, tick: Tick) -> tuple[bytes, list[str]]:
         key=artwork.picture.key,
         dpi=dpi,
         note=notes.append,
+        no_limits=options.no_limits,
     )
     return data, [*renderer_notes(), *notes, *_raster_notes(name, dpi, options)]
 
@@ -92,9 +94,8 @@ def _raster_notes(name: str, dpi: float | None, options: Options) -> Iterator[st
 
 def _hard_colours(artwork: Artwork) -> Pixels:
     """The source's colours as they were read, as they look on whatever is put behind them."""
-    options, frames = artwork.options, artwork.picture.frames
-    colours = unpacked(np.unique(np.hstack([np.unique(packed(frame)) for frame in frames])))
-    if options.silhouette or options.layout == "lines":
+    options, colours = artwork.options, artwork.colours
+    if colours is None or options.silhouette or options.layout == "lines":
         colours = np.array([BLACK], np.uint8)
     row = Image.fromarray(np.vstack([np.array(_CLEAR, np.uint8), colours])[None])
     backdrops = [options.background or _CLEAR, *([WHITE] if options.offset else [])]

@@ -26,8 +26,6 @@ DRAWING = "drawing"
 SIZE = "size"
 RUNNING = "files and running"
 
-MOST_COLOURS = values.MOST_COLOURS
-
 _WIDEST_PADDING = 16384
 """The side of the largest raster result: with a wider margin, not one could be made."""
 
