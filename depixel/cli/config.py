@@ -16,9 +16,9 @@ _COMMENT = re.compile(r"\s*(#|;|//|\[.*\]\s*$|$)")
 _SETTING = re.compile(r"([^=:#;]*)[=:](.*)")
 _QUOTES = "\"'`“”„‘’«»"
 _QUOTED = re.compile(rf"(?:^|(?<=[,;+]) *)[{_QUOTES}](.*?)[{_QUOTES}](?!\w)")
-_VALUE_END = re.compile(r"[,+]\s*#\w|^#[0-9a-f]{3,8}\b|((?<![^\W\d])#|;|\s//|$)", re.IGNORECASE)
-"""Its group is where a comment may start. A # after a letter belongs to the word, and one that
-starts a value or follows a comma may belong to a colour."""
+_HEX_COLOUR = re.compile(r"(^|[,+]\s*)#[0-9a-f]{3,}\b", re.IGNORECASE)
+_VALUE_END = re.compile(r"(?<![^\W\d])#|;|\s//|$")
+"""Where a comment may start. A # after a letter belongs to the word."""
 _PYTHON = re.compile(r"(python|ｐｙｔｈｏｎ)[ \d.]*", re.IGNORECASE)
 _LISTS = ("key", "format")
 _SECOND_SETTING = re.compile(r"\S;\s*([\w -]+?)\s*[=:]")
@@ -88,8 +88,8 @@ def _key(text: str) -> str:
 def _parsed(key: str, text: str) -> object:
     takes = DECLARATIONS[key].placeholder
     # Full-width letters and digits are the plain ones, except in a name.
-    is_name = re.search("FOLDER|FILE|PATTERN", takes)
-    readings = _readings(text if is_name else unicodedata.normalize("NFKC", text))
+    text = text if re.search("FOLDER|FILE|PATTERN", takes) else unicodedata.normalize("NFKC", text)
+    readings = _readings(text, "COLOR" in takes)
     if "\ufffd" in (value := next(readings)):
         raise OptionError(f"the value of {key} is not UTF-8; save the file as UTF-8")
     # A switch's name alone turns it on, as its flag does.
@@ -101,10 +101,10 @@ def _parsed(key: str, text: str) -> object:
     return parsed
 
 
-def _readings(text: str) -> Iterator[str]:
+def _readings(text: str, has_colours: bool = False) -> Iterator[str]:
     """A value without its quotes, up to each place where a comment may start."""
-    text = text.strip()
-    # Nothing between quotes starts a comment.
-    masked = _QUOTED.sub(lambda quoted: "x" * len(quoted[0]), text)
-    ends = (match.start() for match in _VALUE_END.finditer(masked) if match[1] is not None)
-    return (_QUOTED.sub(r"\1", text[:end].rstrip(", \t")).strip() for end in ends)
+    text = masked = text.strip()
+    for whole in (_QUOTED, _HEX_COLOUR) if has_colours else (_QUOTED,):
+        masked = whole.sub(lambda match: "0" * len(match[0]), masked)
+    for end in _VALUE_END.finditer(masked):
+        yield _QUOTED.sub(r"\1", text[: end.start()].strip().rstrip(",")).strip()

@@ -54,7 +54,10 @@ def plan(
     if isinstance(options.colors, Path):
         # It is read once and here, since a worker may have no access to it.
         also_read = [*also_read, identity(options.colors)]
-        options = replace(options, colors=load_palette(options.colors))
+        try:
+            options = replace(options, colors=load_palette(options.colors))
+        except InputError as error:
+            raise OptionError(f"--colors takes a number or a palette; {error}") from None
     inputs = find(named, options)
     inputs.files.update(also_read)
     pictures = [job for job in inputs.jobs if not isinstance(job.source, InputError)]

@@ -107,6 +107,7 @@ def test_a_dash_is_standard_input_or_output(run, kind):
         ("a.png -o a.psd", "cannot write a.psd"),
         ("a.png -o - --split", "a stream takes one file"),
         ("a.png -o - --layout separate", "a stream takes one file"),
+        ("a.png b.png --colors many", "a number or a palette; many: cannot be read"),
         ("a.png -o a.json", "cannot write a.json"),
         ("a.png -o a.svg --name {name}", "--name is for the results in a folder"),
         ("a.png -o new.svg -o ./a.png", "is an input"),

@@ -30,6 +30,8 @@ def config(tmp_path):
         "upscale = '8'",
         '"upscale": “8”,',
         "upscale = 8 # was: 16",
+        'upscale = "8"# a comment',
+        "upscale = 8, #add more",
         "upscale 8 ; was = 16",
         "--upscale=8",
         "upscale\xa0=\xa08",
@@ -41,7 +43,7 @@ def test_it_is_taken_as_people_type_and_save_it(config, content):
     assert config(content) == ({"upscale": 8}, [])
 
 
-@pytest.mark.parametrize("line", ["key=#ff00ff", "key = #F0F # magenta", 'key: "#ff00ff" # it'])
+@pytest.mark.parametrize("line", ["key=#ff00ff#it", "key = #F0F # magenta", 'key: "#ff00ff" # it'])
 def test_a_hex_colour_is_not_a_comment(config, line):
     assert config(line) == ({"key": ((255, 0, 255),)}, [])
 
