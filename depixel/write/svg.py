@@ -13,7 +13,8 @@ from depixel.write.paints import Definitions, paint_attributes, turning
 from depixel.write.paths import number, path_data
 
 _SVG = 'xmlns="http://www.w3.org/2000/svg"'
-_INKSCAPE = ' xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"'
+_INKSCAPE = 'xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"'
+_SODIPODI = 'xmlns:sodipodi="http://sodipodi.sourceforge.net/DTD/sodipodi-0.dtd"'
 _XLINK = 'xmlns:xlink="http://www.w3.org/1999/xlink"'
 
 _PAGE_DECIMALS = 6
@@ -23,11 +24,16 @@ _PAGE_DECIMALS = 6
 def write_svg(drawing: Drawing) -> str:
     printer = _Printer(drawing)
     body = list(printer.body())
-    # Definitions stand outside the layers: a clip in a hidden frame would clip nothing.
-    defined = ["<defs>", *printer.definitions.values(), "</defs>"] if printer.definitions else []
+    # svgo renames ids to a, b, c, so that two pictures on a page would take each other's gradients.
+    # It spares those in an <svg> that has nothing but definitions.
+    definitions = printer.definitions.values()
+    defined = ["<svg><defs>", *definitions, "</defs></svg>"] if definitions else []
+    namespaces = [_SVG]
+    if drawing.is_labelled:
+        namespaces += [_INKSCAPE, _SODIPODI] if len(drawing.frames) > 1 else [_INKSCAPE]
     width, height, unit = drawing.size
     root = (
-        f'<svg {_SVG}{_INKSCAPE * drawing.is_labelled} viewBox="{_numbers(drawing.view)}"'
+        f'<svg {" ".join(namespaces)} viewBox="{_numbers(drawing.view)}"'
         f' width="{number(width, 4)}{unit}" height="{number(height, 4)}{unit}"'
     )
     root += ' preserveAspectRatio="none">' if drawing.is_stretched else ">"
@@ -52,8 +58,7 @@ class _Printer:
             yield f"<rect {box} {self._paint(drawing.background)}/>\n</g>"
         for index, layers in enumerate(drawing.frames):
             if is_animated := len(drawing.frames) > 1:
-                display = "none" if index else "inline"
-                yield f'<g{self._layer(f"Frame {index + 1}")} display="{display}">'
+                yield f"<g{self._layer(f'Frame {index + 1}')}{self._hiding() if index else ''}>"
                 yield _timing(index, drawing.durations, drawing.loops)
             for layer in layers:
                 yield f"<g{self._layer(layer.name)}{self._effects(layer)}>"
@@ -108,6 +113,11 @@ class _Printer:
         content = "\n".join(self._members(group))
         return self.definitions.add("g", content, self._label(group.name))
 
+    def _hiding(self) -> str:
+        """For programs that do not animate. svgo deletes what is hidden outright, so this is an
+        opacity that rounds to nothing, with a lock that keeps an editor's clicks off it."""
+        return ' opacity=".001"' + ' sodipodi:insensitive="true"' * self._drawing.is_labelled
+
     def _label(self, name: str) -> str:
         return f' inkscape:label="{name}"' * self._drawing.is_labelled
 
@@ -124,11 +134,11 @@ def _timing(index: int, durations: Sequence[int], loops: int) -> str:
     never a moment with two of them or with none."""
     times = list(accumulate(durations, initial=0))
     total = max(times[-1], 1)
-    steps = [(0, "none")] * (index > 0) + [(times[index], "inline")]
-    steps += [(times[index + 1], "none")] * (index < len(durations) - 1)
+    steps = [(0, "0")] * (index > 0) + [(times[index], "1")]
+    steps += [(times[index + 1], "0")] * (index < len(durations) - 1)
     key_times = ";".join(f"{time / total:.6f}".rstrip("0").rstrip(".") for time, _ in steps)
     return (
-        f'<animate attributeName="display" values="{";".join(value for _, value in steps)}"'
+        f'<animate attributeName="opacity" values="{";".join(value for _, value in steps)}"'
         f' keyTimes="{key_times}" calcMode="discrete" dur="{total}ms"'
         f' repeatCount="{loops or "indefinite"}" fill="freeze"/>'
     )

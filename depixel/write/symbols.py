@@ -9,26 +9,26 @@ from lxml import etree
 
 from depixel.write.parse import SVG, Element, parse_svg
 
-_INKSCAPE = "http://www.inkscape.org/namespaces/inkscape"
-
 # A page may inline the file. It must then take no room, and hiding it would disable its clips.
 _ROOT = {"viewBox": "0 0 1 1", "width": "1", "height": "1", "style": "position:absolute"}
 
 
 def symbols(named: Sequence[tuple[str, bytes]], silhouettes: bool) -> bytes:
     """One document from names and results. Silhouettes take the colour of the text round them."""
-    root = etree.Element(f"{{{SVG}}}svg", _ROOT, {None: SVG, "inkscape": _INKSCAPE})  # type: ignore[dict-item]
+    root = etree.Element(f"{{{SVG}}}svg", _ROOT, {None: SVG})  # type: ignore[dict-item]
+    namespaces: dict[str, str] = {}
     definitions: dict[str | None, Element] = {}
     for name, (_, data) in zip(symbol_ids([name for name, _ in named]), named, strict=True):
         drawing = parse_svg(data)
+        namespaces |= {prefix: uri for prefix, uri in drawing.nsmap.items() if prefix}
         symbol = etree.SubElement(root, f"{{{SVG}}}symbol", id=name)
         for key in "viewBox", "preserveAspectRatio":
             if value := drawing.get(key):
                 symbol.set(key, value)
         for part in list(drawing):
-            if part.tag == f"{{{SVG}}}defs":
+            if part.tag == f"{{{SVG}}}svg":
                 # An id is made from its content, so the same id means the same in every result.
-                definitions |= {item.get("id"): item for item in part}
+                definitions |= {item.get("id"): item for item in part[0]}
             else:
                 symbol.append(part)
         for shape in symbol.iter(f"{{{SVG}}}path", f"{{{SVG}}}g") if silhouettes else ():
@@ -39,6 +39,7 @@ def symbols(named: Sequence[tuple[str, bytes]], silhouettes: bool) -> bytes:
     if definitions:
         root.insert(0, shared := etree.Element(f"{{{SVG}}}defs"))
         shared.extend(definitions.values())
+    etree.cleanup_namespaces(root, namespaces)
     return etree.tostring(root, encoding="utf-8") + b"\n"
 
 
