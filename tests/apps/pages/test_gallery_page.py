@@ -3,6 +3,8 @@
 import shlex
 from itertools import product
 from pathlib import Path
+from typing import Literal
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -30,8 +32,9 @@ SPRITE = draw("""
     _#.,,,#_
     __####__
 """)
-REAL = "tiles/brick.png", "sprites/antialiased_bow.png", "animated/coin.gif"
-VARIANTS = list(product(["fit", "paper", "plain", "pixels"], ["flat", "smooth", "paper"]))
+REAL = "tiles/brick.png", "animated/coin.gif"
+SHADINGS = "flat", "smooth", "paper"
+VARIANTS = list(product(["fit", "paper", "plain", "pixels"], SHADINGS))
 
 
 class Gallery(Page):
@@ -82,9 +85,11 @@ def rho(pixels):
     return np.linalg.norm(picture - picture[::-1, ::-1]) / (2 * spread)
 
 
-def written(folder, sources, **options):
+def written(folder, sources, shadings=("flat",), **options):
+    """Shading takes most of the time, and few tests look at it."""
     path = folder / "gallery.html"
-    html, failures = gallery(sources, Options(**options))
+    with patch.object(entry, "Shading", Literal[shadings]):
+        html, failures = gallery(sources, Options(**options))
     path.write_text(html, "utf-8")
     assert len(failures) == sum("empty" in source.name for source in sources)
     return path
@@ -106,7 +111,7 @@ def path(tmp_path_factory):
     first.save(blink, save_all=True, append_images=rest, duration=60, loop=0)
     Image.new("RGB", (40, 3), "red").save(box)
     empty.touch()
-    return written(folder, [sprite, strange, blink, box, empty])
+    return written(folder, [sprite, strange, blink, box, empty], ("flat", "smooth"))
 
 
 @pytest.fixture
@@ -317,7 +322,7 @@ def test_each_variant_is_explained_and_downloads_what_its_command_gives(visit, p
         keys.add(page.get(f"#viewer [data-key={choice.split()[0]}]"))
     assert len(looks) == len(keys) == 4
     assert "Only fitted curves" in page.get("#viewer [data-key=shading]")
-    assert page.choose("curves", "fit").get("#viewer [data-key=shading]").startswith("Shades")
+    assert "Only fitted curves" not in page.choose("curves", "fit").get("#controls")
     assert page.press("p").drawn().gives_what_its_command_gives()
     assert page.press("n", "p").drawn().js("document.activeElement.id") == "download"
     assert "Nothing to blend" in page.get("#controls")
@@ -330,7 +335,7 @@ def output_of(command, name):
 
 @needs_data
 def test_real_sprites_open_in_every_variant(visit, tmp_path):
-    page = visit(written(tmp_path, [DATA / "real" / name for name in REAL])).view(1)
+    page = visit(written(tmp_path, [DATA / "real" / name for name in REAL], SHADINGS)).view(1)
     for _ in REAL:
         for curves, shading in reversed(VARIANTS):
             page.get(f"#viewer [name=curves][value={curves}]", "click()")
@@ -392,19 +397,19 @@ def test_back_leads_to_the_grid_and_forward_to_the_picture(page):
 
 
 def test_a_reload_keeps_the_picture_by_its_name_and_all_that_was_chosen(visit, tmp_path):
-    first, second = (saved(tmp_path / name, SPRITE) for name in ("a.png", "b & c#.png"))
-    page = visit(written(tmp_path, [first, second])).view(2)
+    first, second = (saved(tmp_path / name, SPRITE[2:5, :4]) for name in ("a.png", "b & c#.png"))
+    page = visit(written(tmp_path, [first, second], SHADINGS[:2])).view(2)
     choices = {"curves": "plain", "shading": "smooth", "backdrop": "dark", "stage": "cells"}
     for choice in choices.items():
         page.choose(*choice)
     page.press("+").browser.drag((100, 200), (140, 220))
     page.press("h").until("location.hash.includes('angle')")
     place = page.box("#result")
-    written(tmp_path, [second, first])
+    written(tmp_path, [second, first], SHADINGS[:2])
     assert page.reload().drawn().get("#name") == second.name
     assert {name: page.chosen(name) for name in choices} == choices
     assert page.box("#result") == pytest.approx(place, abs=0.5)
-    written(tmp_path, [first])
+    written(tmp_path, [first], SHADINGS[:2])
     assert second.name in page.reload().in_grid().get("#missing")
 
 

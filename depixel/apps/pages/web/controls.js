@@ -14,8 +14,9 @@ document.addEventListener("keydown", (event) => {
   if ($("viewer").hidden || event.altKey || event.defaultPrevented) return;
   const held = event.ctrlKey || event.metaKey ? (event.shiftKey ? "ctrl+shift+" : "ctrl+") : "";
   const action = shortcuts[held + event.key.toLowerCase()];
-  if (!action || (event.target.type === "text" && action !== shortcuts["ctrl+s"])) return;
-  if (event.target.type === "text") event.target.blur(); // which takes what was typed
+  const isTyping = event.target.matches("[type=text], select");
+  if (!action || (isTyping && action !== shortcuts["ctrl+s"])) return;
+  if (isTyping) event.target.blur(); // which takes what was typed
   event.preventDefault();
   action();
 });
