@@ -1,13 +1,14 @@
-"""The Mesh: the edges between the shapes that a writer makes of a Scene's regions."""
+"""The Mesh: the edges between the shapes that are made of a Scene's regions."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from depixel.arrays import Indices, Points, ranges, starts_of, walks, whole
-from depixel.draw.cubics import fused
-from depixel.scene import UNIT, Scene
+from depixel.arrays import Floats, Indices, Mask, Points, cross, ranges, starts_of, walks, whole
+from depixel.draw.cubics import fused, handles, point_at
+from depixel.scene import UNIT, Page, Scene
 
 VOID = -1
 """The shape of all that is not drawn."""
@@ -55,19 +56,71 @@ class Mesh:
         spans: Points = self.spans.take(places + 4 * (sides >> 1)[:, None])
         return spans
 
+    def end_at_crossing(self, sides: Indices) -> Mask:
+        """Whether more than three edges meet where each of some sides ends."""
+        second = self.following[self.following[sides] ^ 1] ^ 1
+        crossing: Mask = (second != sides) & (self.following[second] ^ 1 != sides)
+        return crossing
+
+    def along_rim(self, page: Page) -> Mask:
+        """The spans that run along the edge of the page, or beyond it."""
+        left, top, width, height = np.array(page.view) * UNIT
+        x, y = self.spans[:, ::3].real.T, self.spans[:, ::3].imag.T
+        beyond = np.array([x <= left, x >= left + width, y <= top, y >= top + height])
+        along: Mask = (beyond[:, 0] & beyond[:, 1]).any(axis=0)
+        return along
+
+    def neighbours(self) -> tuple[Indices, Indices]:
+        """The two shapes at each edge that has two."""
+        a, b = self.shapes[::2], self.shapes[1::2]
+        both = (a != VOID) & (b != VOID)
+        return a[both], b[both]
+
+    def chords(self) -> Floats:
+        """About how long each span is, in pixels."""
+        return np.abs(self.spans[:, 3] - self.spans[:, 0]) / UNIT
+
+    def swept(self) -> Floats:
+        """Each side's share of the area within its ring, in square pixels."""
+        start, end = self.spans[:, 0], self.spans[:, 3]
+        lead, trail = handles(self.spans)
+        bulge = 0.3 * cross(lead + trail, end - start) + 0.15 * cross(lead, trail)
+        return np.outer(cross(start, end) / 2 + bulge, [1, -1]).ravel() / UNIT**2
+
+    def areas(self, count: int) -> Floats:
+        """Of each of so many shapes. They are rounded, so that equal ones are equal anywhere."""
+        return np.bincount(self.shapes + 1, self.swept(), count + 1)[1:].astype(float).round(4)
+
+    def boxes(self, count: int) -> Floats:
+        """(4, count): about how far each shape reaches right, down, left and up, in pixels."""
+        start, end = self.spans[:, 0], self.spans[:, 3]
+        middle = start + whole(point_at(*handles(self.spans), end - start, np.array(0.5)))
+        points, boxes = np.array([start, middle, end]), np.full((4, count + 1), -np.inf)
+        x, y = np.array([points.real, points.imag])
+        for limit, reach in zip(boxes, (x, y, -x, -y), strict=True):
+            np.maximum.at(limit, self.shapes, reach.max(axis=0).repeat(2))
+        reaches: Floats = boxes[:, :-1] / UNIT
+        return reaches
+
+    def between(self, into: Indices) -> Mask:
+        """The sides that `merged` keeps."""
+        shapes = np.append(into, VOID)[self.shapes]
+        kept: Mask = (shapes[::2] != shapes[1::2]).repeat(2)
+        return kept
+
     def merged(self, into: Indices) -> "Mesh":
         """With shape s renamed `into[s]`, and no edge left within a shape."""
-        shapes = np.append(into, VOID)[self.shapes]
-        parts = shapes[::2] != shapes[1::2]
-        if parts.all():
+        shapes, kept = np.append(into, VOID)[self.shapes], self.between(into)
+        if kept.all():
             return Mesh(self.spans, shapes, self.following)
-        kept = parts.repeat(2)
         onward = self.following[kept]
         inner = np.flatnonzero(~kept[onward])
         while len(inner):
             onward[inner] = self.following[onward[inner] ^ 1]
             inner = inner[~kept[onward[inner]]]
-        return Mesh(self.spans.compress(parts, axis=0), shapes[kept], (np.cumsum(kept) - 1)[onward])
+        return Mesh(
+            self.spans.compress(kept[::2], axis=0), shapes[kept], (np.cumsum(kept) - 1)[onward]
+        )
 
     def rings(self) -> tuple[Indices, Indices]:
         """All sides, ring by ring and shape by shape, and the rings' starts."""
@@ -75,3 +128,30 @@ class Mesh:
         order = np.argsort(self.shapes[sides[starts[:-1]]], kind="stable")
         lengths = np.diff(starts)[order]
         return sides[ranges(starts[order], lengths)], starts_of(lengths)
+
+
+class Rings(NamedTuple):
+    """Closed lists of a Mesh's sides, and the shape that each goes round."""
+
+    sides: Indices
+    starts: Indices
+    shapes: Indices
+
+    @classmethod
+    def of(cls, mesh: Mesh) -> "Rings":
+        sides, starts = mesh.rings()
+        return cls(sides, starts, mesh.shapes[sides[starts[:-1]]])
+
+    def only(self, chosen: Mask) -> "Rings":
+        lengths = np.diff(self.starts)
+        sides = self.sides[chosen.repeat(lengths)]
+        return Rings(sides, starts_of(lengths[chosen]), self.shapes[chosen])
+
+    def along_with(self, others: "Rings") -> "Rings":
+        """The rings of both, shape by shape."""
+        lengths = np.append(np.diff(self.starts), np.diff(others.starts))
+        order = np.argsort(shapes := np.append(self.shapes, others.shapes), kind="stable")
+        sides = np.append(self.sides, others.sides)[
+            ranges(starts_of(lengths)[order], lengths[order])
+        ]
+        return Rings(sides, starts_of(lengths[order]), shapes[order])

@@ -1,4 +1,6 @@
-"""The closed outlines of shapes: exact, or tucked beneath later paint."""
+"""The closed outlines of shapes: exact, or running on beneath later paint."""
+
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,11 +15,12 @@ from depixel.arrays import (
     rotated,
     starts_of,
 )
-from depixel.draw.mesh import VOID, Mesh
+from depixel.draw.mesh import VOID, Mesh, Rings
 from depixel.draw.segments import flattened
 from depixel.draw.underlaps.covers import Covers, needed_rings
 from depixel.draw.underlaps.obstacles import Obstacles
 from depixel.draw.underlaps.short_cuts import underlaps
+from depixel.draw.underlaps.trapping import trapped
 from depixel.draw.welding import welded
 from depixel.drawing import Outlines
 from depixel.scene import Scene
@@ -32,26 +35,29 @@ def underlapping(scene: Scene, shapes: Indices, beneath: Mask, in_order: bool = 
     """Outlines that run on beneath the marked regions, and with `in_order` beneath later shapes."""
     count = shapes.max(initial=VOID) + 1
     covers = Covers(np.full(count, count - 1) if in_order else np.arange(count))
-    return tucked(welded(scene, np.where(beneath & (shapes == VOID), covers.lid, shapes)), covers)
+    mesh = welded(scene, np.where(beneath & (shapes == VOID), covers.lid, shapes))
+    return tucked(mesh, needed_rings(mesh, covers), covers)
 
 
 def exact(mesh: Mesh) -> Outlines:
     """Each shape just as it is seen."""
-    sides, starts = mesh.rings()
-    sides, starts = _chosen(sides, starts, mesh.shapes[sides[starts[:-1]]] != VOID)
-    shapes = mesh.shapes[sides[starts[:-1]]]
+    rings = Rings.of(mesh)
+    sides, starts, shapes = rings.only(rings.shapes != VOID)
     return tidied(Outlines(mesh.heads(sides), mesh.along(sides)[:, 1:3], starts, shapes))
 
 
-def tucked(mesh: Mesh, covers: Covers) -> Outlines:
-    """Each shape with its underlaps, and without the holes that are covered."""
-    if not len(mesh.spans) or not covers.lid:
-        return exact(mesh.merged(np.full(covers.lid + 1, VOID)))
-    sides, starts = mesh.rings()
-    obstacles = Obstacles(mesh, covers, sides[starts[:-1]])
-    sides, starts = _chosen(sides, starts, needed_rings(mesh, sides, starts, covers))
+def tucked(mesh: Mesh, rings: Rings, covers: Covers, traps: Points | None = None) -> Outlines:
+    """Rings that take short cuts where they are covered.
+
+    `traps` has for each side of the rings the way that it is trapped instead, or 0.
+    """
+    if not len(rings.sides):
+        return Outlines.straight(np.zeros(0, complex), rings.starts, rings.shapes)
+    traps = np.zeros(len(rings.sides), complex) if traps is None else traps
+    obstacles = Obstacles(mesh, covers)
     parts = [
-        _tucked(mesh, sides[items], own, covers, obstacles) for _, items, own in batches(starts, 2)
+        _tucked(mesh, Rings(rings.sides[items], own, rings.shapes[lists]), traps[items], obstacles)
+        for lists, items, own in batches(rings.starts, 2)
     ]
     return Outlines(
         np.concatenate([part.points for part in parts]),
@@ -61,38 +67,42 @@ def tucked(mesh: Mesh, covers: Covers) -> Outlines:
     )
 
 
-def _chosen(sides: Indices, starts: Indices, rings: Mask) -> tuple[Indices, Indices]:
-    lengths = np.diff(starts)
-    return sides[rings.repeat(lengths)], starts_of(lengths[rings])
-
-
-def _tucked(
-    mesh: Mesh, sides: Indices, starts: Indices, covers: Covers, obstacles: Obstacles
-) -> Outlines:
-    shapes, ring = mesh.shapes[sides[starts[:-1]]], owners(starts)
-    hidden = covers.allow(shapes[ring], *covers.bounds(mesh.shapes[sides ^ 1]))
-    # Each ring is turned to end on a side that shows, so that no hidden stretch is cut in two.
-    place = np.arange(len(sides)) - starts[ring]
-    shown = np.zeros(len(shapes), int)
-    np.maximum.at(shown, ring, (place + 1) * ~hidden)
-    turned = rotated(starts, shown)
+def _tucked(mesh: Mesh, rings: Rings, traps: Points, obstacles: Obstacles) -> Outlines:
+    (sides, starts, shapes), ring, covers = rings, owners(rings.starts), obstacles.covers
+    hidden = covers.allow(shapes[ring], *covers.bounds(mesh.shapes[sides ^ 1])) & (traps == 0)
+    # Each ring is turned to end on a side that stays, so that no hidden stretch is cut in two.
+    turned = _ending_on(~hidden, starts)
     sides, hidden = sides[turned], hidden[turned]
+    # Where four edges meet, a shape that would not hide the trap may touch it at just that point.
+    spans = trapped(mesh.along(sides), starts, traps[turned], mesh.end_at_crossing(sides))
     at = np.flatnonzero(~hidden)
-    spans = mesh.along(sides[at])[:, 1:]
+    drawn = spans.take(at, axis=0)[:, 1:]
     if len(under := np.flatnonzero(hidden)):
-        begins = np.flatnonzero(~np.roll(hidden, 1)[under] | (place[under] == 0))
-        path, stretches = _paths(mesh.along(sides[under]), np.append(begins, len(under)))
-        rings = ring[under[begins]]
-        beside, ends, bends = underlaps(
-            path, stretches, shapes[rings], shown[rings] == 0, obstacles
-        )
+        begins = np.flatnonzero(~np.roll(hidden, 1)[under] | (under == starts[ring[under]]))
+        path, stretches = _paths(spans.take(under, axis=0), np.append(begins, len(under)))
+        own = ring[under[begins]]
+        closed = hidden[starts[own + 1] - 1]
+        beside, ends, bends = underlaps(path, stretches, shapes[own], closed, obstacles)
         # A stretch's arcs take the place of its first side.
         at = np.append(at, under[begins][owners(stretches)[beside]])
-        spans = np.vstack([spans, np.column_stack([bends, bends, ends])])
+        drawn = np.vstack([drawn, np.column_stack([bends, bends, ends])])
     order = np.argsort(at, kind="stable")
-    starts = np.searchsorted(at[order], starts)
-    spans = spans.take(order, axis=0)
-    return tidied(Outlines(spans[:, 2], spans[:, :2], starts, shapes))
+    drawn = drawn.take(order, axis=0)
+    found = tidied(Outlines(drawn[:, 2], drawn[:, :2], np.searchsorted(at[order], starts), shapes))
+    # A line that closes its ring need not be written.
+    turned = _ending_on(_is_straight(found), found.starts)
+    return replace(found, points=found.points[turned], controls=found.controls.take(turned, axis=0))
+
+
+def _ending_on(marked: Mask, starts: Indices) -> Indices:
+    """The items of rings, with each ring turned to end on the last that is marked, if any is."""
+    places = np.arange(len(marked)) + 1 - starts[:-1].repeat(np.diff(starts))
+    return rotated(starts, np.maximum.reduceat(places * marked, starts[:-1]))
+
+
+def _is_straight(rings: Outlines) -> Mask:
+    straight: Mask = (rings.controls[:, 0] == rings.points) & (rings.controls[:, 1] == rings.points)
+    return straight
 
 
 def _paths(spans: Points, starts: Indices) -> tuple[Points, Indices]:
@@ -106,7 +116,7 @@ def tidied(rings: Outlines) -> Outlines:
     """Without vertices that repeat or lie along a line, and the rings that this leaves empty."""
     while len(points := rings.points):
         before, after = ring_neighbours(rings.starts)
-        straight = (rings.controls[:, 0] == points) & (rings.controls[:, 1] == points)
+        straight = _is_straight(rings)
         if rings.is_open is not None:
             straight[rings.starts[1:][rings.is_open] - 1] = False
         step = points - points[before]

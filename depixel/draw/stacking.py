@@ -1,16 +1,25 @@
 """The order of painting, as an illustrator would choose it: what encloses lies beneath."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from depixel.arrays import LUMA, Indices, Mask, Pixels, components, packed, unpacked, whole
-from depixel.draw.cubics import handles, point_at
+from depixel.arrays import (
+    LUMA,
+    Indices,
+    Mask,
+    Pixels,
+    Points,
+    components,
+    greatest_of_each,
+    packed,
+)
+from depixel.draw.bases import on_bases
 from depixel.draw.mesh import VOID, Mesh
 from depixel.draw.outlines import exact, tucked
-from depixel.draw.underlaps.covers import Covers
+from depixel.draw.parts import arranged, box_areas
+from depixel.draw.underlaps.covers import Covers, needed_rings
 from depixel.draw.welding import welded
 from depixel.drawing import Outlines
 from depixel.scene import Scene
@@ -24,16 +33,24 @@ _FAINTEST_SEAM = 6
 _MOST_COATS = 4
 
 
-@dataclass(frozen=True)
-class Coat:
-    """Shapes in the order of painting."""
+class Grouping(NamedTuple):
+    """For each shape: its group and its detail, as in an Arrangement, and the middle of its box."""
+
+    groups: Indices
+    details: Indices
+    middles: Points
+
+
+class Coat(NamedTuple):
+    """One pass of paint: shapes in the order of painting."""
 
     outlines: Outlines
     colours: Pixels
     """(shapes, 4) RGBA."""
     fills: Indices
-    grouped: Mask
+    shares_alpha: Mask
     """Whether each is to be painted opaque, in a group that has its alpha."""
+    grouping: Grouping | None = None
 
 
 class Painted(NamedTuple):
@@ -41,6 +58,7 @@ class Painted(NamedTuple):
     colours: Pixels
     fills: Indices
     """Each shape's fill, or FLAT."""
+    of_regions: Indices
 
 
 def painted(scene: Scene, fills: Indices | None = None) -> Painted:
@@ -51,19 +69,16 @@ def painted(scene: Scene, fills: Indices | None = None) -> Painted:
     count = len(scene.colours)
     fills = np.full(count, FLAT) if fills is None else fills
     mesh = welded(scene, np.where(scene.colours[:, 3] > 0, np.arange(count), VOID))
-    a, b = _neighbours(mesh)
-    paints = np.where(fills == FLAT, packed(scene.colours), -1 - fills)
+    (a, b), paints = mesh.neighbours(), _paints(scene.colours, fills)
     shapes = components(count, a[paints[a] == paints[b]], b[paints[a] == paints[b]])
-    # Alpha is the highest byte.
-    least, of_shapes = np.full(shapes.max() + 1, -1).astype("<u4"), np.full(shapes.max() + 1, FLAT)
-    np.minimum.at(least, shapes, packed(scene.colours))
-    of_shapes[shapes] = fills
-    return Painted(mesh.merged(shapes), unpacked(least), of_shapes)
+    # Alpha is a packed colour's highest byte.
+    examples = greatest_of_each(shapes, -1.0 * packed(scene.colours))
+    return Painted(mesh.merged(shapes), scene.colours[examples], fills[examples], shapes)
 
 
 def cut_out(scene: Scene, fills: Indices | None = None) -> Coat:
     """Shapes that meet exactly, colour by colour."""
-    mesh, colours, fills = painted(scene, fills)
+    mesh, colours, fills, _ = painted(scene, fills)
     order = np.argsort(_darkness_order(colours), kind="stable")
     rings = exact(mesh.merged(np.argsort(order)))
     return Coat(rings, colours[order], fills[order], np.zeros(len(order), bool))
@@ -75,10 +90,9 @@ def stacked(scene: Scene, fills: Indices | None = None, coats: int = _MOST_COATS
     Translucent shapes cannot underlap each other, except as opaque shapes in a translucent group.
     Neighbours share a group at the least of their alphas, and further coats add what is missing.
     """
-    mesh, colours, fills = painted(scene, fills)
-    order = np.lexsort((_darkness_order(colours), -_grounds(mesh, len(colours))))
+    shapes = mesh, colours, fills, _ = painted(scene, fills)
     opaque = colours[:, 3] == 255
-    missing, (a, b) = colours[:, 3] * ~opaque, _neighbours(mesh)
+    missing, (a, b) = colours[:, 3] * ~opaque, mesh.neighbours()
     for coat in range(1, coats + 1):
         if not missing.any():
             break
@@ -88,28 +102,54 @@ def stacked(scene: Scene, fills: Indices | None = None, coats: int = _MOST_COATS
         cluster = components(len(tints), a[joined], b[joined])
         least = np.full(len(tints), 255, np.uint8)
         np.minimum.at(least, cluster, missing)
-        tints[:, 3], grouped = least[cluster], np.bincount(cluster)[cluster] > 1
-        yield _translucent(Painted(mesh, tints, fills), grouped, order, opaque)
+        tints[:, 3], shared = least[cluster], np.bincount(cluster)[cluster] > 1
+        yield _translucent(shapes._replace(colours=tints), shared, opaque)
         missing = np.rint(255.0 * (missing - tints[:, 3]) / (255 - tints[:, 3])).astype(np.uint8)
-    order = order[opaque[order]]
-    covers = Covers(np.full(len(order), len(order) - 1))
-    rings = tucked(mesh.merged(_places(order, np.zeros_like(opaque))), covers)
-    yield Coat(rings, colours[order], fills[order], np.zeros(len(order), bool))
+    # Cropping can leave a shape with no edge.
+    opaque &= np.bincount(mesh.shapes + 1, minlength=len(opaque) + 1)[1:] > 0
+    if opaque.any():
+        yield _opaque(scene, shapes, np.flatnonzero(opaque))
 
 
-def _translucent(shapes: Painted, grouped: Mask, order: Indices, lid: Mask) -> Coat:
-    mesh, tints, fills = shapes
-    alone = np.flatnonzero(~grouped & (tints[:, 3] > 0))
+def _translucent(shapes: Painted, shared: Mask, lid: Mask) -> Coat:
+    mesh, tints, fills, _ = shapes
+    alone, joint = np.flatnonzero(~shared & (tints[:, 3] > 0)), np.flatnonzero(shared)
     alone = alone[np.argsort(_darkness_order(tints[alone]), kind="stable")]
-    together = order[grouped[order]]
-    together = together[np.argsort(tints[together, 3], kind="stable")]
-    alphas = tints[together, 3]
+    sizes = box_areas(mesh.boxes(len(tints))[:, joint], np.arange(len(joint)))
+    joint = joint[np.lexsort((-sizes, tints[joint, 3]))]
+    alphas = tints[joint, 3]
     last = np.append(
         np.arange(len(alone)), len(alone) + np.searchsorted(alphas, alphas, "right") - 1
     )
-    order = np.append(alone, together)
-    rings = tucked(mesh.merged(_places(order, lid)), Covers(last))
-    return Coat(rings, tints[order], fills[order], grouped[order])
+    order = np.append(alone, joint)
+    mesh, covers = mesh.merged(_places(order, lid)), Covers(last)
+    rings = tucked(mesh, needed_rings(mesh, covers), covers)
+    return Coat(rings, tints[order], fills[order], shared[order])
+
+
+def _opaque(scene: Scene, shapes: Painted, chosen: Indices) -> Coat:
+    """The chosen shapes, part by part."""
+    mesh = shapes.mesh.merged(_places(chosen, np.zeros(len(shapes.fills), bool)))
+    colours, fills = shapes.colours[chosen], shapes.fills[chosen]
+    # A shape that runs from one cell into the next unites their parts.
+    count, links = len(shapes.fills), np.isin(shapes.of_regions, chosen)
+    parts = components(count + len(links), shapes.of_regions[links], count + scene.parts[links])
+    parts = np.unique(parts[chosen], return_inverse=True)[1]
+    places, groups, details = arranged(
+        mesh, colours, _paints(colours, fills), parts, mesh.along_rim(scene.page)
+    )
+    examples = np.unique(places, return_index=True)[1]
+    mesh, colours, fills = mesh.merged(places), colours[examples], fills[examples]
+
+    rings = on_bases(mesh, groups, details, scene.page)
+    right, down, left, up = mesh.boxes(len(groups))
+    grouping = Grouping(groups, details, (right - left + 1j * (down - up)) / 2)
+    return Coat(rings, colours, fills, np.zeros(len(groups), bool), grouping)
+
+
+def _paints(colours: Pixels, fills: Indices) -> Indices:
+    """A number for each paint, be it a colour or a fill."""
+    return np.where(fills == FLAT, packed(colours), -1 - fills)
 
 
 def _places(order: Indices, lid: Mask) -> Indices:
@@ -119,38 +159,11 @@ def _places(order: Indices, lid: Mask) -> Indices:
     return places
 
 
-def _neighbours(mesh: Mesh) -> tuple[Indices, Indices]:
-    a, b = mesh.shapes[::2], mesh.shapes[1::2]
-    both = (a != VOID) & (b != VOID)
-    return a[both], b[both]
-
-
 def _darkness_order(colours: Pixels) -> Indices:
     """A key that sorts colours: by alpha, then dark before light."""
     wide = colours.astype(np.int64)
     key: Indices = wide @ np.append((LUMA << 24) + np.array([1 << 16, 1 << 8, 1]), 1 << 50)
     return key
-
-
-def _grounds(mesh: Mesh, count: int) -> Indices:
-    """The area of each shape's bounding box if that holds a neighbour's, and else 0.
-
-    A ground is larger than all that it encloses, so larger ones are painted first. The other
-    shapes are details, which come last and can be kept together by colour.
-    """
-    start, end = mesh.spans[:, 0], mesh.spans[:, 3]
-    middle = start + whole(point_at(*handles(mesh.spans), end - start, np.array(0.5)))
-    points, box = np.array([start, middle, end]), np.full((4, count + 1), -np.inf)
-    x, y = np.array([points.real, points.imag])
-    for limit, reach in zip(box, (x, -y, -x, y), strict=True):
-        np.maximum.at(limit, mesh.shapes, reach.max(axis=0).repeat(2))
-    a, b = _neighbours(mesh)
-    is_ground = np.zeros(count, bool)
-    beyond = box.take(a, axis=1) - box.take(b, axis=1)
-    is_ground[a[beyond.min(axis=0) >= 0]] = is_ground[b[beyond.max(axis=0) <= 0]] = True
-    width, height = np.where(is_ground, box[:2, :-1] + box[2:, :-1], 0)
-    areas: Indices = (width * height).astype(int)
-    return areas
 
 
 def _would_show_seam(tints: Pixels, a: Indices, b: Indices) -> Mask:

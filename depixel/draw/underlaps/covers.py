@@ -5,9 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from depixel.arrays import Floats, Indices, Mask, components, cross, owners
-from depixel.draw.cubics import handles
-from depixel.draw.mesh import VOID, Mesh
+from depixel.arrays import Floats, Indices, Mask, components, owners
+from depixel.draw.mesh import VOID, Mesh, Rings
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,17 +33,15 @@ class Covers:
 
 def ring_areas(mesh: Mesh, sides: Indices, starts: Indices) -> Floats:
     """The area within each ring, which is negative for a hole."""
-    start, end = mesh.spans[:, 0], mesh.spans[:, 3]
-    lead, trail = handles(mesh.spans)
-    bulge = 0.3 * cross(lead + trail, end - start) + 0.15 * cross(lead, trail)
-    swept = cross(start, end) / 2 + bulge
-    areas: Floats = np.add.reduceat(swept[sides >> 1] * (1 - 2 * (sides & 1)), starts[:-1])
+    areas: Floats = np.add.reduceat(mesh.swept()[sides], starts[:-1])
     return areas
 
 
-def needed_rings(mesh: Mesh, sides: Indices, starts: Indices, covers: Covers) -> Mask:
-    """Which rings to write: a shape's own, but for the holes that later shapes fill."""
-    shapes = mesh.shapes[sides[starts[:-1]]]
+def needed_rings(mesh: Mesh, covers: Covers) -> Rings:
+    """The rings to write: a shape's own, but for the holes that later shapes fill."""
+    rings = sides, starts, shapes = Rings.of(mesh)
+    if not len(sides):
+        return rings
     ring = np.empty(len(sides), np.intp)
     ring[sides] = owners(starts)
     # Rings that share edges form a nest: one hole, and the outer rings of the shapes in it.
@@ -72,4 +69,4 @@ def needed_rings(mesh: Mesh, sides: Indices, starts: Indices, covers: Covers) ->
     filled = covers.allow(shapes[drawn], least_inside(least), -least_inside(-greatest))
     needed: Mask = drawn.copy()
     needed[drawn] = ~(is_hole[drawn] & filled)
-    return needed
+    return rings.only(needed)

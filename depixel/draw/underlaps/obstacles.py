@@ -11,9 +11,8 @@ from depixel.draw.underlaps.covers import Covers
 
 
 class Obstacles:
-    def __init__(self, mesh: Mesh, covers: Covers, ring_sides: Indices) -> None:
-        """`ring_sides` has one side of each ring."""
-        self.segments, self._covers = Segments(mesh.spans), covers
+    def __init__(self, mesh: Mesh, covers: Covers) -> None:
+        self.segments, self.covers = Segments(mesh.spans), covers
         least, greatest = covers.bounds(mesh.shapes)
         least = np.minimum(least[::2], least[1::2])
         greatest = np.maximum(greatest[::2], greatest[1::2])
@@ -21,7 +20,8 @@ class Obstacles:
         earlier = np.where(covers.allow(least, least, greatest), least, VOID)
         self._earlier = earlier.astype(np.int32)[self.segments.spans]
         marked = np.zeros(len(mesh.spans), bool)
-        marked[ring_sides >> 1] = True
+        # Every ring has a side whose next side does not have a higher number.
+        marked[np.flatnonzero(mesh.following <= np.arange(len(mesh.following))) >> 1] = True
         self.witnesses = marked[self.segments.spans] & self.segments.opens
         """A segment of every ring: whatever goes round a whole ring goes round that."""
 
@@ -30,7 +30,7 @@ class Obstacles:
     ) -> Iterator[tuple[Indices, Indices]]:
         """Boxes, and the segments in them that are obstacles to each box's shape or, with `own`,
         are its outline."""
-        least, last = np.array([shapes + own, self._covers.last[shapes]], np.int32)
+        least, last = np.array([shapes + own, self.covers.last[shapes]], np.int32)
         for box, lengths, near in found.runs():
             earlier = self._earlier.take(near)
             blocks = (earlier < least[box].repeat(lengths)) | (earlier > last[box].repeat(lengths))
