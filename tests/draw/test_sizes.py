@@ -1,15 +1,21 @@
-"""How large a raster comes out."""
+"""How large a page and a raster come out."""
 
 import re
 
+import numpy as np
 import pytest
 
-from depixel.draw.sizes import check_raster, dots_per_inch, pixel_size
+from depixel.draw import draw
+from depixel.draw.sizes import check_raster, dots_per_inch, paper_for, pixel_size
+from depixel.draw.trimming import trimmed
 from depixel.errors import LimitError
 from depixel.options import Options
 from depixel.scene import Page
+from support.renderers import in_resvg
+from support.samples import FACE, scene_of, svg_from
 
 PAGE = Page.whole(20, 10)
+BAR = np.full((10, 20, 4), 255, np.uint8)
 
 
 @pytest.mark.parametrize(
@@ -46,3 +52,56 @@ def test_the_limit_names_the_flag_that_was_used_and_its_largest_value(name, more
     check_raster(PAGE, Options(**{name: largest}, **more))
     with pytest.raises(LimitError):
         check_raster(PAGE, Options(**{name: largest + 1}, **more))
+
+
+def test_a_canvas_sizes_a_raster_as_it_sizes_the_svg():
+    assert pixel_size(PAGE, Options(canvas=180)) == (180, 180)
+    assert pixel_size(PAGE, Options(canvas=180, upscale=16)) == (320, 320)
+
+
+@pytest.mark.parametrize(
+    ("options", "width", "height"),
+    [
+        ({"size": "80x60mm"}, 80, 40),
+        ({"size": "80x30mm"}, 60, 30),
+        ({"size": "A4"}, 210, 105),
+        ({"size": "80x30mm", "canvas": 64}, 30, 30),
+    ],
+)
+def test_a_drawing_is_as_large_as_fits_in_a_box(options, width, height):
+    assert draw([scene_of(BAR)], Options(**options)).size == (width, height, "mm")
+
+
+@pytest.mark.parametrize("offset", ["5mm", 2.5])
+def test_a_box_holds_the_offset_too(offset):
+    paper = paper_for(PAGE, Options(size="80x30mm", offset=offset))
+    assert paper.length[0] * paper.size[1] / paper.size[0] == pytest.approx(30)
+    assert paper.offset == pytest.approx(2.5)
+
+
+def test_an_outline_in_a_real_unit_follows_the_size_and_a_wide_one_grows_the_page():
+    assert paper_for(PAGE, Options(size="40mm", outline="1mm")).outline == pytest.approx(0.5)
+    assert paper_for(PAGE, Options(outline=1)).view == PAGE.view
+    assert paper_for(PAGE, Options(outline=3)).view[0] < -1
+
+
+def placed(pixels, left, top):
+    return scene_of(np.pad(pixels, ((top, 9 - top), (left, 9 - left), (0, 0))))
+
+
+def test_a_trimmed_page_touches_the_figure_on_every_side():
+    (scene,) = trimmed([placed(FACE, 7, 2)], Options(trim=True))
+    (picture,) = in_resvg([svg_from([scene], Options(width=600))], [(600, 600)])
+    assert scene.page.view == pytest.approx((7, 2, 12, 12), abs=0.4)
+    assert all(np.rot90(picture, turns)[:2, :, 3].max() > 200 for turns in range(4))
+
+
+def test_frames_are_trimmed_alike_and_keep_their_padding():
+    frames = [placed(BAR, 1, 2), placed(BAR, 4, 3), placed(BAR * 0, 0, 0)]
+    pages = {scene.page for scene in trimmed(frames, Options(trim=True, padding=1))}
+    assert [page.view for page in pages] == [(0, 1, 25, 13)]
+
+
+def test_nothing_is_left_on_its_page():
+    (scene,) = trimmed([scene_of(BAR * 0)], Options(trim=True))
+    assert scene.page == PAGE
