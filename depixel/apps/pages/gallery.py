@@ -57,5 +57,5 @@ def _public(folders: list[Path], text: str) -> str:
     here = Path.cwd()
     for folder in sorted(filter(Path.is_absolute, folders), reverse=True):
         hidden = here if folder.is_relative_to(here) and here != here.parent else folder
-        text = re.sub(r"(?<!\S)" + re.escape(os.path.join(hidden, "")), "", text)
+        text = re.sub(r"(?<![\w./\\])" + re.escape(os.path.join(hidden, "")), "", text)
     return text

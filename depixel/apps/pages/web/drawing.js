@@ -14,6 +14,7 @@ export function resultDrawing(text) {
   const timings = [...svg.querySelectorAll("animate")];
   const frames = timings.map((timing) => timing.parentNode);
   for (const timing of timings) timing.remove();
+  for (const frame of frames) frame.removeAttribute("opacity"); // which hid all but the first
   const blends = Boolean(svg.querySelector("linearGradient, radialGradient, [*|label$=shading i]"));
   return { svg, frames, blends };
 }

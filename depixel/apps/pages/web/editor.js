@@ -52,7 +52,8 @@ watch(SETTINGS, () => {
   set({ measure: ["size", "width"].find((name) => state[name]) ?? "upscale" });
   for (const name in FIRST_SIZES) $("controls").elements[name].hidden = name !== state.measure;
   for (const name of ["smoothness", "similarity", "outline"]) {
-    $(`${name}-text`).textContent = isNaN(state[name]) ? state[name] : Number(state[name]).toFixed(2);
+    const value = state[name] === "" ? "as drawn" : state[name];
+    $(`${name}-text`).textContent = isNaN(value) ? value : Number(value).toFixed(2);
   }
   $("similarity").max = Math.max($("similarity").max, Number(state.similarity) || 0);
 });

@@ -38,11 +38,11 @@ async function takeHints(file) {
   if (!state.picture) throw new Error("open its picture first, or both together");
   const given = JSON.parse(await file.text());
   const page = { ...data.defaults, ...GIVEN, ...settingsOf(given) };
-  const { error } = await ask("draw", { hints: { ...given, page } });
+  const { hints, error } = await ask("draw", { hints: { ...given, page } });
   if (error) throw new Error(error);
   change({ hints: hintsOf(given), ...settingsOf(given) });
   set({ message: "" });
-  if (state.picture !== data.picture) set({ saved: savedOf({ stamp: "dropped", hints: given }) });
+  if (state.picture !== data.picture) set({ saved: savedOf({ stamp: "dropped", hints }) });
 }
 
 const isHints = (file) => /\.json$/i.test(file.name);

@@ -32,11 +32,12 @@ const due = { drawing: false, places: false };
 
 function want(needs) {
   Object.assign(due, needs);
-  if (!state.serving) set({ serving: Promise.resolve().then(serve).finally(() => set({ serving: null })) });
+  if (!state.serving) set({ serving: Promise.resolve().then(serve) });
 }
 
 async function serve() {
-  while (due.drawing || due.places) await (due.drawing ? redraw() : refreshPlaces());
+  while (due.drawing || due.places) await (due.drawing ? redraw() : refreshPlaces()).catch(reportError);
+  set({ serving: null });
 }
 
 async function redraw() {

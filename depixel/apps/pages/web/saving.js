@@ -39,7 +39,7 @@ async function follow() {
 }
 
 export async function keepFollowing() {
-  await inTurn(follow);
+  if (state.picture) await inTurn(follow);
   setTimeout(keepFollowing, POLL);
 }
 
@@ -89,12 +89,12 @@ watch(["picture", "hints", "saved", "broken", "ended", "message", "format", "var
   $("replace").hidden = ended || !broken;
   $("rescue").hidden = !atRisk() || !(ended || broken || state.message.startsWith("Not saved"));
   $("dismiss").hidden = Boolean(ended || broken);
-  for (const id of ["changes", "open", "choose", "sample"]) $(id).disabled = ended;
+  for (const id of ["changes", "open"]) $(id).disabled = ended;
   $("undo").disabled = ended || !state.canUndo;
   $("redo").disabled = ended || !state.canRedo;
 
   const isSaved = Boolean(saved.stamp) && allSaved();
-  $("save").disabled = onDisk() && (isSaved || ended);
+  $("save").disabled = onDisk() && ended;
   $("save").textContent = isSaved ? "Saved" : "Save";
   $("keeping").hidden = !onDisk() && !saved.stamp && !Object.keys(state.hints).length;
   $("kept").textContent = onDisk()

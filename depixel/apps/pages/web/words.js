@@ -19,10 +19,10 @@ export function element(tag, properties, ...children) {
   return made;
 }
 
-// A text as nodes, so that no line breaks after the dashes of a flag.
+// A text as nodes, so that no line breaks within a flag or before its value.
 export function wholeFlags(text) {
-  const node = (word) => (word.startsWith("-") ? element("span", { className: "flag" }, word) : word);
-  return text.split(/( )/).map(node);
+  const node = (part, at) => (at % 2 ? element("span", { className: "flag" }, part) : part);
+  return text.split(/((?<= )--?[a-z][^ ]*(?: [^- ][^ ]*)?)/).map(node);
 }
 
 export function fillList(list, lines) {
