@@ -75,9 +75,9 @@ def _setting(line: str) -> tuple[str, str]:
     match = _SETTING.fullmatch(line)
     if match and (_key(match[1]) in _KEYS or _key(first) not in _KEYS):
         return _key(match[1]), match[2]
-    return (
-        (_key(first), "".join(rest)) if _key(first) in _KEYS else (_key(next(_readings(line))), "")
-    )
+    if _key(first) in _KEYS:
+        return _key(first), "".join(rest)
+    return _key(next(_readings(line))), ""
 
 
 def _key(text: str) -> str:

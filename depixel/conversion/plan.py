@@ -74,7 +74,7 @@ def plan(
     if options.symbols:
         symbols = outputs_in(Target(SYMBOL[1:], Path(), "{name}"), pictures)
         placed = [
-            replace(job, outputs=(Output("svg", symbol.path),)) if job.missing() else job
+            replace(job, outputs=(Output("svg", symbol.path),) if job.missing() else ())
             for job, (symbol, _) in zip(placed, symbols, strict=True)
         ]
     planned = dict(zip(pictures, placed, strict=True))
@@ -103,10 +103,11 @@ def _placed(
 
 def _with_atlases(job: Job, outputs: Iterable[Output]) -> Iterator[Output]:
     """The scaled atlas goes beside a raster of the whole, once for each name."""
-    taken = set()
+    has_atlas, taken = job.atlas and not job.options.is_in_parts, set()
     for output in outputs:
-        is_whole = job.atlas and not job.options.is_in_parts and FORMATS[output.format].is_raster
-        if is_whole and output.path and not is_device(output.path):
+        # An icon has sizes of its own.
+        is_sheet = FORMATS[output.format].is_raster and output.format != "ico"
+        if has_atlas and is_sheet and output.path and not is_device(output.path):
             beside = output.path.with_suffix(".json")
             output = output if beside in taken else output._replace(atlas=beside)
             taken.add(beside)

@@ -8,7 +8,6 @@ import math
 import os
 import re
 from collections.abc import Callable, Mapping
-from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -54,13 +53,15 @@ def plain(value: object) -> object:
     return plain(value.tolist()) if hasattr(value, "tolist") else value
 
 
-def _word(value: object) -> str:
-    return str(value).strip().lower()
+def _word(value: object, joint: str = ",") -> str:
+    """A value as it could be typed, with `joint` between the parts of a tuple."""
+    parts = value if isinstance(value, tuple | list) else [value]
+    return joint.join(map(str, parts)).strip().lower()
 
 
 def _decimal(value: object) -> float:
     """The number, or NaN, which is in no range."""
-    text = _word(value)
+    text = _word(value, " ")
     # A decimal comma is taken, unless it could as well be separating thousands.
     if not re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
         text = text.replace(",", ".")
@@ -69,10 +70,8 @@ def _decimal(value: object) -> float:
 
 def whole(least: int, most: float = math.inf) -> Check:
     def check(value: object) -> int:
-        if isinstance(value, Integral) and not isinstance(value, bool):
-            value = int(value)
         # "16.0" is 16, but "1.000" may be a thousand.
-        match = re.fullmatch(r"([+-]?\d{1,100})([.,]0{1,2})?", _word(value))
+        match = re.fullmatch(r"([+-]?\d{1,100})([.,]0{1,2})?", _word(value, " "))
         if match and least <= int(match[1]) <= most:
             return int(match[1])
         span = f"of at least {least}" if most == math.inf else f"from {least} to {most}"
@@ -127,8 +126,7 @@ def switch(value: object) -> bool:
 def rgba(value: object) -> tuple[int, ...]:
     from PIL.ImageColor import getrgb
 
-    text = ",".join(map(str, value)) if isinstance(value, tuple | list) else _word(value)
-    if re.fullmatch(r"(0x)?[0-9a-f]{6}([0-9a-f]{2})?", text):
+    if re.fullmatch(r"(0x)?[0-9a-f]{6}([0-9a-f]{2})?", text := _word(value)):
         text = "#" + text.removeprefix("0x")
     try:
         if re.fullmatch(r"\(?\d+([ ,]+\d+){2,3}\)?", text):
@@ -162,7 +160,7 @@ def keys(value: object) -> tuple[object, ...]:
 
 def pitch(value: object) -> float | tuple[float, float]:
     """One size, or a width and a height."""
-    sides = value if isinstance(value, tuple | list) else re.split("[x×*]", _word(value))
+    sides = re.split("[x×*]", _word(value, "x"))
     try:
         width, height = map(number(1), sides if len(sides) > 1 else [*sides, *sides])
     except ValueError:
@@ -172,7 +170,7 @@ def pitch(value: object) -> float | tuple[float, float]:
 
 def extent(value: object) -> tuple[int, int]:
     """Width and height; one number is both."""
-    sides = value if isinstance(value, tuple | list) else re.split("[x×*,]", _word(value))
+    sides = re.split("[x×*,]", _word(value))
     try:
         width, height = map(whole(1), sides if len(sides) > 1 else [*sides, *sides])
     except ValueError:
@@ -181,7 +179,7 @@ def extent(value: object) -> tuple[int, int]:
 
 
 def length(value: object) -> tuple[float, str]:
-    text = "".join(map(str, value)) if isinstance(value, tuple | list) else _word(value)
+    text = _word(value, "")
     amount, unit = _decimal(text[:-2]), text[-2:]
     if unit in UNITS and 0 < amount < math.inf:
         return amount, unit
@@ -208,7 +206,7 @@ def distance(*, or_zero: bool = False) -> Check:
     """A length, or a number of art pixels, whose unit is empty."""
 
     def check(value: object) -> tuple[float, str]:
-        text = "".join(map(str, value)) if isinstance(value, tuple | list) else _word(value)
+        text = _word(value, "")
         if or_zero and _decimal(text[:-2] if text[-2:] in UNITS else text) == 0:
             return 0.0, ""
         try:
@@ -221,8 +219,7 @@ def distance(*, or_zero: bool = False) -> Check:
 
 
 def formats(value: object) -> tuple[str, ...]:
-    text = " ".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
-    named = set(map(format_named, re.findall(r"[^\s,;.+]+", text)))
+    named = set(map(format_named, re.findall(r"[^\s,;.+]+", _word(value))))
     if named and named <= {*FORMATS, SAME}:
         return tuple(kind for kind in (*FORMATS, SAME) if kind in named)
     raise ValueError(f"{', '.join(FORMATS)} or {SAME}, or several such as svg,png")
@@ -248,26 +245,19 @@ def _path(noun: str) -> Check:
 
 
 folder, file = _path("a folder"), _path("a file")
-_few = whole(1, MOST_COLOURS)
 
 
 def colours(value: object) -> object:
     """How many, or a palette: its file, or from Python the colours themselves."""
     if isinstance(value, tuple | list) and value:
         return tuple(map(rgb, value))
-    is_number = isinstance(value, str) and re.fullmatch(r"[\s\d.,+-]*", value)
-    try:
-        return (
-            file(value) if isinstance(value, str | os.PathLike) and not is_number else _few(value)
-        )
-    except ValueError:
-        raise ValueError(f"a whole number from 1 to {MOST_COLOURS}, or a palette's file") from None
+    if isinstance(value, str | os.PathLike) and re.search(r"[^\s\d.,+-]", str(value)):
+        return file(value)
+    return whole(1, MOST_COLOURS)(value)
 
 
 def hints(value: object) -> object:
     """From Python, the file's JSON value itself will do."""
-    if isinstance(value, Mapping):
-        return value
-    return (
-        _word(value) if isinstance(value, str) and _word(value) in ("auto", "none") else file(value)
-    )
+    if isinstance(value, str) and _word(value) in ("auto", "none"):
+        return _word(value)
+    return value if isinstance(value, Mapping) else file(value)

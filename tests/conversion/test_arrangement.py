@@ -170,3 +170,10 @@ def test_what_is_known_is_not_traced_again(monkeypatch, padding):
     (page,) = arrangement.on_pages(toned, options, Hints())
     (second,) = arrangement.trace_frames(page, options, known=known)
     assert depixel.to_svg(first) == depixel.to_svg(second)
+
+
+def test_what_the_writer_has_to_leave_out_is_told(run):
+    save_animation("a.png", *[LEFT, RIGHT] * 3, duration=15)
+    _, lines = run("a.png", "-o", "b.bmp", "-o", "b.gif", "--upscale", 2)
+    assert any("BMP" in line and "first" in line for line in lines)
+    assert any("GIF" in line and "frames" in line for line in lines)

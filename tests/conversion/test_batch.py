@@ -167,10 +167,11 @@ def test_a_script_without_the_main_guard_is_told_so_and_gets_its_results(expecte
     Path("script.py").write_text(
         "import multiprocessing, depixel\n"
         f"multiprocessing.set_start_method({method!r}, force=True)\n"
-        "depixel.convert_many('in', 'out', upscale=2, jobs=2)"
+        "depixel.convert_many('in', 'out', upscale=2, format='svg', jobs=2)"
     )
     process = subprocess.run([sys.executable, "script.py"], capture_output=True, timeout=120)
-    assert (process.returncode, files("out")) == (0, expected)
+    svgs = {name: data for name, data in expected.items() if name.endswith(".svg")}
+    assert (process.returncode, files("out")) == (0, svgs)
     assert b"Traceback" not in process.stderr
     assert (b"__main__" in process.stderr) == (method != "fork")
 

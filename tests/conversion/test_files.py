@@ -351,3 +351,9 @@ def test_a_result_that_another_program_holds_on_windows_is_called_so(run, monkey
     monkeypatch.setattr(os, "replace", refuse)
     _, (line,) = run(save("a.png"), "-o", "a.svg")
     assert line.startswith("error: cannot write a.svg: it is open in another program")
+
+
+def test_a_file_of_symbols_that_is_kept_leaves_nothing_to_write(run):
+    save_animation("a.png", "r#", "#r")
+    words = "a.png", "-o", "icons.svg", "--symbols", "--split", "--skip-existing"
+    assert [run(*words)[1] for _ in range(2)] == [["wrote icons.svg"], ["kept 1 existing file"]]
