@@ -14,8 +14,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 from depixel.arrays import Indices, Pixels, packed
 from depixel.read.hints import Anchor, Hints, Place
 
-_RADII = 12, 2
-"""The wide square tells frames and cells apart. The narrow one outlasts a change nearby."""
+_RADII = 12, 3
+"""The wide square tells frames and cells apart. The narrow one outlasts a change further off; at 2,
+so many places look alike that one hint in a hundred went astray."""
 
 
 def followed(hints: Hints, frames: Sequence[Pixels]) -> tuple[Hints, list[str]]:

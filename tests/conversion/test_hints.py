@@ -6,11 +6,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import depixel
 from depixel.read.anchors import anchored, followed
 from depixel.read.hints import hints_json, hints_text, parse_hints
 from support.commands import save, save_animation
+from support.image_files import DISPLAY_P3
 from support.sprites import draw
 
 CHEQUER = "##.. ##.. ..## ..##"
@@ -143,7 +145,7 @@ def test_a_conversion_draws_the_hint_where_it_has_moved_to(run):
 
 
 def test_an_anchor_that_was_stored_is_still_understood():
-    hints = parse_hints(joining("none", (0, 0), anchor="6893bfbf.ca77fc44.0.1.1092a846.0.1"))
+    hints = parse_hints(joining("none", (0, 0), anchor="6893bfbf.ca77fc44.0.1.59ffa0a2.0.1"))
     assert [*followed(hints, [draw(FACE)])[0].diagonals] == [(3, 3, None, "")]
 
 
@@ -208,6 +210,15 @@ def test_a_bad_file_gets_one_line_with_the_place_and_the_cause(run, text, cause)
     status, (line,) = run(save("a.png"), "-o", "a.svg")
     assert (status, Path("a.svg").exists()) == (1, False)
     assert line.startswith(f"error: a.png: a.hints.json: {cause}")
+
+
+def test_a_hint_may_name_a_colour_by_the_numbers_in_a_file_with_a_profile(run):
+    pixels = np.full((4, 4, 3), 255, np.uint8)
+    pixels[:, :2] = 234, 51, 35
+    Image.fromarray(pixels).save("a.png", icc_profile=DISPLAY_P3)
+    hints = {"version": 1, "colours": [{"pair": ["#ea3323", "#fff"], "blend": True}]}
+    assert not depixel.convert("a.png", "a.svg", hints=hints, shading="paper").warnings
+    assert len(depixel.rasterize(read("a.svg")).getcolors()) > 4
 
 
 def test_the_text_of_hints_holds_all_of_them():

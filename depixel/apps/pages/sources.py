@@ -1,6 +1,5 @@
 """A picture that is open in the editor, with as much of its tracing as can be used again."""
 
-import os
 from collections import deque
 from collections.abc import MutableMapping
 from dataclasses import replace
@@ -50,7 +49,7 @@ class Source:
 def stamp(path: Path) -> str:
     """Empty for a file that is not there."""
     try:
-        status = os.stat(path)
+        status = path.stat()
     except OSError:
         return ""
     return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"

@@ -9,7 +9,7 @@ import { showPicture } from "./opening.js";
 import { removeHint, visitHint } from "./pointing.js";
 import { keepFollowing, savedOf } from "./saving.js";
 import { $, data, set, state, watch } from "./state.js";
-import { counted, element, explain, facts } from "./words.js";
+import { counted, element, explain, facts, showName } from "./words.js";
 import { act, change, NO_SIZE, SETTINGS } from "./work.js";
 
 const TOOLS = {
@@ -36,7 +36,7 @@ watch([...Object.keys(KEPT), "playing"], () => state.picture && keepAddress(() =
 
 watch(["picture"], () => {
   $("viewer").hidden = !state.picture;
-  $("name").textContent = state.name;
+  showName($("name"), state.name);
   if (state.picture) $("view").focus({ focusVisible: false });
 });
 watch(["picture", "tasks"], () => ($("welcome").hidden = Boolean(state.picture || state.tasks)));

@@ -9,7 +9,7 @@ import { showStages } from "./stages.js";
 import { $, data, set, state, watch } from "./state.js";
 import "./symmetry.js";
 import { unpackVariant } from "./variants.js";
-import { explain, facts } from "./words.js";
+import { explain, facts, showName } from "./words.js";
 
 const CURVES = {
   fit: "depixel’s own: lines, arcs and sharp corners, fitted to the pixels.",
@@ -47,7 +47,8 @@ watch(["picture"], () => {
     return setTimeout(() => opened?.scrollIntoView({ block: "nearest" }));
   }
   opened = cards[index];
-  Object.assign($("name"), { textContent: picture.name, title: picture.path });
+  showName($("name"), picture.name);
+  $("name").title = picture.path;
   $("facts").textContent = facts(picture.source);
   $("place").textContent = `${index + 1} of ${cards.length}`;
   $("missing").textContent = "";

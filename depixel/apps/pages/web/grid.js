@@ -3,13 +3,13 @@
 import { sourceDrawing, still, svgFile } from "./drawing.js";
 import { $, data, state, watch } from "./state.js";
 import { unpackVariant, variantOf } from "./variants.js";
-import { counted, facts, fillList } from "./words.js";
+import { counted, facts, fillList, showName } from "./words.js";
 
 export const cards = data.pictures.map((picture) => {
   const item = $("card").content.firstElementChild.cloneNode(true);
   const card = item.querySelector("button");
   card.title = picture.path;
-  card.querySelector(".name").textContent = picture.name;
+  showName(card.querySelector(".name"), picture.name);
   card.querySelector(".facts").textContent = facts(picture.source);
   $("grid").append(item);
   return card;

@@ -19,6 +19,11 @@ export function element(tag, properties, ...children) {
   return made;
 }
 
+// A long name goes on to the next line, and does so between its words if it can.
+export function showName(holder, name) {
+  holder.replaceChildren(...name.split(/(?<=_)|(?=\.)/).flatMap((part) => [part, element("wbr", {})]));
+}
+
 // A text as nodes, so that no line breaks within a flag or before its value.
 export function wholeFlags(text) {
   const node = (part, at) => (at % 2 ? element("span", { className: "flag" }, part) : part);
