@@ -1,10 +1,11 @@
 """Enlarged copies give their art back; nothing else is touched."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from depixel.errors import InputError
 from depixel.options import Options
@@ -355,7 +356,7 @@ def test_a_map_of_mostly_plain_tiles_keeps_its_detailed_ones():
     tiles = enlarged(sprite(0, clear=False), 16).copy()
     for k in range(12):
         tiles[16 * k :, 32 * (k % 5) :][:16, :16] = sprite(k, clear=False)[4:20, 4:20]
-    assert load(tiles).notes == ()
+    assert np.array_equal(still(tiles), tiles)
 
 
 def test_cells_are_counted_in_the_art_unless_they_suit_the_file_better():
@@ -413,3 +414,74 @@ def test_a_bright_frame_round_a_dark_box_is_no_scanline():
     box = np.tile(draw("#"), (1, 22, 40, 1))
     box[..., :3], box[:, 1, :, :3] = 5, 200
     assert np.array_equal(without_scanlines(box), box)
+
+
+def placed(art, left, top, colour=(0, 0, 0, 0)):
+    canvas = Image.new("RGBA", (320, 240), colour)
+    canvas.alpha_composite(Image.fromarray(art), (left, top))
+    return np.asarray(canvas)
+
+
+@pytest.mark.parametrize("colour", [(0, 0, 0, 0), (0, 0, 0, 255), (90, 140, 200, 255)])
+def test_native_art_is_left_alone_wherever_it_lies_on_a_canvas(colour):
+    veiled = sprite(0) * (np.indices(sprite(0).shape).sum(axis=0)[..., :1] % 2).astype(np.uint8)
+    bars = draw("......gg ....RRgg ....RRgg ..ggRRgg ..ggRRgg RRggRRgg").repeat(2, axis=0)
+    for art in veiled, veiled[:, 12:15], np.hstack([bars, bars[::-1]]), INVADER:
+        for left in range(135, 141):
+            frames = placed(art, left, 89 + left % 3, colour)[None]
+            assert without_scanlines(frames) is frames
+            assert np.array_equal(recover(frames, Options()).frames, frames)
+
+
+def test_rows_are_not_scanlines_if_a_single_column_tells_them_apart():
+    large = enlarged(sprite(0, clear=False), 2)[:, :8].copy()
+    large[1::2, :, :3] //= 2
+    frames = placed(large, 139, 90)[None].copy()
+    assert without_scanlines(frames) is not frames
+    frames[0, 91:150:4, 201] = 255
+    assert without_scanlines(frames) is frames
+
+
+@pytest.mark.parametrize("thickness", [2, 3])
+def test_a_native_lattice_keeps_its_bars_where_they_are(thickness):
+    for inset, across, down in product((2, 3, 4), range(8, 12), (5, 6, 7)):
+        y, x = np.indices((32, 32))
+        rails = ((y - 2) % down < thickness) & (y > 1) & (x > 0) & (x < 31)
+        lattice = draw("#r")[0][(rails | ((x - inset) % across < thickness)).astype(int)]
+        assert np.array_equal(still(lattice), lattice)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_sheet_of_soft_tiles_is_left_alone(seed):
+    corners = np.random.default_rng(seed).choice([0, 128, 255], (9, 9, 2, 2)).astype(np.uint8)
+    fog = np.zeros((270, 270, 4), np.uint8)
+    fog[..., 3] = np.block(
+        [[enlarged(tile, 15, Image.Resampling.BICUBIC) for tile in row] for row in corners]
+    )
+    assert np.array_equal(still(fog), fog)
+
+
+def captioned(art, factor, top):
+    image = Image.fromarray(enlarged(art, factor))
+    font = ImageFont.load_default(18)
+    ImageDraw.Draw(image).text((8, round(top * image.height)), "day 12: a blob", "black", font)
+    return np.asarray(image)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("top", [0.01, 0.88])
+def test_a_caption_s_thin_strokes_leave_no_trace_in_coarse_art(seed, top):
+    art = sprite(seed, clear=False)
+    picture = load(captioned(art, 12, top))
+    assert np.array_equal(picture.frames, [art])
+    assert picture.notes[0].startswith("enlarged 12×")
+
+
+def test_fine_detail_that_is_no_caption_is_kept_and_the_grid_suggested():
+    art = np.tile(sprite(0, clear=False), (2, 2, 1))
+    speck, figure = enlarged(art, 4).copy(), enlarged(art, 4).copy()
+    speck[102:106, 102:106], figure[-20:-12, 50:61] = draw("r"), INVADER
+    for pixels in captioned(art, 4, 0.5), speck, figure:
+        picture = load(pixels)
+        assert np.array_equal(picture.frames, [pixels])
+        assert picture.notes == ("this may be enlarged 4×; if so, pass --grid 4",)

@@ -2,12 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from depixel.arrays import Pixels
 from depixel.errors import InputError
 from depixel.options import Options
-from depixel.read.colours import count_edges
 from depixel.read.grid import blemishes, sampling, search, verdict
 from depixel.read.grid.lattice import Axis
 from depixel.read.grid.search import Fit
@@ -17,13 +14,10 @@ from depixel.scene import Page
 __all__ = ["Art", "recover"]
 
 _LARGE = 96
-"""In a smaller file that is sharp and clean, what is off a grid is the artist's detail."""
+"""In a smaller drawing that is sharp and clean, what is off a grid is the artist's detail."""
 
 _TRIES = 12
 """The most grids whose evidence is weighed."""
-
-_EXTRA_EDGES = 1.4
-"""A sharp copy has each edge of the art once along its length; a blended one twice or more."""
 
 _UNDO = "--grid 1 takes the file as it is"
 
@@ -61,13 +55,15 @@ def _detected(native: Art, sides: tuple[Side, Side], options: Options) -> Art:
     """The art if the evidence is strong, or else the file, perhaps with a suggestion."""
     if min(len(side.cuts) for side in sides) < verdict.LEAST_CUTS:
         return native
-    if max(side.length for side in sides) < _LARGE and not any(
+    if max(side.span for side in sides) < _LARGE and not any(
         side.is_sparse or side.is_grainy or side.is_smooth for side in sides
     ):
         return native
+    doubt: tuple[str, ...] = ()
     for x, y in search.ranked(sides)[:_TRIES]:
-        answer = verdict.weigh(sides, x, y)
-        if answer == "no":
+        exact = not (x.residual or y.residual)
+        # Once there is a doubt, only lines that discard nothing can settle it.
+        if (doubt and not exact) or (answer := verdict.weigh(sides, x, y)) == "no":
             continue
         if isinstance(options.cells, tuple) and not _suits(options, options.cells, x, y):
             return native
@@ -75,17 +71,18 @@ def _detected(native: Art, sides: tuple[Side, Side], options: Options) -> Art:
         factor = flag.replace("x", "×") if "x" in flag else f"{flag}×"
         if x.axis.spread or y.axis.spread:
             factor = f"unevenly, about {factor}"
-        if answer == "likely":
-            note = f"this may be enlarged {factor}; if so, pass --grid {flag}"
-            return replace(native, notes=(*native.notes, note))
-        art = _sampled(sides, x, y)
-        caveat = ", without finer detail" if x.residual or y.residual else ""
-        note = (
-            f"enlarged {factor}: tracing the art's own {x.axis.count}×{y.axis.count} pixels"
-            f"{', with estimated colours' if art.noise else caveat}; {_UNDO}"
-        )
-        return replace(art, notes=(note,))
-    return native
+        if answer == "sure":
+            art = _sampled(sides, x, y)
+            caveat = "" if exact else ", without finer detail"
+            note = (
+                f"enlarged {factor}: tracing the art's own {x.axis.count}×{y.axis.count} pixels"
+                f"{', with estimated colours' if art.noise else caveat}; {_UNDO}"
+            )
+            return replace(art, notes=(note,))
+        doubt = doubt or (f"this may be enlarged {factor}; if so, pass --grid {flag}",)
+        if exact:
+            break
+    return replace(native, notes=native.notes + doubt)
 
 
 def _suits(options: Options, cells: tuple[int, int], x: Fit, y: Fit) -> bool:
@@ -102,18 +99,12 @@ def _suits(options: Options, cells: tuple[int, int], x: Fit, y: Fit) -> bool:
 def _sampled(sides: tuple[Side, Side], x: Fit, y: Fit) -> Art:
     (left, width), (top, height) = x.axis.shown, y.axis.shown
     page = Page((left, top, width, height), (x.axis.length, y.axis.length))
-    art, blended = sampling.picked(sides[0].frames, x, y), x.how.smooth or y.how.smooth
-    if (x.residual or y.residual) and (blended or _is_noisy(sides, art, x.axis.pitch)):
-        # JPEG and image models keep hue less well than lightness.
-        art = sampling.merged(sampling.solved(sides[0].frames, x, y), 1 if blended else 0.5)
-        return Art(art, page, noise=sampling.NOISE)
-    return Art(art, page)
-
-
-def _is_noisy(sides: tuple[Side, Side], art: Pixels, pitch: float) -> bool:
-    """Whether the file has grain: faint edges, more than a sharp copy of the art would have."""
-    edges = sum(int(np.count_nonzero(side.changed)) for side in sides)
-    return any(side.is_grainy for side in sides) and edges > _EXTRA_EDGES * pitch * count_edges(art)
+    art, noisy = sampling.sampled(sides, x, y)
+    if not noisy:
+        return Art(art, page)
+    # JPEG and image models keep hue less well than lightness.
+    saturation = 1 if x.how.smooth or y.how.smooth else 0.5
+    return Art(sampling.merged(art, saturation), page, noise=sampling.NOISE)
 
 
 def _factor(x: Axis, y: Axis) -> str:

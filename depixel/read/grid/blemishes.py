@@ -11,6 +11,9 @@ _NEAR = 8
 _DIM = 0.92
 """A scanline has less than this share of the light of the brightest row."""
 
+_LEAST_SCANLINES = 6
+"""Fewer are stripes."""
+
 _RESIDUE = 0.02
 """The share of a picture's contrast that scanlines may leave unexplained: a JPEG's noise."""
 
@@ -34,21 +37,22 @@ def without_alpha_noise(frames: Pixels) -> Pixels:
 
 def without_scanlines(frames: Pixels) -> Pixels:
     """The same array, unless it is groups of rows that are each a dimmed copy of the brightest."""
-    height, width = frames.shape[1:3]
-    light = frames[len(frames) // 2, :, :: width // 64 + 1, :3].reshape(height, -1).astype(float)
-    rows = light.sum(axis=1)
+    height = frames.shape[1]
+    rows = np.einsum("fyxk->yk", frames, dtype=np.int64)[:, :3].sum(axis=1)
     for period in range(2, min(8, height // 8) + 1):
         groups = rows[: height - height % period].reshape(-1, period)
         means, lit = groups.sum(axis=0), groups[groups.any(axis=1)]
         # Most groups must be dimmed alike, or a bright frame would pass for a scanline.
-        if 2 * np.count_nonzero(lit[:, means.argmin()] < _DIM * lit[:, means.argmax()]) <= len(lit):
+        dimmed = np.count_nonzero(lit[:, means.argmin()] < _DIM * lit[:, means.argmax()])
+        if dimmed < _LEAST_SCANLINES or 2 * dimmed <= len(lit):
             continue
+        light = np.einsum("fyxk->yfx", frames[..., :3], dtype=np.float32).reshape(height, -1)
         phases, residues, sources = np.arange(height) % period, [], []
         for before in range(period):
             source = np.arange(height) - (phases - means.argmax() + before) % period + before
             sources.append(np.where((source < 0) | (source >= height), np.arange(height), source))
-            gains = (means[phases] / means[phases[sources[-1]]].clip(1))[:, None]
-            residues.append(np.square(light - gains * light[sources[-1]]).sum())
+            gains = (means[phases] / means[phases[sources[-1]]].clip(1)).astype(np.float32)
+            residues.append(np.square(light - gains[:, None] * light[sources[-1]]).sum())
         if min(residues) <= _RESIDUE * max(residues):
             return frames[:, sources[int(np.argmin(residues))]]
     return frames

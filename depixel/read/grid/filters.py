@@ -30,12 +30,10 @@ def _cubic(distance: Floats) -> Floats:
 
 
 NEAREST = Filter(0, np.ones_like)
-SMOOTH = (
-    Filter(2, _cubic),
-    Filter(1, lambda distance: 1 - distance),
-    Filter(3, lambda distance: np.sinc(distance) * np.sinc(distance / 3)),
-)
-"""Bicubic, bilinear and Lanczos."""
+BICUBIC = Filter(2, _cubic)
+BILINEAR = Filter(1, lambda distance: 1 - distance)
+LANCZOS = Filter(3, lambda distance: np.sinc(distance) * np.sinc(distance / 3))
+SMOOTH = BICUBIC, BILINEAR, LANCZOS
 
 
 def enlarged(art: Floats, axis: Axis, how: Filter, at: Indices | slice = slice(None)) -> Floats:
@@ -48,7 +46,9 @@ def enlarged(art: Floats, axis: Axis, how: Filter, at: Indices | slice = slice(N
     # Editors leave out what is beyond the edge; the trace of weight keeps the sum above zero.
     weights = how.weight(np.abs(taps + 0.5 - places)) * np.where(taps == inside, 1, 1e-6)
     shares = (weights / weights.sum(axis=0)).astype(np.float32)
-    blend: Floats = np.einsum("tp,tp...->p...", shares, art[inside.astype(np.intp)])
+    blend = np.zeros((len(places), *art.shape[1:]), np.float32)
+    for share, tap in zip(shares, inside.astype(np.intp), strict=True):
+        blend += np.einsum("p,p...->p...", share, art[tap])
     return blend.clip(0, 255)
 
 

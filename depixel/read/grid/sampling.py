@@ -2,18 +2,45 @@
 
 import numpy as np
 
-from depixel.arrays import LUMA, Array, Floats, Pixels, packed
+from depixel.arrays import LUMA, Array, Floats, Pixels, packed, unpacked
 from depixel.read import palette
-from depixel.read.colours import without_hidden
+from depixel.read.colours import count_edges, without_hidden
 from depixel.read.grid import filters
 from depixel.read.grid.search import Fit
+from depixel.read.grid.side import Side
 from depixel.read.limits import MAX_EDGES
 
 NOISE = 16
 """Levels by which two pixels of one colour differ once a JPEG or a blend has been undone."""
 
+_EXTRA_EDGES = 1.4
+"""A sharp copy has each edge of the art once along its length; a blended one twice or more."""
+
 _MOST_SOLVED = MAX_EDGES // 2
 """Art with more pixels may yet be refused for its edges, and must not take long to get there."""
+
+
+def sampled(sides: tuple[Side, Side], x: Fit, y: Fit) -> tuple[Pixels, bool]:
+    """The art, and whether its colours had to be estimated."""
+    frames = sides[0].frames
+    art = picked(frames, x, y)
+    if not (x.residual or y.residual):
+        return art, False
+    edges = sum(int(np.count_nonzero(side.changed)) for side in sides)
+    extra = edges > _EXTRA_EDGES * x.axis.pitch * count_edges(art)
+    if x.how.smooth or y.how.smooth or (extra and any(side.is_grainy for side in sides)):
+        return _solved(frames, x, y), True
+    return (_commonest(frames, x, y) if min(x.axis.pitch, y.axis.pitch) > 4 else art), False
+
+
+def _commonest(frames: Pixels, x: Fit, y: Fit) -> Pixels:
+    """The colour that each art pixel has most of, which a caption's thin strokes do not change."""
+    colours, shares = packed(frames), (0.5, 0.3, 0.7, 0.15, 0.85)
+    taps = np.array(
+        [colours[:, y.axis.pixels(v)][..., x.axis.pixels(u)] for v in shares for u in shares]
+    )
+    votes = np.array([(taps == tap).sum(axis=0, dtype=np.uint8) for tap in taps])
+    return unpacked(np.take_along_axis(taps, votes.argmax(axis=0)[None], axis=0)[0])
 
 
 def picked(frames: Pixels, x: Fit, y: Fit) -> Pixels:
@@ -37,7 +64,7 @@ def merged(art: Pixels, saturation: float) -> Pixels:
     return art
 
 
-def solved(frames: Pixels, x: Fit, y: Fit) -> Pixels:
+def _solved(frames: Pixels, x: Fit, y: Fit) -> Pixels:
     """The art with the filter undone, or the noise averaged out."""
     if len(frames) * x.axis.count * y.axis.count > _MOST_SOLVED:
         return picked(frames, x, y)

@@ -98,7 +98,9 @@ def _candidates(side: Side, pitches: list[float]) -> list[Fit]:
     least = LEAST_DRIFTING - SLACK if side.is_sparse else _LEAST_PITCH
     found = [fit(side, pitch) for pitch in pitches if pitch * _PERIODS < side.length]
     found = [f for f in found if not f.residual or (f.residual < _POOR and f.axis.pitch >= least)]
-    return list({f.axis.count: f for f in sorted(found, key=lambda f: -f.flaws)}.values())
+    # Lines that drift can bend to a caption's letters, so they have to be twice as good.
+    found.sort(key=lambda f: f.flaws * (2 if f.axis.spread and f.residual else 1), reverse=True)
+    return list({f.axis.count: f for f in found}.values())
 
 
 def _pitches(side: Side) -> list[float]:
@@ -122,7 +124,7 @@ def _pitches(side: Side) -> list[float]:
         total = np.cumsum(depth**2)
         low, high = (at / 1.08).astype(int), (at * 1.08).astype(int).clip(0, size - 1)
         smeared = np.sqrt((total[high] - total[low]) / (high - low + 1))
-        sharp = _peaks(depth, possible & (depth > min(_DEPTH, 4 / side.length**0.5)))
+        sharp = _peaks(depth, possible & (depth > min(_DEPTH, 4 / side.span**0.5)))
         broad = _peaks(smeared, possible & (at * LEAST_DRIFTING <= size)) if len(sharp) else sharp
         # Sharp edges make all harmonics about equally strong, so try the lowest too.
         found += [
@@ -176,7 +178,7 @@ def _laid(side: Side, pitch: float, stated: bool) -> Iterator[Axis]:
     """Lines of about this pitch, the plainest first."""
     length = side.length
     # A measured pitch can be out by half an art pixel between the first edge and the last.
-    leeway = SLACK if stated else (pitch / 2 + SLACK) * length / int(np.ptp(side.cuts))
+    leeway = SLACK if stated else (pitch / 2 + SLACK) * length / side.span
 
     def placed(step: float) -> Iterator[Axis]:
         offsets = [_phase(side.edges, step)]

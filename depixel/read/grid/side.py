@@ -44,6 +44,11 @@ class Side:
         """Each x at which the column differs anywhere from the one before."""
         return np.flatnonzero(self.changed.any(axis=(0, 1))) + 1
 
+    @property
+    def span(self) -> int:
+        """From the first cut to the last: the length without the empty canvas."""
+        return int(self.cuts[-1] - self.cuts[0])
+
     @cached_property
     def is_sparse(self) -> bool:
         """Whether the cuts could all be on a grid: four in a row would need a pitch under 4/3."""

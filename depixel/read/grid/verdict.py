@@ -1,13 +1,20 @@
-"""Whether lines that fit are an enlargement's, or a pattern in native art."""
+"""Whether lines that fit are an enlargement's, or a pattern in native art.
+
+Only what is drawn is evidence, and what is drawn twice counts once: neither a wide canvas nor a
+long fence makes a grid more likely.
+"""
 
 import math
+from collections.abc import Iterable
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
 
-from depixel.arrays import Indices, Mask, Pixels
-from depixel.read.grid import sampling
-from depixel.read.grid.lattice import SLACK, Axis
+from depixel.arrays import Array, Indices, Pixels, packed
+from depixel.read.colours import count_edges
+from depixel.read.grid import losses, sampling
+from depixel.read.grid.lattice import SLACK
 from depixel.read.grid.search import LEAST_COUNT, LEAST_DRIFTING, Fit
 from depixel.read.grid.side import Side
 
@@ -29,12 +36,16 @@ _STAIRS_PER_RESIDUAL = 150
 _NOISE, _LOOSE = 0.025, 0.1
 """Residuals: what grain or JPEG explains, and what a blend or oblong pixels get by chance."""
 
-_CLEAR_EDGE, _CLEAR_CORNER = 32, 128
-"""Levels that grain does not reach: in the sum of the channels, at an edge and at a corner."""
+_CLEAR_EDGE = 8
+"""Levels of lightness that grain does not reach."""
 
-_LOST_PER_STAIR = 6
-"""Corners that may be given up for each stair to spare. A caption costs few; a sheet of tiles or a
-native sprite on a coarse backdrop, many."""
+_MOST_LOST, _SPECKS = 0.06, 0.0001
+"""What may be discarded, in art pixels for each edge of the art: with a caption, or by a grid that
+is only suggested; and from the rest of a clean file."""
+
+_STRAY, _LEAST_RESIDUAL, _NOISY_RESIDUAL = 0.0003, 0.01, 0.2
+"""A noisy file may lose this over its residual, since the better the lines fit, the more that is
+off them is the noise; and the range of residuals for which that holds."""
 
 
 def weigh(sides: tuple[Side, Side], x: Fit, y: Fit) -> Verdict:
@@ -43,23 +54,33 @@ def weigh(sides: tuple[Side, Side], x: Fit, y: Fit) -> Verdict:
 
 
 def _weigh_exact(sides: tuple[Side, Side], x: Fit, y: Fit) -> Verdict:
-    # A fractional pitch can be bent to fit, the more finely the longer the side is.
-    bits = sum(
-        (len(side.cuts) - 1) * math.log2(f.axis.pitch / max(3 * f.axis.spread, 1))
-        - (0 if f.is_whole else 0.6 * math.log2(side.length))
-        for side, f in zip(sides, (x, y), strict=True)
-    )
-    one_sided = 1 in (x.axis.pitch, y.axis.pitch)
     art = sampling.picked(sides[0].frames, x, y)
+    one_sided = 1 in (x.axis.pitch, y.axis.pitch)
+    bits = _bits(art, x), _bits(art.swapaxes(1, 2), y)
+    # Each side of an oblong pixel has a size of its own to prove.
+    proof = sum(bits) if one_sided or x.axis.matches(y.axis) else min(bits)
     stairs, straight, kinds = _measure(art, _CLEAR_EDGE * one_sided)
     # Stripes, and isometric or hexagonal tiles, have only straight slopes.
     slanted = straight > 0.65 * stairs
-    varied = kinds >= _KINDS and min(art.shape[1:3]) >= LEAST_COUNT
-    if bits < _BITS or (one_sided and slanted):
-        return "no"
-    if (varied and not one_sided) or (stairs >= _STAIRS and not slanted):
+    varied = kinds >= _KINDS and _is_large(sides, x, y)
+    drawing = stairs >= _STAIRS and not slanted
+    if one_sided:
+        # It is the fine detail along one side that makes its absence along the other strange.
+        drawing &= _count_thin(art, 2 if x.axis.pitch == 1 else 1) >= _STAIRS
+    if proof >= _BITS and (drawing or (varied and not one_sided)):
         return "sure"
-    return "likely" if x.is_whole and x.axis.pitch == y.axis.pitch else "no"
+    plain = x.is_whole and y.is_whole and x.axis.pitch == y.axis.pitch
+    cuts = sum(len(side.cuts) - 1 for side in sides)
+    return "likely" if plain and cuts * math.log2(x.axis.pitch) >= _BITS else "no"
+
+
+def _bits(art: Pixels, fit: Fit) -> float:
+    """How unlikely it is that all the different cuts between its columns are on these lines."""
+    axis, columns = fit.axis, _numbered(packed(art).T)
+    count = len({(a, b) for a, b in pairwise(columns) if a != b})
+    # A fractional pitch can be bent to fit, the more finely the more lines there are.
+    bent = 0 if fit.is_whole else 0.6 * math.log2(axis.length)
+    return (count - 1) * math.log2(axis.pitch / max(3 * axis.spread, 1)) - bent
 
 
 def _weigh_inexact(sides: tuple[Side, Side], x: Fit, y: Fit) -> Verdict:
@@ -67,39 +88,55 @@ def _weigh_inexact(sides: tuple[Side, Side], x: Fit, y: Fit) -> Verdict:
     pitch, square = min(x.axis.pitch, y.axis.pitch), x.axis.matches(y.axis)
     # Lines that are fine, oblong or drifting have more freedom to fit by chance.
     fine, free = pitch < LEAST_DRIFTING - SLACK, x.axis.spread or y.axis.spread or not square
-    if min(x.axis.count, y.axis.count) < LEAST_COUNT or (fine and free):
+    if (fine and free) or (residual > _LOOSE and (smooth or not square)):
         return "no"
-    if (residual > _LOOSE and (smooth or not square)) or min(
-        map(_count_lines, sides, (x, y))
-    ) < LEAST_CUTS:
+    if not _is_large(sides, x, y) or not all(map(_shows_lines, sides, (x, y))):
         return "no"
+    art, noisy = sampling.sampled(sides, x, y)
     needed = _STAIRS + int(residual * _STAIRS_PER_RESIDUAL * (1 + 12 / pitch if free else 1))
     needed *= 3 if fine and not smooth else 1
-    art = sampling.solved(sides[0].frames, x, y)
-    stairs, _, kinds = _measure(art, _CLEAR_EDGE)
-    if residual < _NOISE and kinds >= _KINDS and not fine:
-        needed = min(needed, stairs)
-    if stairs < needed:
+    lost = losses.discarded(sides[0].frames, art, x, y, noisy)
+    beyond_caption = losses.without_caption(lost, *sides[1].cuts[[0, -1]])
+    # A caption's letters are no evidence for the grid that would blot them out.
+    caption = y.axis.places[(lost & ~beyond_caption).any(axis=1) & (not noisy)].astype(np.intp)
+    stairs, _, kinds = _measure(np.delete(art, caption, axis=1), _CLEAR_EDGE)
+    if stairs < needed and not (residual < _NOISE and kinds >= _KINDS and not fine):
         return "no"
-    faint = _CLEAR_CORNER * any(side.is_grainy for side in sides)
-    lost = 0 if smooth else _count_hidden(_corners(sides[0].frames, faint), x.axis, y.axis)
-    kept = np.count_nonzero(_corners(art, faint))
-    if lost <= min(kept / 2, _LOST_PER_STAIR * (stairs - needed)):
+    detail = count_edges(art) / len(art) * x.axis.pitch * y.axis.pitch
+    if lost.sum() > _MOST_LOST * detail:
+        return "no"
+    allowed = _STRAY / max(residual, _LEAST_RESIDUAL) if noisy else _SPECKS
+    if beyond_caption.sum() <= allowed * detail and not (noisy and residual > _NOISY_RESIDUAL):
         return "sure"
-    return "likely" if stairs > 10 * needed and lost < 2 * kept and pitch > 2.5 else "no"
+    return "likely" if stairs > 3 * needed else "no"
 
 
-def _count_lines(side: Side, fit: Fit) -> int:
-    """The lines that have a strong edge. A frame round a soft picture fits any two."""
+def _is_large(sides: tuple[Side, Side], x: Fit, y: Fit) -> bool:
+    """Whether enough art pixels are drawn on, counting one round the figure."""
+    return min(sides[0].span / x.axis.pitch, sides[1].span / y.axis.pitch) > LEAST_COUNT - 2.5
+
+
+def _shows_lines(side: Side, fit: Fit) -> bool:
+    """Whether enough lines have a strong edge, and two of them are neighbours.
+
+    A frame round a soft picture fits any two lines, and soft tiles any fraction of their size.
+    """
     strong = side.edges[:-1] > 0.4 * side.edges.max()
-    return len(np.unique(np.rint(fit.axis.places[strong])))
+    lines = np.unique(np.rint(fit.axis.places[strong]))
+    return len(lines) >= LEAST_CUTS and 1 in np.diff(lines)
 
 
-def _count_hidden(corners: Mask, x: Axis, y: Axis) -> float:
-    """The corners within art pixels, going by their middles, which rules and ringing miss."""
-    across, down = (np.abs((a.places[:-1] + 0.5 / a.pitch) % 1 - 0.5) < 0.2 for a in (x, y))
-    middles = corners[:, down][..., across]
-    return np.count_nonzero(middles) * corners.size / max(middles.size, 1)
+def _numbered(lines: Iterable[Array]) -> Indices:
+    """A number for each row or column, which is the same for those that are alike."""
+    numbers: dict[bytes, int] = {}
+    return np.array([numbers.setdefault(line.tobytes(), len(numbers)) for line in lines])
+
+
+def _count_thin(art: Pixels, axis: int) -> int:
+    """The pixels that stand out from both their neighbours along this axis."""
+    slopes = np.diff(np.moveaxis(losses.tones(art), axis, 0), axis=0)
+    signs = np.sign(slopes) * (np.abs(slopes) > _CLEAR_EDGE)
+    return int(np.count_nonzero(signs[1:] * signs[:-1] < 0))
 
 
 def _measure(art: Pixels, faint: int) -> tuple[int, int, int]:
@@ -108,29 +145,22 @@ def _measure(art: Pixels, faint: int) -> tuple[int, int, int]:
     At a stair an edge ends, and goes on one pixel aside. Slopes and curves have them. Boxes,
     stripes and chequers do not, and may well be native.
     """
-    stairs, straight, kinds, tones = 0, 0, [], _tones(art)
+    stairs, straight, kinds, tones = 0, 0, [], losses.tones(art)
     for values in (tones, tones.swapaxes(1, 2)):
         slopes = np.diff(values, axis=2)
         signs = (slopes > faint).astype(np.int8) - (slopes < -faint)
-        kinds.append(len({row.tobytes() for frame in signs for row in frame}))
+        rows = _numbered(signs.reshape(-1, signs.shape[2])).reshape(signs.shape[:2])
+        kinds.append(int(rows.max()) + 1)
+        # Two rows that meet again elsewhere have nothing new to show.
+        is_new = np.zeros(rows[:, 1:].shape, bool)
+        is_new.flat[np.unique(rows[:, 1:] * rows.size + rows[:, :-1], return_index=True)[1]] = True
         for edges in (signs > 0, signs < 0, signs[..., ::-1] > 0, signs[..., ::-1] < 0):
             edges = np.pad(edges, [(0, 0), (0, 0), (2, 2)])
             ends, starts = edges[:, :-1] & ~edges[:, 1:], edges[:, 1:] & ~edges[:, :-1]
             # In a chequer, the edge goes on at both sides.
             steps = ends[..., 1:-2] & starts[..., 2:-1] & ~starts[..., :-3] & ~ends[..., 3:]
-            stairs += int(np.count_nonzero(steps))
-            straight += int(np.count_nonzero(steps[:, 1:, 1:] & steps[:, :-1, :-1]))
+            stairs += int(np.count_nonzero(steps[is_new]))
+            straight += int(
+                np.count_nonzero((steps[:, 1:, 1:] & steps[:, :-1, :-1])[is_new[:, 1:]])
+            )
     return stairs, straight, min(kinds)
-
-
-def _tones(frames: Pixels) -> Indices:
-    """The sum of the premultiplied channels."""
-    light = np.einsum("...k->...", frames[..., :3], dtype=np.int32)
-    tones: Indices = ((light + 255) * frames[..., 3] // 255).astype(np.int16)
-    return tones
-
-
-def _corners(frames: Pixels, faint: int) -> Mask:
-    """Where an edge turns, ends or meets another."""
-    corners: Mask = np.abs(np.diff(np.diff(_tones(frames), axis=1), axis=2)) > faint
-    return corners
