@@ -12,6 +12,9 @@ from depixel.write.parse import SVG, Element, length, parse_svg, view_box
 _BARE_H = re.compile("h(?=[A-Za-z]|$)")
 """depixel 0.1 wrote a step of no length so, in smooth shading."""
 
+_LATER_FRAME = re.compile(r"0?\.001")
+"""The opacity of an animation's frames after the first. It shows nothing, but costs as much."""
+
 
 def asked_size(
     svg: str | bytes, *, upscale: float | None = None, width: int | None = None
@@ -51,6 +54,9 @@ def prepared(svg: str | bytes, size: tuple[float, float], thinnest: float = 0) -
     etree.strip_elements(root, "{*}title", "{*}desc", "{*}metadata", *notes, with_tail=False)
     for path in root.iterfind(".//{*}path[@d]"):
         path.set("d", _BARE_H.sub("", path.get("d", "")))
+    for layer in root.iterfind("{*}g"):
+        if _LATER_FRAME.fullmatch(declared(layer).get("opacity", "")):
+            _restyle(layer, "display:none")
     if thinnest:
         _widen_strokes(root, thinnest / min(size[0] / view[2], size[1] / view[3]))
     root.set("viewBox", " ".join(map(str, view)))
@@ -88,6 +94,10 @@ def by_id(root: Element) -> dict[str | None, Element]:
     return {element.get("id"): element for element in reversed(root.findall(".//*[@id]"))}
 
 
+def _restyle(element: Element, declaration: str) -> None:
+    element.set("style", f"{element.get('style', '')};{declaration}".strip(";"))
+
+
 def _widen_strokes(root: Element, thinnest: float) -> None:
     originals, waiting = by_id(root), [(root, thinnest)]
     while waiting:
@@ -95,7 +105,7 @@ def _widen_strokes(root: Element, thinnest: float) -> None:
         thinnest /= _enlargement(element.get("transform", "")) or 1
         width = re.fullmatch(f"({NUMBER})(px)?", declared(element).get("stroke-width", ""))
         if width and 0 < float(width[1]) < thinnest:
-            element.set("style", f"{element.get('style', '')};stroke-width:{thinnest:f}".strip(";"))
+            _restyle(element, f"stroke-width:{thinnest:f}")
         # A definition is as large as the <use> that shows it.
         shown = [originals.pop(link_of(element))] if link_of(element) in originals else []
         shown += (child for child in element.iterchildren("*") if name_of(child) != "defs")

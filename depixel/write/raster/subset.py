@@ -50,11 +50,11 @@ _GROUP = {**_PLACED, "clip-path": f"none|{_LINK}"}
 _GRADIENT = {**_HREF, "gradientUnits": "userSpaceOnUse", "gradientTransform": _TRANSFORM}
 _RADIUS = {"r": f"(?=[0.]*[1-9]){_NUMBER}"}
 
-_ROOT = {
-    **dict.fromkeys(("x", "y", "width", "height", "viewBox", "overflow"), ".*"),
-    "preserveAspectRatio": "none|xMidYMid( meet)?",
-}
 _ELEMENTS = {
+    "svg": {
+        **dict.fromkeys(("x", "y", "width", "height", "viewBox", "overflow"), ".*"),
+        "preserveAspectRatio": "none|xMidYMid( meet)?",
+    },
     "defs": {},
     "g": _GROUP,
     "use": {**_GROUP, **_HREF},
@@ -78,13 +78,13 @@ def foreign_part(root: Element) -> str | None:
     for element in root.iter("*"):
         if name_of(element) in _FRAME_TIMING:
             continue
-        if thing := _foreign_markup(element, root) or _foreign_use(element, originals):
+        if thing := _foreign_markup(element) or _foreign_use(element, originals):
             return f"{thing} on line {line_of(element)}"
     return None
 
 
-def _foreign_markup(element: Element, root: Element) -> str | None:
-    own = _ROOT if element is root else _ELEMENTS.get(name_of(element))
+def _foreign_markup(element: Element) -> str | None:
+    own = _ELEMENTS.get(name_of(element))
     if own is None:
         return f"<{name_of(element)}>"
     for name, value in declared(element).items():
@@ -107,4 +107,15 @@ def _foreign_use(element: Element, originals: dict[str | None, Element]) -> str 
         return "an <ellipse> with one radius"
     if name == "use" and link_of(element) not in originals:
         return "a <use> of nothing"
+    if (
+        name == "svg"
+        and element.getparent() is not None
+        and element.findall("*") != element.findall("{*}defs")
+    ):
+        return "an inner <svg> with more than definitions"
+    link = re.fullmatch(_LINK, declared(element).get("fill", ""))
+    if link and (gradient := originals.get(link[1])) is not None:
+        fits_box = not gradient.get("gradientUnits") and not link_of(gradient)
+        if fits_box and list(element.iter("{*}path", "{*}use")):
+            return "a gradient that is fitted to a path's box"
     return None

@@ -18,7 +18,6 @@ from cairosvg.url import safe_fetch
 from lxml import etree
 
 from depixel.errors import InputError
-from depixel.flatten import flattened
 from depixel.write.parse import Element
 from depixel.write.raster.document import link_of
 from depixel.write.raster.paths import Steps
@@ -55,7 +54,8 @@ class Surface(PNGSurface):  # type: ignore[misc]
 
     def draw(self, node: Node) -> None:
         """CairoSVG's hook for each element."""
-        if node.get("display") == "none":
+        # The inner <svg> has only definitions, and those were read with the root.
+        if node.get("display") == "none" or (node.tag == "svg" and self.parent_node is not None):
             return
         node["shape-rendering"] = "crispEdges"  # antialiasing would leave seams
         if node.tag == "use":
@@ -92,8 +92,6 @@ class Surface(PNGSurface):  # type: ignore[misc]
         context.new_path()
         (self.append_filled if node.tag == "path" else self._append_curves)(node)
         gradient, colour = paint(node.get("fill", "#000000"))
-        if gradient in self.gradients and "gradientUnits" not in self.gradients[gradient]:
-            _measure(node)
         if not (gradient and gradient_or_pattern(self, node, gradient, opacity)):
             context.set_source_rgba(*self.map_color(colour, opacity))
         even_odd = node.get("fill-rule") == "evenodd"
@@ -134,14 +132,6 @@ class Surface(PNGSurface):  # type: ignore[misc]
             raise ValueError(f"it has more than {_MOST_COPIES} copies made with <use>")
         original = Node(self._by_id[use.get_href()[1:]], use.style, use.url_fetcher, parent=use)
         use.tag, use.children = "g", [original]
-
-
-def _measure(node: Node) -> None:
-    """Gives a path its true bounding box. CairoSVG's takes in the control points."""
-    if controls := Steps().read(node.get("d", "")).controls:
-        cubics = np.reshape(controls, (-1, 4))
-        corners = np.append(flattened(cubics, 1e-3)[0], cubics[:, 3]).view(float).reshape(-1, 2)
-        node["bounding_box"] = (*corners.min(axis=0).tolist(), *np.ptp(corners, axis=0).tolist())
 
 
 def _complete_gradients(root: Element) -> None:

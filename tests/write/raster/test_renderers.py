@@ -63,7 +63,8 @@ OWN = [
     '<clipPath id="c" clipPathUnits="userSpaceOnUse"><path d="M1 1H7L4 7Z"/></clipPath>'
     f'<g clip-path="url(#c)" transform="translate(1 0)">{SQUARE}</g>',
     f'<n:note xmlns:n="urn:notes">{SQUARE}</n:note><title>A</title><path d="M0 0H3V3Z"/>',
-    f'<linearGradient id="g">{STOPS}</linearGradient><path fill="url(#g)" d="M4 1Q-4 4 4 7H6Z"/>',
+    f'<svg><defs><linearGradient id="g">{STOPS}</linearGradient></defs></svg>'
+    '<rect fill="url(#g)" x="1" width="5" height="6"/>',
     f'<linearGradient id="s">{STOPS}</linearGradient><linearGradient id="g" xlink:href="#s" x1="1"'
     f' y1="1" x2="6" y2="2" {ON_PAGE} gradientTransform="rotate(20)"/>'
     '<g fill="url(#g)"><path d="M0 0H8V5Z"/><path d="M0 1V8H8Z"/></g>',
@@ -96,11 +97,14 @@ FOREIGN = {
     "clip-rule=": '<clipPath id="c"><path clip-rule="evenodd" d="M1 1H7V7H1ZM3 3H5V5H3Z"/>'
     f'</clipPath><g clip-path="url(#c)">{SQUARE}</g>',
     "an <ellipse> with": '<ellipse cx="4" cy="4" rx="3"/>',
+    "an inner <svg>": f'<svg width="4" height="4">{SQUARE}</svg>',
+    "a gradient that": f'<linearGradient id="g">{STOPS}</linearGradient>'
+    '<g fill="url(#g)"><path d="M4 1Q-4 4 4 7H6Z"/></g>',
     "a <use> of nothing": f'{SQUARE}<use href="#absent"/>',
 }
 DOCUMENTS = [
     *map(svg, [*OWN, *FOREIGN.values()]),
-    svg(SQUARE, 'viewBox="-1 -1 12 6" preserveAspectRatio="none"'),
+    svg(SQUARE, 'viewBox="-1 -1 12 6" preserveAspectRatio="none" overflow="visible"'),
     svg(SQUARE, 'viewBox="0 0 8 16" preserveAspectRatio="xMinYMax" style="max-width:100%"'),
 ]
 
@@ -132,7 +136,7 @@ def test_what_depixel_writes_is_told_from_the_rest_which_is_named():
 
 def test_every_entry_of_the_subset_has_a_case():
     names = {*subset._PROPERTIES, *subset._ELEMENTS}.union(*subset._ELEMENTS.values())
-    assert {name for name in names if name.rpartition("}")[2] not in "".join(OWN)} == set()
+    assert {name for name in names if name.rpartition("}")[2] not in "".join(DOCUMENTS)} == set()
 
 
 def test_a_blur_crosses_resvgs_tiles(monkeypatch):
@@ -209,3 +213,9 @@ def test_text_is_drawn_in_some_font_that_the_machine_has(family):
         [svg(f'<text y="7" font-size="8" font-family="{family}">H</text>')], [SIZE]
     )
     assert 0.05 < picture[..., 3].mean() / 255 < 0.5
+
+
+def test_later_frames_are_not_drawn_at_all(renderer):
+    frames = f'<g opacity=".001">{SQUARE}</g>' * 3
+    assert not renderer(svg(frames)).any()
+    assert "display:none" in prepared(svg(frames), SIZE)[0].get("style")
