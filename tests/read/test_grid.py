@@ -480,7 +480,7 @@ def test_a_caption_s_thin_strokes_leave_no_trace_in_coarse_art(seed, top):
 def test_fine_detail_that_is_no_caption_is_kept_and_the_grid_suggested():
     art = np.tile(sprite(0, clear=False), (2, 2, 1))
     speck, figure = enlarged(art, 4).copy(), enlarged(art, 4).copy()
-    speck[102:106, 102:106], figure[-20:-12, 50:61] = draw("r"), INVADER
+    speck[101:106, 101:106], figure[-20:-12, 50:61] = draw("r"), INVADER
     for pixels in captioned(art, 4, 0.5), speck, figure:
         picture = load(pixels)
         assert np.array_equal(picture.frames, [pixels])
