@@ -90,7 +90,8 @@ def sorting(keys: Indices) -> Indices:
 def greatest_of_each(sets: Indices, values: Floats) -> Indices:
     """For each set that occurs, in their order, the item that has its greatest value."""
     order = np.lexsort((values, sets))
-    return order[np.diff(sets[order], append=-1) != 0]
+    greatest: Indices = order[np.diff(sets[order], append=-1) != 0]
+    return greatest
 
 
 def chunks(count: int, size: int | None = None) -> list[slice]:

@@ -21,7 +21,7 @@ _OUTLINE_WIDTH, _OUTLINE_EDGE, _BACKDROP_EDGE = 2, 0.8, 0.2
 _ROUNDS = 3
 
 
-class Arrangement(NamedTuple):
+class Order(NamedTuple):
     places: Indices
     """Each shape's place in the order of painting. The shapes of a part that have one paint share
     a place. The other arrays have an entry for each place."""
@@ -31,9 +31,7 @@ class Arrangement(NamedTuple):
     """The base of the detail that it belongs to, or VOID."""
 
 
-def arranged(
-    mesh: Mesh, colours: Pixels, paints: Indices, parts: Indices, rim: Mask
-) -> Arrangement:
+def arranged(mesh: Mesh, colours: Pixels, paints: Indices, parts: Indices, rim: Mask) -> Order:
     """Every shape needs an edge. `rim` marks the spans along the edge of the page."""
     areas, boxes, light = mesh.areas(len(parts)), mesh.boxes(len(parts)), colours[:, :3] @ LUMA
     # From here on a part is known by its base.
@@ -59,7 +57,7 @@ def arranged(
     ]
     order = examples[np.lexsort(np.array(keys)[::-1, examples])]
     places = np.argsort(united[order])[united]
-    return Arrangement(places, places[group[order]], np.append(places, VOID)[detail[order]])
+    return Order(places, places[group[order]], np.append(places, VOID)[detail[order]])
 
 
 def box_areas(boxes: Floats, sets: Indices) -> Floats:

@@ -34,7 +34,7 @@ _MOST_COATS = 4
 
 
 class Grouping(NamedTuple):
-    """For each shape: its group and its detail, as in an Arrangement, and the middle of its box."""
+    """For each shape: its group and its detail, as in an `Order`, and the middle of its box."""
 
     groups: Indices
     details: Indices
