@@ -34,7 +34,7 @@ def parse_json(data: bytes, objects: Callable[[list[tuple[str, Any]]], object] =
         place = f"line {error.lineno}, column {error.colno}"
         raise InputError(f"{place}: not valid JSON ({error.msg.lower()})") from None
     except (ValueError, RecursionError):
-        raise InputError("this is not a JSON file in UTF-8, or it is nested too deeply") from None
+        raise InputError("this is not JSON in UTF-8, or it is nested too deeply") from None
 
 
 def expected(place: str, what: str, found: object) -> NoReturn:

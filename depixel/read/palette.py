@@ -9,6 +9,7 @@ import numpy as np
 from depixel.arrays import LUMA, Array, Floats, Indices, Pixels, chunks, packed, unpacked
 from depixel.errors import InputError
 from depixel.options.values import MOST_COLOURS, rgb
+from depixel.read.backdrop import backdrop_colour
 from depixel.read.colours import NOISE
 from depixel.read.decode import decode, is_picture
 from depixel.read.json_files import contents
@@ -23,10 +24,13 @@ _ROUNDS = 6
 _DOMINANT = 0.25
 """A colour with this share of its group is the artist's own, and is kept rather than averaged."""
 
-_CHOOSING, _MATCHING = (1.0, 2.0), (0.7, 1.0)
+_CHOOSING, _MATCHING = (1.0, 3.0), (0.7, 1.0)
 """What differences in saturation and in hue count for, beside lightness. In choosing a few colours
 hue counts most, since it tells a face from a cap. In a palette made for other art, lightness does,
 since it holds the drawing."""
+
+_HOLE = 4
+"""How many times worse it is for art and backdrop to share a colour, which looks like a hole."""
 
 _MOST_GIVEN = 4096
 """All the colours of four bits a channel. A picture with more is no palette."""
@@ -72,19 +76,12 @@ def _listed(text: str) -> Iterator[Sequence[int]]:
 def with_colours(frames: Pixels, wanted: int | Palette) -> Pixels:
     """The frames in at most that many of their own colours, or in those that are given."""
     if not isinstance(wanted, int):
-        palette, weights = np.array(wanted), _MATCHING
-    else:
-        clean = packed(reduced(frames, tolerance=NOISE))
-        keys, counts = np.unique(clean[clean != 0] & 0xFFFFFF, return_counts=True)
-        if len(keys) <= wanted:
-            return reduced(frames, wanted)
-        palette, weights = _chosen(unpacked(keys)[:, :3], counts, wanted), _CHOOSING
-
-    def nearest(own: Indices, _: Indices) -> Array:
-        parts = (_distances(own[part], palette, weights) for part in chunks(len(own), 256))
-        return palette[[index for part in parts for index in part.argmin(axis=1)]]
-
-    return _recoloured(frames, nearest)
+        return _recoloured(frames, lambda colours, _: _matched(colours, np.array(wanted)))
+    clean = reduced(frames, tolerance=NOISE)
+    if len(np.unique(packed(clean[clean[..., 3] > 0]) & 0xFFFFFF)) <= wanted:
+        return reduced(frames, wanted)
+    backdrop = backdrop_colour(list(clean), is_asked=True)
+    return _recoloured(clean, lambda colours, counts: _chosen(colours, counts, wanted, backdrop))
 
 
 def reduced(frames: Pixels, most: int = MOST_COLOURS, tolerance: float = 0) -> Pixels:
@@ -106,6 +103,8 @@ def _recoloured(frames: Pixels, change: Callable[[Indices, Indices], Array]) -> 
     pixels = packed(frames)
     visible = pixels != 0
     rgb = pixels[visible] & 0xFFFFFF
+    if not len(rgb):
+        return frames
     keys, counts = np.unique(rgb, return_counts=True)
     if len(keys) > _EXACT_COLOURS:
         # Stretching the top five bits, rather than centring them, keeps black and white.
@@ -134,15 +133,23 @@ def _distances(a: Array, b: Array, weights: tuple[float, float]) -> Floats:
     return distances
 
 
-def _chosen(colours: Pixels, counts: Indices, most: int) -> Pixels:
-    """Those of the colours that stand best for them all: k-medoids, built up and then swapped."""
+def _matched(colours: Indices, palette: Indices) -> Indices:
+    parts = (_distances(colours[part], palette, _MATCHING) for part in chunks(len(colours), 256))
+    return palette[np.concatenate([part.argmin(axis=1) for part in parts])]
+
+
+def _chosen(colours: Indices, counts: Indices, most: int, backdrop: Pixels | None) -> Indices:
+    """For each colour, one of those that stand best for all: k-medoids, built up, then swapped."""
     costs = np.sqrt(counts)[:, None] * _distances(colours, colours, _CHOOSING)
+    if backdrop is not None and backdrop[3]:
+        is_backdrop = (colours == backdrop[:3]).all(axis=1)
+        costs[is_backdrop[:, None] != is_backdrop] *= _HOLE
     chosen: list[int] = []
     for _ in range(_ROUNDS * most):
         others = chosen[len(chosen) == most :]
         served = costs[:, others].min(axis=1, keepdims=True, initial=np.inf)
         chosen = [*others, int(np.minimum(costs, served).sum(axis=0).argmin())]
-    return colours[chosen]
+    return colours[chosen].take(costs[:, chosen].argmin(axis=1), axis=0)
 
 
 def _seeds(colours: Indices, counts: Indices, most: int, tolerance: float) -> Indices:

@@ -73,6 +73,15 @@ def test_a_face_keeps_its_colour_and_its_cap_stays_red(name, face, red):
     (new_face,), (new_red,) = (np.unique(after[(before == c).all(2)], axis=0) for c in (face, red))
     assert tuple(new_face) == face
     assert new_red[1] < min(face[1], new_red[0] / 2)
+    assert np.array_equal(*((pixels == before[0, 0]).all(2) for pixels in (before, after)))
+
+
+def test_art_does_not_take_the_backdrop_s_colour():
+    backdrop, pale, white = (190, 195, 190), (205, 215, 215), (255, 255, 255)
+    art = np.array([[(0, 0, 0), pale, white, white]], np.uint8)
+    picture = np.full((3, 6, 3), backdrop, np.uint8)
+    picture[1:2, 1:5] = art
+    assert still(picture, colors=3)[1, :3, :3].tolist() == [[*backdrop], [0, 0, 0], [*white]]
 
 
 def test_a_shade_goes_before_a_hue_does():
