@@ -78,9 +78,10 @@ def with_colours(frames: Pixels, wanted: int | Palette) -> Pixels:
     if not isinstance(wanted, int):
         return _recoloured(frames, lambda colours, _: _matched(colours, np.array(wanted)))
     clean = reduced(frames, tolerance=NOISE)
-    if len(np.unique(packed(clean[clean[..., 3] > 0]) & 0xFFFFFF)) <= wanted:
+    # Either there is only noise to lose, or it is a photograph and no colour is an artist's.
+    if not wanted < len(np.unique(packed(clean[clean[..., 3] > 0]) & 0xFFFFFF)) < MOST_COLOURS:
         return reduced(frames, wanted)
-    backdrop = backdrop_colour(list(clean), is_asked=True)
+    backdrop = backdrop_colour(list(clean))
     return _recoloured(clean, lambda colours, counts: _chosen(colours, counts, wanted, backdrop))
 
 
