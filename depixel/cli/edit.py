@@ -60,10 +60,9 @@ def main(words: Sequence[str], console: Console) -> int:
 
     editor = Editor(path, options, flagged=vars(arguments))
     with Server(editor, arguments.port) as server, suppress(KeyboardInterrupt):
-        console.note(f"{f'editing {path}' if path else 'the page is'} at {server.address}")
-        console.note(
-            (f"Save writes {editor.hints_path}; " if path else "") + "Ctrl-C ends the editor"
-        )
+        console.note(f"the page is at {server.address}")
+        saving = f"Save writes {editor.hints_path}; " if path else ""
+        console.note(f"{saving}Ctrl-C ends the editor")
         if not arguments.no_browser and _has_desktop():
             # Some browsers do not return until they are closed.
             Thread(target=webbrowser.open, args=[server.address], daemon=True).start()

@@ -60,39 +60,36 @@ class _Handler(BaseHTTPRequestHandler):
         hosts = [self.server.host], [self.server.host.removesuffix(":80")]
         if has_token and self.headers.get_all("Host") in hosts:
             return True
-        self._refuse(HTTPStatus.FORBIDDEN, "open the address that depixel edit printed")
+        self._reply(HTTPStatus.FORBIDDEN, "open the address that depixel edit printed")
         return False
 
     def do_GET(self) -> None:
         if self.path == "/":
-            self._reply(HTTPStatus.OK, "text/html", self.server.editor.page())
+            self._reply(HTTPStatus.OK, self.server.editor.page(), "text/html")
         else:
-            self._refuse(HTTPStatus.NOT_FOUND, "there is no such page")
+            self._reply(HTTPStatus.NOT_FOUND, "there is no such page")
 
     def do_POST(self) -> None:
         length = self.headers.get("Content-Length", "")
         if self.path not in _ACTIONS:
-            return self._refuse(HTTPStatus.NOT_FOUND, "there is no such action")
+            return self._reply(HTTPStatus.NOT_FOUND, "there is no such action")
         if not (length.isascii() and length.isdigit()):
-            return self._refuse(HTTPStatus.LENGTH_REQUIRED, "the request must state its length")
+            return self._reply(HTTPStatus.LENGTH_REQUIRED, "the request must state its length")
         if float(length) > LARGEST_REQUEST + (self.path == "/open") * LARGEST_PICTURE * 4 / 3:
-            return self._refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "the request is too large")
+            return self._reply(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "the request is too large")
         message = None
         with suppress(ValueError, RecursionError):
             message = json.loads(self.rfile.read(int(length)))
         if not isinstance(message, dict):
-            return self._refuse(HTTPStatus.BAD_REQUEST, "the request must be a JSON object")
+            return self._reply(HTTPStatus.BAD_REQUEST, "the request must be a JSON object")
         errors: list[DepixelError] = []
         with attempt(errors.append):
             answer = json.dumps(getattr(self.server.editor, self.path[1:])(message))
         if errors:
-            return self._refuse(HTTPStatus.UNPROCESSABLE_ENTITY, str(errors[0]))
-        self._reply(HTTPStatus.OK, "application/json", answer)
+            return self._reply(HTTPStatus.UNPROCESSABLE_ENTITY, str(errors[0]))
+        self._reply(HTTPStatus.OK, answer, "application/json")
 
-    def _refuse(self, status: HTTPStatus, why: str) -> None:
-        self._reply(status, "text/plain", why)
-
-    def _reply(self, status: HTTPStatus, kind: str, text: str) -> None:
+    def _reply(self, status: HTTPStatus, text: str, kind: str = "text/plain") -> None:
         body = text.encode(errors="replace")
         self.send_response(status)
         self.send_header("Content-Type", f"{kind}; charset=utf-8")

@@ -25,6 +25,17 @@ SIZE = 240, 240
 EXACT = "--curves=pixels"
 
 
+def shaded_ball():
+    """In five shades of red, with a black outline."""
+    y, x = np.mgrid[-9.5:10, -9.5:10]
+    shade = 1 - np.hypot(x + 2, y + 2) // 2.2 * 0.12
+    colours = shade[..., None] * (240, 70, 60) * (np.hypot(x, y) < 7.6)[..., None]
+    return np.dstack([colours, 255 * (np.hypot(x, y) < 8.6)]).astype(np.uint8)
+
+
+BALL = shaded_ball()
+
+
 def embedded(pixels):
     return "data:image/png;base64," + base64.b64encode(saved(pixels, "PNG")).decode()
 
@@ -189,7 +200,7 @@ def test_the_drawing_lies_where_the_image_was(applied, attributes):
 def test_the_drawing_is_the_command_s_whatever_paint_its_group_has(applied, flag):
     name, value = flag[2:].split("=")
     paint = 'fill="lime" fill-rule="evenodd" stroke="red" stroke-width="3" stroke-dasharray="1"'
-    for pixels in np.pad(GLASS, ((2, 2), (0, 0), (0, 0))), ramps(), FACE:
+    for pixels in np.pad(GLASS, ((2, 2), (0, 0), (0, 0))), BALL:
         Path("a.png").write_bytes(saved(pixels, "PNG"))
         depixel.convert("a.png", "a.svg", **{name: value})
         body = f"<g {paint}>" + image("a.png", 'width="240" height="240"') + "</g>"
@@ -281,10 +292,17 @@ def test_in_inkscape_embedded_and_linked_images_become_drawings_in_their_places(
     turned = 'width="96" height="96" transform="translate(160 90) rotate(30)"'
     body = image("flag.png") + image(embedded(FACE), turned, "b")
     body += image("flag.png", 'y="160" width="120" height="80"', "unselected")
+    body += image(embedded(BALL), 'x="300" width="240" height="240"', "c")
+    # The dialog's last values.
+    chosen = {"shading": "smooth", "outline_on": "1", "outline": "0.4"}
+    last = " ".join(f'org.depixel.trace.{name}="{value}"' for name, value in chosen.items())
+    preferences = f'<inkscape version="1.2"><group id="extensions" {last}/></inkscape>'
+    (profile / "preferences.xml").write_text(preferences)
     Path("my art/in.svg").write_text(document(body))
     actions = (
-        "export-filename:before.png; export-do; select-by-id:a,b; org.depixel.trace.noprefs;"
-        "export-filename:after.png; export-do; export-filename:after.svg; export-do"
+        "export-filename:before.png; export-do; select-by-id:a,b,c; org.depixel.trace.noprefs;"
+        "export-filename:after.png; export-do; export-filename:after.svg; export-do;"
+        "export-area:300:0:540:240; export-filename:ball.png; export-do"
     )
     # Inkscape 1.2 offers extensions as actions only when it has a screen.
     inkscape = [program("xvfb-run"), "--auto-servernum", program("inkscape"), "--batch-process"]
@@ -296,8 +314,14 @@ def test_in_inkscape_embedded_and_linked_images_become_drawings_in_their_places(
             os.killpg(process.pid, signal.SIGTERM)
             pytest.fail("Inkscape waits, perhaps on a box with the extension's message")
     changed = Path("after.svg").read_text()
-    assert (changed.count("<image"), changed.count('label="Traced"')) == (1, 2)
+    assert (changed.count("<image"), changed.count('label="Traced"')) == (1, 3)
     before, after = (decoded(Path(f"{name}.png").read_bytes()) for name in ("before", "after"))
     assert np.array_equal(before[160:, :100], after[160:, :100])
     # Curves stray from the pixels' squares, but a drawing half an art pixel off is further still.
     assert 0 < unlike(before, after) < 0.8 * unlike(before, np.roll(after, 4, axis=1))
+    drawing = etree.fromstring(changed.encode())
+    assert drawing.xpath("/*/*[local-name()='defs']/*[contains(local-name(), 'Gradient')]")
+    assert drawing.xpath("//*[@id='c']//*[@stroke-width='.4' or @stroke-width='0.4']")
+    depixel.convert(BALL, "ours.png", shading="smooth", outline=0.4, width=240)
+    theirs, ours = (decoded(Path(f"{name}.png").read_bytes()) for name in ("ball", "ours"))
+    assert difference(theirs, ours).mean() < 1.5
