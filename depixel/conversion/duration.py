@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable
 
 from depixel.conversion.jobs import Job
-from depixel.errors import InputError
 from depixel.options.formats import FORMATS
 from depixel.read.decode import glance
 
@@ -19,7 +18,7 @@ _RASTERIZING = (0.03, 5e-5)
 def is_long(jobs: Iterable[Job]) -> bool:
     seconds = 0.0
     for job in jobs:
-        pixels = 0 if isinstance(job.source, InputError) else glance(job.source)[1]
+        pixels = glance(job.source)[1]
         rasters = [_RASTERIZING for output in job.outputs if FORMATS[output.format].is_raster]
         for each, rate in [_TRACING, *rasters]:
             seconds += each + rate * pixels

@@ -2,22 +2,19 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from depixel.conversion.companions import hints_file, with_companions
 from depixel.conversion.files import Identity, identity
 from depixel.conversion.jobs import Job
-from depixel.errors import InputError, cause
+from depixel.errors import InputError, OptionError, cause
 from depixel.options import Options
 from depixel.read import Source
-from depixel.read.decode import SUFFIXES, is_picture
+from depixel.read.decode import FOREIGN, SUFFIXES, is_picture
+from depixel.read.palette import load_palette
 from depixel.write.raster.signature import is_signed
-
-_FOREIGN = {".xcf", ".kra", ".ora", ".pdn", ".pxo", ".pyxel", ".piskel", ".clip", ".procreate"}
-_FOREIGN |= {".heic", ".heif", ".jxl", ".exr", ".ktx", ".ktx2", ".lbm", ".iff", ".ilbm", ".ani"}
-_FOREIGN |= {".eps", ".wmf", ".emf"}
-"""The suffixes of pictures that cannot be read. Unlike sounds and texts, they would be missed."""
 
 
 class Inputs(NamedTuple):
@@ -33,6 +30,13 @@ class Inputs(NamedTuple):
 
 def find(named: Iterable[Source | Job], options: Options) -> Inputs:
     sources, earlier, foreign = list(named), set[Path](), list[Path]()
+    shared = options.atlas, options.colors
+    if isinstance(options.colors, Path):
+        # It is read once and here, since a worker may have no access to it.
+        try:
+            options = replace(options, colors=load_palette(options.colors))
+        except InputError as error:
+            raise OptionError(f"--colors takes a number or a palette; {error}") from None
     found: dict[object, Job] = {}
     for number, source in enumerate(sources):
         if not isinstance(source, str | os.PathLike):
@@ -54,9 +58,7 @@ def find(named: Iterable[Source | Job], options: Options) -> Inputs:
         for job in jobs:
             found.setdefault(os.path.abspath(job.name), job)
     own = (file for job in found.values() for file in (job.source, hints_file(job)))
-    read = {
-        identity(file) for file in (options.atlas, options.colors, *own) if isinstance(file, Path)
-    }
+    read = {identity(file) for file in (*shared, *own) if isinstance(file, Path)}
     return Inputs([with_companions(job) for job in found.values()], read, earlier, foreign)
 
 
@@ -77,7 +79,7 @@ def _walk(
                 yield from _walk(root, subfolder / path.name, above, options, foreign)
         elif _meant_as_picture(path):
             yield Job(path, path, options, subfolder)
-        elif path.suffix.lower() in _FOREIGN:
+        elif path.suffix.lower() in FOREIGN:
             foreign.append(path)
 
 

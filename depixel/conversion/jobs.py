@@ -19,10 +19,12 @@ class Output(NamedTuple):
     """None stands for the caller's streams, which cannot travel to a worker."""
     atlas: Path | None = None
     """Where the atlas goes that is scaled to suit this raster."""
+    symbol: str = ""
+    """What the picture is called in the file, if that gathers several."""
 
     def labelled(self, label: str) -> Path | None:
         """A label, added to the file's name, tells cells, frames, colours or stages apart."""
-        return self.path and self.path.with_stem(self.path.stem + label)
+        return self.path and self.path.with_stem(self.path.stem + ("" if self.symbol else label))
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +62,8 @@ class Job:
 class File(NamedTuple):
     path: Path | None
     data: bytes
+    symbol: str = ""
+    """Its name in the file, if it is only one of that file's symbols."""
 
 
 class Remark(NamedTuple):

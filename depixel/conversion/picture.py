@@ -1,6 +1,7 @@
 """One picture end to end: a Job in, the bytes of its files out. No file is written here."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -10,8 +11,9 @@ from depixel.conversion.artwork import Artwork, artworks, frame_labels
 from depixel.conversion.encode import encode, encode_stage
 from depixel.conversion.jobs import Event, File, Job, Output, Remark, attempt
 from depixel.draw.sizes import check_raster, pixel_size
-from depixel.options.formats import FORMATS
-from depixel.read import read
+from depixel.options.formats import FORMATS, SAME
+from depixel.read import Picture, read
+from depixel.read.keys import may_be_keyed
 from depixel.scene import Page
 
 Send = Callable[[Event], None]
@@ -21,6 +23,9 @@ def convert(job: Job, send: Send) -> None:
     """A picture's whole way: read, tones, trace, draw, write."""
     with attempt(send):
         picture = read(job.source, job.options)
+        if _needs_hard_edges(picture, job):
+            job = replace(job, options=replace(job.options, edges="hard"))
+            send(Remark("a game may need its exact colours, so edges are hard; see --edges"))
         toned = with_tones(picture, job.options, job.hints, job.atlas)
         pages = on_pages(toned, job.options, job.hints)
         for text in (*pages[0].notes, *pages[0].warnings):
@@ -36,6 +41,14 @@ def convert(job: Job, send: Send) -> None:
             _write_atlas(output, pages[0].page, job, send)
         if job.stages:
             _write_stages(pages, job, send)
+
+
+def _needs_hard_edges(picture: Picture, job: Job) -> bool:
+    """Whether a game may read the result by its palette, or by a key that no file states."""
+    if job.options.edges != "auto" or SAME not in (job.options.format or ()):
+        return False
+    is_old = any(output.format in ("bmp", "pcx", "tga") for output in job.outputs)
+    return (is_old and picture.palette is not None) or may_be_keyed(picture.frames[0], is_old)
 
 
 def _is_wanted(page: Arrangement, job: Job, send: Send) -> bool:
@@ -60,7 +73,8 @@ def _write(artwork: Artwork, job: Job, send: Send, share: float) -> None:
             for note in notes:
                 send(Remark(note))
             for output in (output for output in outputs if output.format == name):
-                send(File(output.labelled(artwork.label), data))
+                symbol = output.symbol and output.symbol + artwork.label
+                send(File(output.labelled(artwork.label), data, symbol))
                 _write_atlas(output, artwork.page, job, send)
 
 

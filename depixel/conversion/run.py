@@ -11,7 +11,7 @@ from depixel.conversion.duration import cores, is_long
 from depixel.conversion.files import refuse_input, write
 from depixel.conversion.jobs import Event, File, Job, Remark, Result, attempt
 from depixel.conversion.picture import convert
-from depixel.conversion.plan import SYMBOL, Plan
+from depixel.conversion.plan import Plan
 from depixel.errors import DepixelError, InputError
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def run(
     """Each job's number and result, as they are finished. `progress` hears how many are done."""
     logs: dict[int, list[_Entry]] = defaultdict(list)
     shares: dict[int, float] = defaultdict(float)
-    gathered: dict[int, dict[str, bytes]] = defaultdict(dict)
+    gathered: dict[int, dict[str, File]] = defaultdict(dict)
     # The plan cannot know that a frame of walk.gif will be called as walk_f0.png's result is.
     makers: dict[Path, int] = {}
 
@@ -45,8 +45,8 @@ def run(
             progress(len(plan.jobs) - len(pending) + sum(shares.values()))
         elif not isinstance(event, File):
             logs[number].append(event)
-        elif event.path and event.path.suffix == SYMBOL:
-            gathered[number][event.path.with_suffix("").as_posix()] = event.data
+        elif event.symbol:
+            gathered[number][event.symbol] = event
         elif event.path and makers.setdefault(event.path, number) != number:
             other = plan.jobs[makers[event.path]].name
             logs[number].append(DepixelError(f"{event.path} is a result of {other}; change --name"))
@@ -62,12 +62,12 @@ def run(
         del pending[number], shares[number]
         if number not in gathered:
             yield number, _result(plan.jobs[number], logs.pop(number, []))
-    if gathered and plan.symbols:
+    if gathered:
         from depixel.write.symbols import symbols
 
-        named = [symbol for number in sorted(gathered) for symbol in gathered[number].items()]
-        data = symbols(named, plan.jobs[0].options.silhouette)
-        outcome = _deliver(File(plan.symbols.path, data), plan)
+        parts = [part for number in sorted(gathered) for part in gathered[number].values()]
+        data = symbols([(p.symbol, p.data) for p in parts], plan.jobs[0].options.silhouette)
+        outcome = _deliver(File(parts[0].path, data), plan)
         for number in sorted(gathered):
             yield number, _result(plan.jobs[number], logs[number] + outcome)
 
@@ -114,7 +114,7 @@ def distribute(
 
 def _result(job: Job, log: list[_Entry]) -> Result:
     # Every cell of a sheet may fail in the same way, and a job that is tried again repeats itself.
-    log = list({str(entry): entry for entry in log}.values())
+    log = list({str(entry): entry for entry in (*map(Remark, job.notes), *log)}.values())
     remarks = [entry for entry in log if isinstance(entry, Remark)]
     written = [entry for entry in log if isinstance(entry, Path)]
     # They are listed output by output, whatever the order in which they were made.
@@ -124,7 +124,7 @@ def _result(job: Job, log: list[_Entry]) -> Result:
         source=str(job.name),
         written=tuple(sorted(written, key=lambda path: places.index((path.parent, path.suffix)))),
         skipped=tuple(sorted(job.existing)),
-        notes=(*job.notes, *(remark.text for remark in remarks if not remark.is_warning)),
+        notes=tuple(remark.text for remark in remarks if not remark.is_warning),
         warnings=tuple(remark.text for remark in remarks if remark.is_warning),
         errors=tuple(entry for entry in log if isinstance(entry, DepixelError)),
     )

@@ -10,11 +10,11 @@ from depixel.conversion.files import is_device
 from depixel.errors import OptionError
 from depixel.options import Options
 from depixel.options.formats import DEFAULT_FORMATS, FORMATS, SAME, format_named
-from depixel.read.decode import SUFFIXES
+from depixel.read.decode import FOREIGN, SUFFIXES
 
 Destination: TypeAlias = str | os.PathLike[str] | BinaryIO
 
-_OTHER_SUFFIXES = SUFFIXES | {".svgz", ".eps", ".ps", ".ai", ".dxf", ".html", ".json"}
+_OTHER_SUFFIXES = SUFFIXES | FOREIGN | {".svgz", ".ps", ".ai", ".dxf", ".html", ".json"}
 """Whoever gives a name like this wants a file, not a folder."""
 
 
@@ -25,24 +25,23 @@ class Target(NamedTuple):
     """None for a stream."""
     pattern: str = ""
     """What the files in it are called, if it is a folder."""
+    is_for_stages: bool = False
 
 
 def targets_of(destinations: Sequence[Destination], options: Options) -> list[Target]:
     """Raises OptionError for those that cannot be written, or not with these options."""
     targets = list(dict.fromkeys(t for given in destinations for t in _targets(given, options)))
-    for format in () if destinations else options.format or DEFAULT_FORMATS:
+    formats = options.format or DEFAULT_FORMATS
+    for format in () if destinations else formats:
         folder = Path("output_svg" if format == "svg" else "output")
         targets.append(Target(format, folder, options.name))
     if options.symbols and [(t.format, t.pattern) for t in targets] != [("svg", "")]:
         raise OptionError("--symbols writes one SVG file: name it, as in -o icons.svg")
     if options.name != Options.name and not any(target.pattern for target in targets):
         raise OptionError("--name is for the results in a folder, and -o names a file")
-    return targets
-
-
-def stage_targets(options: Options) -> list[Target]:
-    formats = (format.replace(SAME, "png") for format in options.format or DEFAULT_FORMATS)
-    return [Target(f, options.debug, "{name}") for f in dict.fromkeys(formats) if options.debug]
+    for format in formats if options.debug else ():
+        targets.append(Target(format.replace(SAME, "png"), options.debug, "{name}", True))
+    return list(dict.fromkeys(targets))
 
 
 def _targets(destination: Destination, options: Options) -> Iterator[Target]:

@@ -16,6 +16,7 @@ Border = Literal["clear", "extend", "wrap", "join"]
 Layout = Literal["stacked", "cutout", "lines", "separate"]
 Shading = Literal["flat", "smooth", "paper"]
 Undoing = Literal["auto", "undo", "keep"]
+Edges = Literal["auto", "smooth", "hard"]
 Key = Literal["corner"] | tuple[int, int, int]
 
 READING = "reading"
@@ -219,8 +220,12 @@ class Options:
     background: tuple[int, int, int, int] | None = _option(
         None, DRAWING, values.rgba, "COLOR", "put this colour behind the drawing"
     )
-    edges: Literal["smooth", "hard"] = _choice(
-        "smooth", DRAWING, ("smooth", "hard"), "whether a raster blends colours at edges"
+    edges: Edges = _choice(
+        "auto",
+        DRAWING,
+        get_args(Edges),
+        "whether a raster blends colours at edges; auto does, unless --format same has a palette "
+        "or a colour key to keep",
     )
     plain: bool = _switch(DRAWING, "write an SVG with nothing for editors in it, as JSX needs")
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
-from depixel.options import Border, CurveMethod, Layout, Shading, Undoing
+from depixel.options import Border, CurveMethod, Edges, Layout, Shading, Undoing
 
 Colour = str | tuple[int, int, int] | tuple[int, int, int, int]
 
@@ -48,7 +48,7 @@ class DrawKeywords(TypedDict, total=False):
 
 class ConvertKeywords(TraceKeywords, DrawKeywords, total=False):
     split: bool
-    edges: Literal["smooth", "hard"]
+    edges: Edges
     symbols: bool
     format: str | Sequence[str] | None
     name: str

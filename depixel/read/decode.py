@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import IO, TypeAlias
 
 import numpy as np
@@ -23,21 +24,22 @@ from depixel.read.limits import check_size
 
 Source: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | Array
 
-SUFFIXES = frozenset(
-    f".{suffix}"
-    for suffix in (
-        *("png", "apng", "gif", "bmp", "pcx", "tga", "webp", "ico", "cur", "tif", "tiff", "jpg"),
-        *("jpeg", "aseprite", "ase", "avif", "xpm", "xbm", "psd", "dds", "qoi", "ppm", "pgm"),
-        *("pbm", "pnm", "jp2", "j2k", "sgi", "icns", "blp", "dcx", "fli", "flc", "dib", "jfif"),
-    )
-)
+SUFFIXES = {".png", ".apng", ".gif", ".bmp", ".dib", ".pcx", ".dcx", ".tga", ".webp", ".avif"}
+SUFFIXES |= {".ico", ".cur", ".icns", ".tif", ".tiff", ".jpg", ".jpeg", ".jfif", ".jp2", ".j2k"}
+SUFFIXES |= {".aseprite", ".ase", ".psd", ".dds", ".qoi", ".blp", ".sgi", ".fli", ".flc"}
+SUFFIXES |= {".xpm", ".xbm", ".ppm", ".pgm", ".pbm", ".pnm"}
 """What pictures are usually called. Reading goes by content alone."""
+
+FOREIGN = {".xcf", ".kra", ".ora", ".pdn", ".pxo", ".pyxel", ".piskel", ".clip", ".procreate"}
+FOREIGN |= {".heic", ".heif", ".jxl", ".exr", ".ktx", ".ktx2", ".lbm", ".iff", ".ilbm", ".ani"}
+FOREIGN |= {".eps", ".wmf", ".emf"}
+"""The suffixes of pictures that cannot be read. Unlike sounds and texts, they would be missed."""
 
 _MISREAD = {"PNG", "GIF", "WEBP", "BMP", "PCX", "TGA", "CUR", "XPM"}
 """Formats of which Pillow loses something, so that an image's own file is read instead."""
 
 
-def glance(source: Source) -> tuple[str, int]:
+def glance(source: Source | InputError) -> tuple[str, int]:
     """A source's format in lower case, and about how many pixels all its frames have.
 
     Only headers are read. What they do not tell is "" or 0, and reading in earnest will say why.
@@ -49,7 +51,7 @@ def glance(source: Source) -> tuple[str, int]:
         if isinstance(source, Image.Image):
             return (source.format or "").lower(), source.width * source.height
         # A pipe can be read only once, and opening one may wait for ever.
-        if isinstance(source, bytes) or os.path.isfile(source):
+        if isinstance(source, bytes) or (isinstance(source, Path) and source.is_file()):
             with io.BytesIO(source) if isinstance(source, bytes) else open(source, "rb") as file:
                 head, name = file.read(12), formats.identify(file)
                 if name == "ASEPRITE":
@@ -59,7 +61,7 @@ def glance(source: Source) -> tuple[str, int]:
     return name.lower(), count
 
 
-def is_picture(path: str | os.PathLike[str]) -> bool:
+def is_picture(path: Path) -> bool:
     """Whether this is a file that starts like a picture; it may still be damaged."""
     return bool(glance(path)[0])
 

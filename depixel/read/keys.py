@@ -4,6 +4,7 @@ import numpy as np
 
 from depixel.arrays import Pixels, packed, unpacked
 from depixel.options import Options
+from depixel.read.backdrop import backdrop_colour
 from depixel.read.colours import between, commonest, hex_of
 from depixel.read.srgb import SAME, in_srgb
 
@@ -39,6 +40,13 @@ def without_keys(frames: Pixels, keys: list[Pixels], noise: int) -> tuple[Pixels
         if not match.any() and frames[..., 3].all()
     ]
     return unpacked(packed(frames) * ~is_key), warnings
+
+
+def may_be_keyed(frame: Pixels, by_any_colour: bool) -> bool:
+    """Whether an opaque picture has the usual key, which is magenta, or else a plain backdrop."""
+    has_magenta = (frame[..., :3] == (255, 0, 255)).all(axis=-1).any()
+    has_backdrop = by_any_colour and backdrop_colour([frame], is_asked=True) is not None
+    return bool(frame[..., 3].min() == 255 and (has_magenta or has_backdrop))
 
 
 def keyed_palette(palette: Pixels, keys: list[Pixels]) -> Pixels:

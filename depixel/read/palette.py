@@ -134,9 +134,9 @@ def _distances(a: Array, b: Array, weights: tuple[float, float]) -> Floats:
     return distances
 
 
-def _matched(colours: Indices, palette: Indices) -> Indices:
+def _matched(colours: Indices, palette: Indices) -> Array:
     parts = (_distances(colours[part], palette, _MATCHING) for part in chunks(len(colours), 256))
-    return palette[np.concatenate([part.argmin(axis=1) for part in parts])]
+    return np.vstack([palette[part.argmin(axis=1)] for part in parts])
 
 
 def _chosen(colours: Indices, counts: Indices, most: int, backdrop: Pixels | None) -> Indices:
@@ -150,7 +150,7 @@ def _chosen(colours: Indices, counts: Indices, most: int, backdrop: Pixels | Non
         others = chosen[len(chosen) == most :]
         served = costs[:, others].min(axis=1, keepdims=True, initial=np.inf)
         chosen = [*others, int(np.minimum(costs, served).sum(axis=0).argmin())]
-    return colours[chosen].take(costs[:, chosen].argmin(axis=1), axis=0)
+    return colours[[chosen[nearest] for nearest in costs[:, chosen].argmin(axis=1)]]
 
 
 def _seeds(colours: Indices, counts: Indices, most: int, tolerance: float) -> Indices:

@@ -105,6 +105,7 @@ def test_a_dash_is_standard_input_or_output(run, kind):
         ("a.png --config bad.txt", "bad.txt, line 1: shading must be flat, smooth or"),
         ("a.png b.png -o one.svg", "2 pictures cannot go into one file"),
         ("a.png -o a.psd", "cannot write a.psd"),
+        ("a.png -o a.xcf", "cannot write a.xcf"),
         ("a.png -o - --split", "a stream takes one file"),
         ("a.png -o - --layout separate", "a stream takes one file"),
         ("a.png b.png --colors many", "a number or a palette; many: cannot be read"),

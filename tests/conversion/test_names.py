@@ -44,6 +44,31 @@ def test_a_game_finds_every_file_where_it_was_and_in_the_format_that_it_had(run)
     assert {Image.open(f"big/{name}").size for name in kinds} == {(8, 8)}
 
 
+@pytest.mark.parametrize(
+    ("name", "mode", "backdrop", "is_hard"),
+    [
+        *((f"a.{kind}", "P", "cyan", True) for kind in ("bmp", "pcx", "tga")),
+        ("a.bmp", "RGB", "cyan", True),
+        ("a.png", "RGB", "magenta", True),
+        ("a.png", "P", "cyan", False),
+        ("a.tga", "RGBA", (0, 0, 0, 0), False),
+    ],
+)
+def test_a_game_keeps_its_palette_and_gets_no_fringe_of_its_key(run, name, mode, backdrop, is_hard):
+    art = Image.alpha_composite(Image.new("RGBA", (6, 5), backdrop), Image.fromarray(draw(GEM)))
+    art = art.convert("RGB").quantize() if mode == "P" else art.convert(mode)
+    art.save(name)
+    run(name, "-o", "auto", *IN_PLACE)
+    run(name, "-o", "smooth", *IN_PLACE, "--edges", "smooth")
+    auto, smooth = Image.open(f"auto/{name}"), Image.open(f"smooth/{name}")
+    own, kept, blended = (
+        {colour for _, colour in image.convert("RGBA").getcolors()} for image in (art, auto, smooth)
+    )
+    assert (kept == own, blended == own) == (is_hard, False)
+    if is_hard and mode == "P":
+        assert auto.getpalette()[:12] == art.getpalette()[:12]
+
+
 def test_a_format_that_cannot_be_written_gives_a_png_which_takes_no_others_name(run):
     for name in "a.png", "a.ppm", "b.ppm":
         save_opaque(f"game/{name}")
