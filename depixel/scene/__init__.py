@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from depixel.arrays import Indices, Mask, Pixels, Points, components, packed, starts_of, unpacked
-from depixel.scene.materials import materials
+from depixel.arrays import Indices, Mask, Pixels, Points, components, starts_of
 
 OUTSIDE = -1
 """The region beyond a picture's edge."""
@@ -69,6 +67,9 @@ class Scene:
     page: Page
     colours: Pixels
     """(regions, 4) RGBA. Clear regions are included."""
+    parts: Indices
+    """Each region's part: one connected piece of a material, with its shades and its grain.
+    They are numbered from 0, in the order of their first regions. A clear region is one alone."""
     labels: tuple[Labels, ...]
     """One image for each cell."""
     spans: Points
@@ -92,34 +93,20 @@ class Scene:
         """Each region's smoothly shaded area: regions joined by soft edges share one."""
         return components(len(self.colours), *self.regions.reshape(-1, 2)[self.soft].T)
 
-    @cached_property
-    def parts(self) -> Indices:
-        """Each region's part: one connected piece of a material, with its shades and its grain.
-
-        Parts are numbered from 0, in the order of their first regions. An area lies within one
-        part, and a clear region is a part by itself.
-        """
-        pairs = self.regions.reshape(-1, 2)
-        inner = (pairs != OUTSIDE).all(axis=1)
-        a, b = pairs[inner].T
-        palette, colour = np.unique(packed(self.colours), return_inverse=True)
-        material = materials(unpacked(palette), colour[a], colour[b])[colour]
-        joined = (material[a] == material[b]) | self.soft[inner]
-        return components(len(self.colours), a[joined], b[joined])
-
 
 def compose(scenes: Sequence[Scene], origins: Sequence[tuple[int, int]], page: Page) -> Scene:
     """One Scene that has each of `scenes`, at least one, moved to its origin (x, y)."""
     shifts = [complex(*origin) for origin in origins]
     regions = starts_of(np.array([len(scene.colours) for scene in scenes]))
+    parts = starts_of(np.array([scene.parts.max() + 1 for scene in scenes]))
     sides = starts_of(np.array([len(scene.regions) for scene in scenes]))
 
     def moved(name: str) -> Points:
         return np.concatenate([getattr(s, name) + by for s, by in zip(scenes, shifts, strict=True)])
 
     def renumbered(name: str, firsts: Indices) -> Indices:
-        parts = zip((getattr(scene, name) for scene in scenes), firsts, strict=False)
-        return np.concatenate([np.where(part < 0, part, part + first) for part, first in parts])
+        each = zip((getattr(scene, name) for scene in scenes), firsts, strict=False)
+        return np.concatenate([np.where(own < 0, own, own + first) for own, first in each])
 
     def joined(name: str) -> Indices:
         return starts_of(np.concatenate([np.diff(getattr(scene, name)) for scene in scenes]))
@@ -127,6 +114,7 @@ def compose(scenes: Sequence[Scene], origins: Sequence[tuple[int, int]], page: P
     return Scene(
         page=page,
         colours=np.concatenate([scene.colours for scene in scenes]),
+        parts=renumbered("parts", parts),
         labels=tuple(
             labels.moved(origin, int(first))
             for scene, origin, first in zip(scenes, origins, regions, strict=False)

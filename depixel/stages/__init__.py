@@ -15,6 +15,7 @@ from depixel.trace import Stages, run_stages, trace
 from depixel.trace.cells import reshape_cells
 from depixel.trace.crossings import flat_blocks
 from depixel.trace.curves import Curves, uniform_curves
+from depixel.trace.materials import Materials
 from depixel.trace.patterns import in_corner_pattern
 from depixel.trace.similarity import Graph, is_clear
 from depixel.trace.stack import WRAP_MARGIN
@@ -84,7 +85,7 @@ def step_overlays(bitmap: Bitmap, options: Options) -> dict[str, Mark]:
         "tones": tone_overlay(bitmap, options),
         "graph": _graph(sheet, stages.similarity, crossings),
         "resolved": _graph(sheet, stages.graph, crossings),
-        "cells": _cells(sheet, stages.graph),
+        "cells": _cells(sheet, stages.graph, stages.materials),
         "splines": _splines(sheet, stages),
     }
     if options.curves == "fit":
@@ -136,11 +137,11 @@ def _runs(edge: Mask, step: int) -> Indices:
     return np.column_stack([at[np.argsort(at % step, kind="stable")] for at in ends])
 
 
-def _cells(sheet: _Sheet, graph: Graph) -> Mark:
+def _cells(sheet: _Sheet, graph: Graph, materials: Materials) -> Mark:
     # The tracer keeps only edges between different colours, so give each pixel its own.
     index = np.arange(len(graph.colours))
     inside = _Sheet(0, complex(graph.width, graph.height)).holds(graph.centres(index))
-    cells = reshape_cells(replace(graph, colours=(index * inside).astype("<u4")), graph)
+    cells = reshape_cells(replace(graph, colours=(index * inside).astype("<u4")), graph, materials)
     return layer(sheet.strokes(_CELL, cells.points[cells.tail].reshape(-1, 2)))
 
 

@@ -11,12 +11,13 @@ from depixel.scene import Page, Scene, compose
 from depixel.scene.cropping import crop
 from depixel.trace.boundaries import cut_boundaries
 from depixel.trace.cells import Cells, reshape_cells
-from depixel.trace.crossings import resolve_crossings, with_hints, without_diagonals
+from depixel.trace.crossings import between_parts, resolve_crossings, with_hints, without_diagonals
 from depixel.trace.crowds import join_nearer
 from depixel.trace.curves import Curves, uniform_curves
 from depixel.trace.faces import Faces, faces_of
 from depixel.trace.fit import Decisions, fit_curves
 from depixel.trace.guides import Guides, guides_at, swollen
+from depixel.trace.materials import Materials, find_materials
 from depixel.trace.notches import open_notches
 from depixel.trace.optimize import optimize
 from depixel.trace.regions import assemble
@@ -33,6 +34,7 @@ class Stages:
     """What each of the paper's steps made of a picture."""
 
     similarity: Graph
+    materials: Materials
     graph: Graph
     cells: Cells
     splines: Splines
@@ -63,7 +65,16 @@ def _trace_stack(bitmaps: list[Bitmap], options: Options) -> Iterator[Scene]:
     s = run_stages([b.padded(WRAP_MARGIN, "wrap") if wraps else b for b in bitmaps], options)
     boundaries = cut_boundaries(s.cells, s.splines, s.curves)
     spans = simplify(s.splines, s.faces, s.curves, boundaries)
-    whole = assemble(s.graph, s.cells, s.splines, s.curves, boundaries, spans)
+    whole = assemble(
+        s.graph,
+        s.materials,
+        s.cells,
+        s.splines,
+        s.curves,
+        boundaries,
+        spans,
+        options.shading != "flat",
+    )
     scenes = split(whole, s.graph.stack.cut(whole.labels[0].regions), bitmaps[0].border)
     return map(_tile, scenes) if wraps else scenes
 
@@ -81,21 +92,23 @@ def run_stages(bitmaps: Sequence[Bitmap], options: Options) -> Stages:
     """
     framed, similar = bitmaps[0].border != "clear", bitmaps[0].similar
     similarity = similarity_graph([b.pixels for b in bitmaps], options.similarity, framed, similar)
+    materials = find_materials(similarity)
     if options.curves == "pixels":
         graph = without_diagonals(similarity)
     else:
         graph = resolve_crossings(similarity)
-        graph = open_notches(join_nearer(graph)) if options.curves == "fit" else graph
+        if options.curves == "fit":
+            graph = between_parts(open_notches(join_nearer(graph)), similarity, materials)
         graph = with_hints(graph, [b.diagonals for b in bitmaps])
-    cells = reshape_cells(graph, similarity)
-    splines = extract_splines(graph, cells, by_contrast=options.curves == "fit")
+    cells = reshape_cells(graph, similarity, materials)
+    splines = extract_splines(graph, cells, by_parts=options.curves == "fit")
     faces = faces_of(graph, cells, splines)
     guides = guides_at(bitmaps, graph, cells, splines, faces)
     if options.curves == "fit":
         fitted = fit_curves(cells, splines, faces, guides, options.smoothness)
-        return Stages(similarity, graph, cells, splines, faces, *fitted)
+        return Stages(similarity, materials, graph, cells, splines, faces, *fitted)
     curves = _curves(cells, splines, faces, guides, options)
-    return Stages(similarity, graph, cells, splines, faces, curves)
+    return Stages(similarity, materials, graph, cells, splines, faces, curves)
 
 
 def _curves(

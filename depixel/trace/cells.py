@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from depixel.arrays import Indices, Mask, Points
+from depixel.trace.materials import GRAIN, PART, Materials
 from depixel.trace.similarity import Graph
 
 # A node's offset, by (lower, rising, falling).
@@ -28,6 +29,8 @@ class Cells:
     is_crack: Mask
     visible: Mask
     """Whether the colours at each half-edge are dissimilar."""
+    rank: Indices
+    """Of the edge between them, from GRAIN up."""
     leaving: Indices
     """(nodes, 4): the half-edge in each slot, or -1."""
     lattice: Points
@@ -45,7 +48,7 @@ class Cells:
         return points
 
 
-def reshape_cells(graph: Graph, similarity: Graph) -> Cells:
+def reshape_cells(graph: Graph, similarity: Graph, materials: Materials) -> Cells:
     """The cells of a planar graph. `similarity` is the graph that it was resolved from."""
     colours, stride = graph.colours, graph.stride
     # A block is named by its top left pixel. These are the blocks that cracks leave.
@@ -76,17 +79,22 @@ def reshape_cells(graph: Graph, similarity: Graph) -> Cells:
     right, left = home[upper] + stride * rises, home[upper] + np.where(rises, 1, stride + 1)
     short = colours[right] != colours[left]
     alike = np.where(rises, similarity.rising[home[upper]], similarity.falling[home[upper]])
-    upper, extra = upper[short], np.zeros(2 * np.count_nonzero(short), bool)
+    upper = upper[short]
     tail = np.concatenate([number[key], _twins([upper], [upper + 1])])
     slot = np.concatenate([slot, np.tile([1, 3], len(upper))]).astype(np.int8)
     leaving = np.full((len(keys), 4), -1)
     leaving.put(4 * tail + slot, np.arange(len(tail)))
+    is_crack = np.arange(len(tail)) < len(pixel)
+    pixel = np.concatenate([pixel, _twins([right[short]], [left[short]])])
+    visible = np.concatenate([visible, ~alike[short].repeat(2)])
+    rank = materials.rank(pixel[::2], pixel[1::2]).astype(np.int8).repeat(2)
     return Cells(
         tail=tail,
-        pixel=np.concatenate([pixel, _twins([right[short]], [left[short]])]),
+        pixel=pixel,
         slot=slot,
-        is_crack=np.concatenate([np.ones(len(pixel), bool), extra]),
-        visible=np.concatenate([visible, ~alike[short].repeat(2)]),
+        is_crack=is_crack,
+        visible=visible,
+        rank=np.where(visible | (rank > PART), rank, GRAIN),
         leaving=leaving,
         lattice=graph.centres(home) + (0.5 + 0.5j),
         corner=home + stride + 1,

@@ -7,9 +7,12 @@ import numpy as np
 
 from depixel.arrays import Array, Indices, Mask, chunks, components
 from depixel.bitmap import FALLING, RISING
+from depixel.trace.materials import GRAIN, Materials
 from depixel.trace.similarity import Graph
 
 _ISLAND_WEIGHT = 5  # from the paper
+# A line of several shades must be this much longer than one of a single colour to cut it.
+_EQUAL_WEIGHT = 4
 
 
 def resolve_crossings(graph: Graph) -> Graph:
@@ -27,6 +30,44 @@ def resolve_crossings(graph: Graph) -> Graph:
     return replace(
         planar, falling=planar.falling | exact.falling, rising=planar.rising | exact.rising
     )
+
+
+def between_parts(graph: Graph, similarity: Graph, materials: Materials) -> Graph:
+    """The graph with the diagonals that the picture would have without its grain."""
+    (blocks,) = four_cracks(graph).nonzero()
+    pixels = blocks + np.array([[0], [1], [graph.stride + 1], [graph.stride]])
+    # Round the block's four sides, and then along its falling and its rising diagonal.
+    is_grain = materials.rank(pixels[[0, 1, 2, 3, 0, 1]], pixels[[1, 2, 3, 0, 2, 3]]) == GRAIN
+    is_grain[4:] |= similarity.falling[blocks], similarity.rising[blocks]
+    along, is_apart = is_grain[4:], ~is_grain[:4].any(axis=0)
+    joined = np.array([graph.falling[blocks], graph.rising[blocks]])
+    # No diagonal leaves its part while other pixels there have one.
+    joined &= along | ~is_grain.any(axis=0)
+
+    # Where two parts cross, the longer line goes on, whatever its shades.
+    equal = graph.colours[pixels[:2]] == graph.colours[pixels[2:]]
+    (crossed,) = (along.all(axis=0) & is_apart & ~equal.all(axis=0)).nonzero()
+    if len(crossed):
+        plain = _graph_of(graph, materials)
+        ends = pixels[np.array([[0, 2], [1, 3]])][..., crossed]
+        votes = (
+            _curve_lengths(plain, _valences(plain) == 2, ends) + _EQUAL_WEIGHT * equal[:, crossed]
+        )
+        joined[:, crossed] = np.where(votes[0] == votes[1], joined[:, crossed], votes > votes[::-1])
+    falling, rising = graph.falling.copy(), graph.rising.copy()
+    falling[blocks], rising[blocks] = joined
+    return replace(graph, falling=falling, rising=rising)
+
+
+def _graph_of(graph: Graph, materials: Materials) -> Graph:
+    """The graph that joins the pixels of one material, without its flat blocks' diagonals."""
+    material = materials.material[materials.colour]
+    right, down, falling, rising = (
+        np.append(material[a : len(material) + a - b] == material[b:], np.zeros(b, bool))
+        for _, a, b in graph.links()
+    )
+    flat = right & down & falling
+    return replace(graph, right=right, down=down, falling=falling & ~flat, rising=rising & ~flat)
 
 
 def with_hints(graph: Graph, diagonals: Sequence[Indices | None]) -> Graph:
@@ -82,12 +123,17 @@ def heuristics(graph: Graph, blocks: Indices) -> tuple[Indices, Indices, Indices
     """What curves, sparse pixels and islands give to (falling, rising) in each block."""
     # Axes: diagonal, end, block.
     ends = blocks + np.array([[0, graph.stride + 1], [1, graph.stride]])[..., None]
+    valence = _valences(graph)
+    islands = _ISLAND_WEIGHT * (valence[ends] == 1).any(axis=1)
+    return _curve_lengths(graph, valence == 2, ends), -_component_sizes(graph, blocks), islands
+
+
+def _valences(graph: Graph) -> Array:
     valence = np.zeros(len(graph.colours), np.uint8)
     for edge, *offsets in graph.links():
         for offset in offsets:
             valence[offset:] += edge[: len(edge) - offset]
-    islands = _ISLAND_WEIGHT * (valence[ends] == 1).any(axis=1)
-    return _curve_lengths(graph, valence == 2, ends), -_component_sizes(graph, blocks), islands
+    return valence
 
 
 def _curve_lengths(graph: Graph, on_curve: Mask, ends: Indices) -> Indices:

@@ -33,6 +33,14 @@ def on_ground(graph: Graph, blocks: Indices) -> Mask:
     return found
 
 
+def on_line(graph: Graph, blocks: Indices) -> Mask:
+    """Whether one colour has a straight edge of four pixels through the middle of a block."""
+    a, b = _cracks_through(graph, blocks, 2)
+    is_even = (a == a[:, :1]).all(axis=1) | (b == b[:, :1]).all(axis=1)
+    found: Mask = (is_even & (a != b).all(axis=1)).any(axis=0)
+    return found
+
+
 def join_nearer(graph: Graph) -> Graph:
     """The graph with a diagonal between the nearer pair of colours where four short cracks cross.
 

@@ -31,6 +31,8 @@ class Faces:
     """The headings of the cracks before and after the vertex; 0 where there is none."""
     on_frame: Mask
     """Whether the vertex's spline is the canvas's frame, which never moves."""
+    row: Indices
+    """The row of its square, counted through the whole stack."""
     canvas: Points
     """The width and height of its picture."""
 
@@ -98,5 +100,6 @@ def faces_of(graph: Graph, cells: Cells, splines: Splines) -> Faces:
         lattice=cells.lattice[node],
         side=(cells.offset * cells.paired * 8**0.5)[node],
         on_frame=(edge >= 0) & (outside[edge] | outside[edge ^ 1]),
+        row=(cells.corner // graph.stride)[node],
         canvas=(stack.widths + 1j * stack.heights)[stack.owners(cells.corner)][node],
     )

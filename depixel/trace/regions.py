@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from depixel.arrays import Colours, Indices, Points, components, unpacked
+from depixel.arrays import Colours, Indices, Mask, Points, components, unpacked
 from depixel.scene import OUTSIDE, Labels, Page, Scene
 from depixel.trace.boundaries import Boundaries
 from depixel.trace.cells import Cells, round_regions
 from depixel.trace.curves import Curves
+from depixel.trace.materials import GRAIN, Materials
 from depixel.trace.similarity import OUTSIDE_COLOUR, Graph
 from depixel.trace.splines import Splines
 from depixel.trace.stack import MARGIN
@@ -36,12 +37,15 @@ def label_regions(graph: Graph) -> tuple[Indices, Colours]:
 
 def assemble(
     graph: Graph,
+    materials: Materials,
     cells: Cells,
     splines: Splines,
     curves: Curves,
     boundaries: Boundaries,
     spans: tuple[Points, Indices],
+    blends: bool,
 ) -> Scene:
+    """With `blends`, soft edges will be shaded away, so they lie within parts."""
     labels, colours = label_regions(graph)
     edges, starts = splines.edge[boundaries.vertices], boundaries.starts
     # Each side's first and last half-edge. A backward side has its boundary's twins, reversed.
@@ -49,15 +53,31 @@ def assemble(
     last = first[np.arange(len(first)) ^ 1] ^ 1
     side_of = np.empty(len(cells.tail), np.intp)
     side_of[first] = np.arange(len(first))
+    regions, soft = labels[cells.pixel[first]], ~cells.visible[first[::2]]
+    material = materials.material[materials.colour[cells.pixel[first]]]
+    within = (material[::2] == material[1::2]) & (cells.rank[first[::2]] == GRAIN)
+    within &= ~_on_backdrop(graph, regions, np.diff(starts), cells.pixel[first[::2]])
+    within |= soft & blends
     image = labels.reshape(-1, graph.stride)[MARGIN:-MARGIN, MARGIN:-MARGIN]
     return Scene(
         page=Page.whole(graph.width, graph.height),
         colours=unpacked(colours),
+        parts=components(len(colours), *regions.reshape(-1, 2)[within].T),
         labels=(Labels((0, 0), image.astype(np.int32)),),
         spans=spans[0],
         span_starts=spans[1],
-        soft=~cells.visible[first[::2]],
-        regions=labels[cells.pixel[first]],
+        soft=soft,
+        regions=regions,
         following=side_of[round_regions(cells, last)],
         gates=graph.centres(cells.pixel[np.column_stack([first, first ^ 1])]),
     )
+
+
+def _on_backdrop(graph: Graph, regions: Indices, lengths: Indices, pixels: Indices) -> Mask:
+    """Whether each boundary is one of a region that has over half of its picture's frame."""
+    a, b = regions.reshape(-1, 2).T - OUTSIDE
+    frames = 2 * (graph.stack.widths + graph.stack.heights)[graph.stack.owners(pixels)]
+    share = np.bincount(np.maximum(a, b), (np.minimum(a, b) == 0) * lengths / frames)
+    # The sum's rounding must not tip an exact half.
+    is_backdrop: Mask = share > 0.5 + 1e-9
+    return is_backdrop[a] | is_backdrop[b]

@@ -32,8 +32,6 @@ _TO_YUVA = np.array(
 )
 # The paper's thresholds for Y, U and V. Alpha is given Y's, as it shows as brightness.
 _THRESHOLDS = (48, 7, 6, 48)
-# The paper's largest distance between the colours at a shading edge.
-_SHADING_DISTANCE = 100
 
 OUTSIDE_COLOUR = 1
 """Packed colour of what lies beyond a framed picture. No pixel has it: it is clear but not 0."""
@@ -119,11 +117,6 @@ def are_similar(a: Colours, b: Colours, factor: float = 1.0) -> Mask:
     within = np.abs(_gaps(a, b)) <= limits[:, None]
     similar: Mask = np.logical_and.reduce(within).reshape(a.shape)
     return similar
-
-
-def are_shades(a: Colours, b: Colours) -> Mask:
-    """Whether packed colours are near enough for the edge between them to be a shading edge."""
-    return contrast(a, b) <= _SHADING_DISTANCE
 
 
 def contrast(a: Colours, b: Colours) -> Floats:

@@ -39,9 +39,11 @@ def split(scene: Scene, images: Sequence[Indices], border: str) -> Iterator[Scen
     for number, image in enumerate(images):
         (first, last), (low, high) = starts[number : number + 2], region_starts[number : number + 2]
         both = slice(2 * first, 2 * last)
+        first_part = scene.parts[low : low + 1].sum()
         yield Scene(
             page=Page.whole(*image.shape[::-1]),
             colours=np.concatenate([scene.colours[:shared], scene.colours[low:high]]),
+            parts=np.append(scene.parts[:shared], own(scene.parts[low:high], first_part)),
             labels=(Labels((0, 0), own(image, int(low)), border),),
             spans=spans[span_starts[first] : span_starts[last]],
             span_starts=span_starts[first : last + 1] - span_starts[first],

@@ -129,14 +129,14 @@ def test_a_small_square_is_round_between_two_shades(text, count):
 
 @pytest.mark.parametrize(("last", "sharp"), [("#", True), ("r", False)])
 def test_a_shaded_patch_is_no_letter(last, sharp):
-    pixels = draw(f"........ .##..##. .##..##. .######. .#####{last}. ........")
+    pixels = draw(f"........ .##..##. .##..##. .######. ..###{last}.. ........")
     assert (choices(Bitmap(pixels), Options()).corners[1, 3] > 0) == sharp
 
 
-def test_a_bar_that_sticks_out_of_a_block_ends_round():
+def test_a_bar_that_sticks_out_of_a_block_ends_square():
     mask = np.ones((16, 20))
     mask[1:, :3] = 0
-    assert corners_of(spans_of(mask)).real.min() == 3
+    assert {0, 1j} < set(corners_of(spans_of(mask)))
 
 
 def test_a_thin_frame_s_short_arm_is_as_sharp_inside_as_outside():

@@ -11,7 +11,9 @@ from support.geometry import colours_at, paths, spread, windings
 from support.sprites import draw, random_picture
 from support.tracing import BORDERS, LAYOUTS, METHODS, gap, symmetries
 
-pytestmark = pytest.mark.filterwarnings("error", "ignore:the result is empty")
+pytestmark = pytest.mark.filterwarnings(
+    "error", "ignore:the result is empty", "ignore:no pixel is transparent"
+)
 
 
 def unshared(outlines):

@@ -64,4 +64,4 @@ def test_similarity_decides_whether_a_line_of_two_shades_is_one_line():
     link = diagonals(3 + 3j)[0]
     assert link not in edges(stages(line).graph)
     assert link in edges(stages(line, similarity=4).graph)
-    assert written(line, similarity=4) != written(line)
+    assert written(line, similarity=4, curves="plain") != written(line, curves="plain")

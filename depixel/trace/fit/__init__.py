@@ -10,6 +10,7 @@ from depixel.arrays import Floats
 from depixel.trace.cells import Cells
 from depixel.trace.curves import Curves
 from depixel.trace.faces import Faces
+from depixel.trace.fit.built import find_built
 from depixel.trace.fit.chains import lay_out
 from depixel.trace.fit.claims import find_claims
 from depixel.trace.fit.controls import control_points
@@ -34,12 +35,13 @@ def fit_curves(
     cells: Cells, splines: Splines, faces: Faces, guides: Guides, smoothness: float
 ) -> tuple[Curves, Decisions]:
     runs = find_runs(cells, splines, faces)
-    cost = corner_costs(splines, faces, runs, guides)
+    built = find_built(splines, faces, runs, guides)
+    cost = corner_costs(splines, faces, runs, built.corner, guides)
     corners = cost < 0
-    claims = find_claims(splines, faces, runs, corners, guides, smoothness)
+    claims = find_claims(splines, faces, runs, corners, built, guides, smoothness)
     chains = lay_out(splines, faces, corners, guides)
     targets = vote(chains, claims.width, faces, guides)
     points, tangents = fair(splines, faces, runs, chains, claims, targets, smoothness)
-    control = control_points(splines, faces, corners, points, tangents, guides)
+    control = control_points(splines, faces, corners, built.heading, points, tangents, guides)
     curves = seat(splines, faces, control, corners, guides.corner > 0)
     return curves, Decisions(cost, targets)

@@ -10,6 +10,7 @@ import numpy as np
 
 from depixel.arrays import Floats, Mask
 from depixel.trace.faces import Faces
+from depixel.trace.fit.built import Built
 from depixel.trace.fit.features import (
     box_sides,
     chevrons,
@@ -40,14 +41,20 @@ class Claims:
 
 
 def find_claims(
-    splines: Splines, faces: Faces, runs: Runs, corners: Mask, guides: Guides, smoothness: float
+    splines: Splines,
+    faces: Faces,
+    runs: Runs,
+    corners: Mask,
+    built: Built,
+    guides: Guides,
+    smoothness: float,
 ) -> Claims:
     length, extreme, ends = runs.length, runs.sense > 0, np.array([runs.first, runs.last])
     flank, chevron = upright_flanks(splines, runs), chevrons(splines, runs)
     mitred = np.logical_or(*corners[ends] & runs.mitred) & (length > ARM)
     # A corner that a hint asks for is the pixel's own, however short its arms.
     hinted = np.logical_or(*((guides.corner > 0) & (runs.turn != 0))[ends])
-    flat = box_sides(splines, runs, corners) | flank | hinted
+    flat = box_sides(splines, runs, corners) | flank | hinted | built.ruled
 
     abrupt = (1 * ~runs.after_step + ~runs.before_step) * (length > 1)
     # A tooth is so short that some circle takes it in, and a mitre so blunt.
@@ -58,7 +65,7 @@ def find_claims(
     width = length + _PER_SIGN * signs + length / 2 * long
     # The side of a rounded box counts twice, or the arcs at its two ends would give it a waist.
     width += length * (extreme & (runs.diagonals.min(axis=0) > 1) & (length > ARM + 1))
-    width[flank | chevron | runs.letter & flat] = _ALWAYS
+    width[built.ruled | (built.heading != 0) | flank | chevron | runs.letter & flat] = _ALWAYS
     # The curve must be free to ease into a step, except on a short run's middle cracks.
     easing = np.minimum(EASING, (length - 1.5) / 2)
     eases = np.array([runs.after_step, runs.before_step]) & ~corners[ends]

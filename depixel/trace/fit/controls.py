@@ -20,18 +20,26 @@ def control_points(
     splines: Splines,
     faces: Faces,
     corners: Mask,
+    headings: Points,
     points: Points,
     tangents: Points,
     guides: Guides,
 ) -> Points:
-    """Each vertex's control point, in its face. An end is put where its own curve would end."""
-    before, after = splines.before, splines.after
+    """Each vertex's control point, in its face. An end is put where its own curve would end.
+
+    A crack that has one of the `headings` is passed at its middle, in that direction.
+    """
+    before, after, is_free = splines.before, splines.after, headings == 0
+    points, tangents = (
+        np.where(is_free, points, faces.middles),
+        np.where(is_free, tangents, headings),
+    )
     control = _between(points[before], tangents[before], points, tangents)
 
     # The two corners of a symmetric tip look past the one crack between them.
     at = np.flatnonzero(corners)
-    i = np.where(corners[before[at]], before[before[at]], before[at])
-    j = np.where(corners[after[at]], after[at], at)
+    i = np.where((corners & is_free)[before[at]], before[before[at]], before[at])
+    j = np.where(corners[after[at]] & is_free[at], after[at], at)
     control[at] = intersection(points[i], tangents[i], points[j], tangents[j])
 
     ends = splines.ends

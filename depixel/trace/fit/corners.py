@@ -28,11 +28,11 @@ _PER_DISTANCE = 5.0
 _HAIRPIN = np.radians(150)
 
 
-def corner_costs(splines: Splines, faces: Faces, runs: Runs, guides: Guides) -> Floats:
+def corner_costs(splines: Splines, faces: Faces, runs: Runs, built: Mask, guides: Guides) -> Floats:
     """Infinite where there is nothing to weigh. The last word is a hint's."""
     shorter, longer = runs.arms
     drawn = (shorter >= ARM) | (longer > 1) & runs.letter & ~runs.pinched
-    drawn |= _on_diagonals(splines, runs)
+    drawn |= _on_diagonals(splines, runs) | built
     # Anti-aliased edges were not drawn along the grid.
     drawn &= (guides.offset == 0) & (guides.offset[splines.before] == 0)
     cost = np.where(drawn, -np.inf, np.inf)

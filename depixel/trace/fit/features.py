@@ -3,7 +3,7 @@
 import numpy as np
 
 from depixel.arrays import Mask
-from depixel.trace.fit.runs import ARM, LONG, Runs
+from depixel.trace.fit.runs import ARM, Runs
 from depixel.trace.splines import Splines
 
 
@@ -11,10 +11,6 @@ def box_sides(splines: Splines, runs: Runs, corners: Mask) -> Mask:
     """Runs that end in a square elbow, and the sides of a bar."""
     shorter, longer = runs.arms
     square = (shorter > 1) & (shorter + longer >= 2 * ARM) | (longer > 0) & corners
-    # Beside a straight gap one pixel wide, as between keys, even a 2×2 square is square.
-    straight = runs.elbow[runs.first] | runs.elbow[runs.last] | (runs.length >= 2 * ARM)
-    by_gap = np.logical_or(*(runs.partner >= 0) & straight[runs.partner])
-    square |= (shorter > 1) & by_gap & by_gap[splines.before]
     between = ~runs.after_step & ~runs.before_step & ~runs.soft
     is_bar = runs.length[runs.last] * runs.length[splines.before[runs.first]] == 1
     sides: Mask = square[runs.first] | square[runs.last]
@@ -23,12 +19,12 @@ def box_sides(splines: Splines, runs: Runs, corners: Mask) -> Mask:
 
 
 def upright_flanks(splines: Splines, runs: Runs) -> Mask:
-    """Steps that are the side of a tooth, a lone bump or a serif, not part of a slope.
+    """Steps that are the side of a tooth or of the arm of a plus, not part of a slope.
 
-      _   _        _           _
-    _| |_| |_    _| |_    ____| |
-      a key     |_   _|   a letter's serif
-                  |_|  a plus
+      _   _        _
+    _| |_| |_    _| |_
+                |_   _|
+                  |_|
     """
     before, after = splines.before, splines.after
     # A thin line's zigzag has teeth too, but it is joined by diagonals.
@@ -38,10 +34,7 @@ def upright_flanks(splines: Splines, runs: Runs) -> Mask:
     # The tip of a diagonal, as on a heart, is no arm of a plus.
     arm = tooth & (runs.diagonals.max(axis=0) < ARM)
     plus = arm[before] & step & step[after] & arm[after[after]]
-    bump = tooth & (np.minimum(runs.length[before[before]], runs.length[after[after]]) >= LONG)
-    stem = runs.letter & (runs.length >= ARM)
-    serif = nub[before] & stem[after] | stem[before] & nub[after]
-    flanks: Mask = step & (nub[before] & nub[after] | serif | bump[before] | bump[after])
+    flanks: Mask = step & nub[before] & nub[after]
     flanks |= plus | plus[before]
     return flanks
 

@@ -48,6 +48,7 @@ def seat(splines: Splines, faces: Faces, wished: Points, corners: Mask, pinned: 
     # Drawing a short spline's ends to their hosts would squeeze the pixel that it bounds, so its
     # middle gives way the other way.
     seats, _ = _on_span(*host_spans, share[hosts])
+    seats = np.where(sharp[hosts], control[hosts], seats)
     give = -0.5j * heading * cross(heading, seats - wished[ends])
     short = (vertices <= ARM + 1) & ~sharp[inward]
     moved = inward[short]

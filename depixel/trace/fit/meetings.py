@@ -15,6 +15,8 @@ from depixel.trace.splines import Splines
 
 # The circle is tried on this share of each arm: on more, a rounded corner would fail it too.
 _CIRCLE_SHARE = 0.55
+# Only to save time: arms whose length times their turn is less would cost too much anyway.
+_LEAST_BEND = 5
 # Windows that are fitted at once. This bounds the memory.
 _WINDOWS = 1 << 12
 
@@ -52,9 +54,8 @@ def find_meetings(
     chords = faces.lattice[ends] - faces.lattice[vertices]
     lengths = np.abs(chords)
     shorter, longer = lengths.min(axis=0), lengths.max(axis=0)
-    # Only to save time: arms that are nearly in line would cost too much anyway.
-    bent = -dot(*chords) < np.cos(np.pi / 8) * shorter * longer
-    (likely,) = (bent & (shorter > ARM) & (longer > 2 * ARM)).nonzero()
+    arms, bend = np.sqrt(shorter * longer), np.abs(np.angle(-chords[0] * chords[1].conj()))
+    (likely,) = ((arms * bend > _LEAST_BEND) & (shorter > ARM) & (longer > 2 * ARM)).nonzero()
     vertices, at, back, ahead = (each[likely] for each in (vertices, at, back, ahead))
 
     half = np.maximum(np.rint(_CIRCLE_SHARE * np.minimum(back, ahead)), ARM).astype(np.intp)
@@ -76,7 +77,7 @@ def find_meetings(
         order=chains.vertices,
         places=at,
         reach=np.array([back, ahead]),
-        arms=np.sqrt(shorter * longer)[likely],
+        arms=arms[likely],
         turn=np.abs(np.angle(leaving * arriving.conj())),
         distance=np.abs(meeting - faces.lattice[vertices]),
         miss=off_run.max(axis=0),

@@ -13,6 +13,7 @@ import numpy as np
 from depixel.arrays import Array, Floats, Indices, Mask, cross
 from depixel.trace.cells import Cells
 from depixel.trace.faces import Faces
+from depixel.trace.materials import GRAIN
 from depixel.trace.splines import Splines
 
 # A curve leaves a run about this far before the step at its end.
@@ -22,7 +23,7 @@ ARM = 3
 # A run or a diagonal this long was drawn as a straight edge: it is not part of a gentle curve.
 LONG = 9
 # An outline no higher or no wider than this is small: there the artist placed every pixel.
-_SMALL = 8
+SMALL = 8
 
 
 @dataclass(frozen=True)
@@ -52,12 +53,18 @@ class Runs:
     Elsewhere 0."""
     soft: Mask
     """Whether the crack itself only divides two similar colours."""
+    divides: Mask
+    """Whether it divides two parts."""
     pinched: Mask
     """Whether a diagonal between two pixels of one colour passes the vertex."""
     small: Mask
     """Whether its spline is a small loop between just two colours."""
+    box: Floats
+    """(2, splines): each spline's width and height."""
+    dash: Mask
+    """Whether its spline is a loop round one row or column."""
     letter: Mask
-    """Whether that is a letter or an icon: neither a round blob nor a wavy line."""
+    """Whether it is small, and a letter or an icon: neither a round blob nor a wavy line."""
     partner: Indices
     """(2, vertices): the parallel crack one pixel to its right, and to its left, or -1."""
 
@@ -67,12 +74,12 @@ def find_runs(cells: Cells, splines: Splines, faces: Faces) -> Runs:
     turn = cross(faces.entry, faces.exit).astype(np.intp)
     is_end = (faces.entry != faces.exit) | (faces.exit == 0)
     # A loop starts at its top left corner, so neither a run nor a diagonal goes over its start.
-    first, size = _groups(is_end)
+    first, size = groups(is_end)
     last, length = after[first + size - 1], size * 1.0 * (faces.exit != 0)
     sense = turn[first] * turn[last]
     step = (length == 1) & (sense < 0)
     after_step, before_step = step[before[first]], step[last]
-    diagonal, steps = _groups(~(step & step[before]))
+    diagonal, steps = groups(~(step & step[before]))
     steps *= step
     diagonals = np.array([steps[before[first]], steps[last]]) * ~step
     # A mitre needs fewer steps beside a long run, and more if they go on as a gentler staircase.
@@ -81,19 +88,29 @@ def find_runs(cells: Cells, splines: Splines, faces: Faces) -> Runs:
     credit = (length - 2 * ARM).clip(0, 2) - 2 * curved[np.array([before[first], last])]
 
     soft = ~cells.visible[splines.edge]
+    # A part's edge takes no notice of the grain: at a junction, across a diagonal or beside it.
+    divides = (cells.rank[splines.edge] > GRAIN) & (faces.exit != 0) & ~faces.on_frame
+    edges = np.bincount(cells.tail)[splines.node]
+    of_parts = np.bincount(cells.tail, cells.rank > GRAIN)
+    across = splines.node - np.sign(faces.side.imag).astype(np.intp)
+    squeezed = (faces.side != 0) & (~divides | (of_parts[across] > 0))
+    pinched = squeezed & (np.where(divides, of_parts[splines.node], edges) <= 2)
+    partner = _partners(cells, splines, faces)
+    partner[divides & ~divides[partner]] = -1
     # No line or wide arc is ever sampled as an elbow.
     elbow = (turn != 0) & (np.minimum(length[before], length) > 1)
     back, ahead = (length - EASING * after_step)[before], length - EASING * before_step
     # Arms count for less between two shades, and on a line that has its corner pixel left out.
-    doubt = 1 * (soft | soft[before]) + (faces.side != 0)
+    doubt = 1 * (soft | soft[before]) + squeezed
     arms = np.array([np.minimum(back, ahead) - doubt, np.maximum(back, ahead) - doubt]) * elbow
-    partner = _partners(cells, splines, faces)
-    junction = np.bincount(cells.tail)[splines.node] > 2
-    pinched = (faces.side != 0) & ~junction
     angular = elbow & (np.minimum(length[before], length) > ARM) & ~pinched
     extreme = turn[first] * (sense > 0)
-    small, letter = _small_loops(splines, faces, length, junction, extreme, angular)
-    letter &= ~soft
+    heads, sizes = splines.starts[:-1], np.diff(splines.starts)
+    box = np.array([_spread(axis, heads) for axis in (faces.lattice.real, faces.lattice.imag)])
+    small = splines.closed & (box.min(axis=0) <= SMALL) & (np.maximum.reduceat(edges, heads) <= 2)
+    # A blob's extremes all turn one way, but so do those of a D, which has two long elbows.
+    no_blob = (_spread(extreme, heads) == 2) | (np.add.reduceat(angular, heads) > 1)
+    no_wave = ARM * np.maximum.reduceat(length, heads) > box.max(axis=0)
     return Runs(
         turn=turn,
         length=length,
@@ -108,34 +125,22 @@ def find_runs(cells: Cells, splines: Splines, faces: Faces) -> Runs:
         elbow=elbow,
         arms=arms,
         soft=soft,
+        divides=divides,
         pinched=pinched,
-        small=small,
-        letter=letter,
+        small=small.repeat(sizes),
+        box=box,
+        dash=(splines.closed & (box.min(axis=0) == 1)).repeat(sizes),
+        letter=(small & no_blob & no_wave).repeat(sizes) & ~soft,
         partner=partner,
     )
 
 
-def _small_loops(
-    splines: Splines, faces: Faces, length: Floats, junction: Mask, extreme: Indices, angular: Mask
-) -> tuple[Mask, Mask]:
-    """`Runs.small` and `Runs.letter`. `extreme` is the way that each extreme turns, else 0, and
-    `angular` marks long elbows, of which a D has two."""
-    first, sizes = splines.starts[:-1], np.diff(splines.starts)
-
-    def spread(values: Array) -> Array:
-        found: Array = np.maximum.reduceat(values, first) - np.minimum.reduceat(values, first)
-        return found
-
-    width, height = spread(faces.lattice.real), spread(faces.lattice.imag)
-    shorter, longer = np.minimum(width, height), np.maximum(width, height)
-    small = splines.closed & (shorter <= _SMALL) & ~np.logical_or.reduceat(junction, first)
-    no_blob = (spread(extreme) == 2) | (np.add.reduceat(angular, first) > 1)
-    no_wave = ARM * np.maximum.reduceat(length, first) > longer
-    letter = small & no_blob & no_wave
-    return small.repeat(sizes), letter.repeat(sizes)
+def _spread(values: Array, heads: Indices) -> Array:
+    spread: Array = np.maximum.reduceat(values, heads) - np.minimum.reduceat(values, heads)
+    return spread
 
 
-def _groups(begins: Mask) -> tuple[Indices, Indices]:
+def groups(begins: Mask) -> tuple[Indices, Indices]:
     """For each item, the first item and the size of its group, given where groups begin."""
     starts = np.append(begins, True).nonzero()[0]
     sizes = starts[1:] - starts[:-1]
