@@ -61,7 +61,8 @@ def guides_at(
 
 
 def swollen(splines: Splines, points: Points, guides: Guides) -> Points:
-    """The control points, moved by the guides' swell."""
+    """The control points, moved by the swell. Ends stay, or they would part from each other."""
     along = unit(points[splines.after] - points[splines.before])
+    along[splines.ends] = 0
     moved: Points = points + 1j * guides.swell * along
     return moved

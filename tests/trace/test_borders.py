@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
+from depixel.options import Options
 from support.geometry import colours_at, paths, pieces, spread
 from support.sprites import draw, random_picture
-from support.tracing import along, disc, gap, rendered, written
+from support.tracing import along, disc, gap, rendered, trace, written
 
 SMOOTH = ("fit", "paper", "plain")
 
@@ -92,3 +93,11 @@ def test_padding_puts_a_clear_margin_round_the_sprite(curves):
     points = along(pieces(paths(svg)[0][1]))
     assert 'viewBox="0 0 12 12"' in svg
     assert np.abs(np.abs(points - (6 + 6j)) - 4).max() < 0.25
+
+
+@pytest.mark.parametrize("curves", SMOOTH)
+def test_joining_tiles_have_closed_regions(curves):
+    for seed in range(12):
+        scene = trace(random_picture(seed, "_#rg"), Options(curves=curves), "join")
+        ends = scene.spans[scene.span_starts[:-1], 0], scene.spans[scene.span_starts[1:] - 1, 2]
+        assert (np.ravel(ends[::-1], "F") == np.ravel(ends, "F")[scene.following]).all()

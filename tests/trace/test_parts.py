@@ -74,10 +74,10 @@ def test_grain_never_dents_an_edge(shape, seed):
 
 def test_a_line_keeps_its_edge_beside_dithering_in_its_own_shade():
     pixels = np.zeros((4, 12, 4), np.uint8)
-    pixels[1:] = 35, 45, 50, 255
-    pixels[2, ::2] = pixels[3, 1::2] = 30, 85, 40, 255
-    pixels[1] = 12, 12, 12, 255
-    spans = between(trace(pixels, Options(), "extend"), lambda c: c[:, 0] == 12)
+    pixels[1:] = 28, 49, 46, 255
+    pixels[2, ::2] = pixels[3, 1::2] = 31, 81, 36, 255
+    pixels[1] = 0, 0, 0, 255
+    spans = between(trace(pixels, Options(), "extend"), lambda c: c[:, 0] == 0)
     assert distances(np.linspace(3, 9, 25) + 2j, spans).max() < 0.03
 
 
