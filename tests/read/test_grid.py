@@ -485,3 +485,18 @@ def test_fine_detail_that_is_no_caption_is_kept_and_the_grid_suggested():
         picture = load(pixels)
         assert np.array_equal(picture.frames, [pixels])
         assert picture.notes == ("this may be enlarged 4×; if so, pass --grid 4",)
+
+
+def test_a_thin_frame_round_stepped_art_shows_that_it_is_native():
+    flag = np.pad(enlarged(INVADER, 3), [(1, 1), (1, 1), (0, 0)])
+    assert np.array_equal(still(flag), flag)
+
+
+def test_stripes_are_no_scanlines_if_fine_detail_lies_beside_them():
+    flag = np.tile(draw(". ;"), (15, 44, 1))
+    flag[4, 5] = draw("#")
+    flag[:, 20:] = enlarged(sprite(0, clear=False), 2)[20:50, 10:34] * (flag[:, 20:] / 255)
+    frames = flag[None]
+    assert without_scanlines(frames) is frames
+    flag[4, 5] = draw(".")
+    assert without_scanlines(frames) is not frames

@@ -14,8 +14,9 @@ _DIM = 0.92
 _LEAST_SCANLINES = 6
 """Fewer are stripes."""
 
-_RESIDUE = 0.02
-"""The share of a picture's contrast that scanlines may leave unexplained: a JPEG's noise."""
+_RESIDUE, _RINGING = 0.02, 160
+"""What scanlines may leave unexplained, being a JPEG's noise: a share of the picture's contrast,
+and levels in the sum of any one pixel's channels."""
 
 
 def without_alpha_noise(frames: Pixels) -> Pixels:
@@ -47,12 +48,14 @@ def without_scanlines(frames: Pixels) -> Pixels:
         if dimmed < _LEAST_SCANLINES or 2 * dimmed <= len(lit):
             continue
         light = np.einsum("fyxk->yfx", frames[..., :3], dtype=np.float32).reshape(height, -1)
-        phases, residues, sources = np.arange(height) % period, [], []
+        phases, trials = np.arange(height) % period, []
         for before in range(period):
             source = np.arange(height) - (phases - means.argmax() + before) % period + before
-            sources.append(np.where((source < 0) | (source >= height), np.arange(height), source))
-            gains = (means[phases] / means[phases[sources[-1]]].clip(1)).astype(np.float32)
-            residues.append(np.square(light - gains[:, None] * light[sources[-1]]).sum())
-        if min(residues) <= _RESIDUE * max(residues):
-            return frames[:, sources[int(np.argmin(residues))]]
+            source = np.where((source < 0) | (source >= height), np.arange(height), source)
+            gains = (means[phases] / means[phases[source]].clip(1)).astype(np.float32)
+            errors = np.square(light - gains[:, None] * light[source])
+            trials.append((errors.sum(), np.count_nonzero(errors > _RINGING**2), source))
+        residue, unexplained, source = min(trials, key=lambda trial: trial[0])
+        if residue <= _RESIDUE * max(trial[0] for trial in trials) and not unexplained:
+            return frames[:, source]
     return frames

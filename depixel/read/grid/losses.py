@@ -11,8 +11,9 @@ _ROUNDING, _GRAIN = 3, 1 / 8
 """What a pixel may be off by: levels in a clean file, and a share of the art's contrast in one
 with grain or JPEG's ringing."""
 
-_BLUR = 0.249
-"""How far, in art pixels, a soft edge or a rule reaches from its line. At 2× that is nowhere."""
+_BLUR, _SOFT = 0.249, 0.6
+"""How far, in art pixels, a soft edge or a rule reaches from its line, which at 2× is nowhere; and
+how much of the colour beyond the line a pixel may have there."""
 
 _RULED, _WIDEST_RULE = 0.5, 0.3
 """A chart's rules show along this share of their length and at this share of the lines, and take
@@ -67,8 +68,14 @@ def _enlarged(low: Floats, high: Floats, fit: Fit) -> tuple[Floats, Floats]:
             for bound in (low, high)
         )
         return np.minimum(*lows), np.maximum(*highs)
-    before, after = np.add.outer([-_BLUR, _BLUR], axis.places).clip(0, axis.count - 1).astype(int)
-    return np.minimum(low[before], low[after]), np.maximum(high[before], high[after])
+    places = np.add.outer([0, -_BLUR, _BLUR], axis.places)
+    # An edge may be soft, but only rounding or drift can move it to another pixel.
+    reach = 1 if axis.spread or axis.pitch % 1 else _SOFT
+    own, *beside = places.clip(0, axis.count - 1).astype(int)
+    return (
+        low[own] + reach * (np.minimum(*low[beside]) - low[own]),
+        high[own] + reach * (np.maximum(*high[beside]) - high[own]),
+    )
 
 
 def _rules(lost: Mask, axis: Axis) -> Mask:

@@ -39,7 +39,7 @@ _NOISE, _LOOSE = 0.025, 0.1
 _CLEAR_EDGE = 8
 """Levels of lightness that grain does not reach."""
 
-_MOST_LOST, _SPECKS = 0.06, 0.0001
+_MOST_LOST, _SPECKS = 0.1, 0.0001
 """What may be discarded, in art pixels for each edge of the art: with a caption, or by a grid that
 is only suggested; and from the rest of a clean file."""
 
@@ -67,7 +67,9 @@ def _weigh_exact(sides: tuple[Side, Side], x: Fit, y: Fit) -> Verdict:
     if one_sided:
         # It is the fine detail along one side that makes its absence along the other strange.
         drawing &= _count_thin(art, 2 if x.axis.pitch == 1 else 1) >= _STAIRS
-    if proof >= _BITS and (drawing or (varied and not one_sided)):
+    # Lines can pass off a frame one pixel wide as art pixels that the file's edge has cut.
+    framed = all(side.changed[:, 1:-1, [0, -1]].all() for side in sides)
+    if proof >= _BITS and not framed and (drawing or (varied and not one_sided)):
         return "sure"
     plain = x.is_whole and y.is_whole and x.axis.pitch == y.axis.pitch
     cuts = sum(len(side.cuts) - 1 for side in sides)
