@@ -9,7 +9,7 @@ import numpy as np
 
 from depixel.arrays import Array, Colours, Indices, Mask, components
 from depixel.tones.colour import occurrences, pair_colours, pair_keys
-from depixel.tones.dither.dots import INSIDE, are_shades, sides_of, window_of
+from depixel.tones.dither.dots import INSIDE, are_shades, lone_pixels, sides_of, window_of
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,6 @@ class Ramps:
         """
         keys = np.hstack([pair_keys(colours.flat[at], ground) for colours, at, ground in frames])
         pairs, at_dots = np.unique(keys, return_counts=True)
-        if not len(pairs):
-            return cls(pairs)
         met = [pair_keys(c[1:], c[:-1]) for f, _, _ in frames for c in (f, f.T)]
         sure = np.isin(pairs, keys[0, (keys == keys[0]).all(axis=0)])
         sure |= 2 * at_dots >= occurrences(pairs, met)
@@ -46,8 +44,7 @@ def with_rim(colours: Colours, dots: Indices, ramps: Ramps) -> Mask:
     line, sides = colours.ravel(), sides_of(colours)
     is_dot = np.zeros(colours.shape, bool)
     is_dot.flat[dots] = True
-    inner = np.arange(line.size).reshape(colours.shape)[2:-2, 2:-2].ravel()
-    lone = inner[(line[inner + sides] != line[inner]).all(axis=0)]
+    lone = np.flatnonzero(np.pad(lone_pixels(colours[1:-1, 1:-1]), 1))
     own, around = line[lone], line[lone + sides]
     mixes = ramps.mix(own, around)
     is_dot.flat[lone] |= (mixes & is_dot.flat[lone + sides]).any(axis=0)

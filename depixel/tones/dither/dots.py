@@ -5,8 +5,8 @@
     B A B A B      B B B B B
     A B A B A      B A B A B
 
-A few dots are enough if the two colours are shades. Between far colours they could be teeth, rivets
-or lettering, so the pattern must be perfect over some width.
+A few dots are enough if the two colours are shades. Between far colours they could be teeth,
+rivets, lettering or a flag, so the pattern must be perfect over some width.
 
 Pictures here have a margin, and a place is an index into one when it is flat.
 """
@@ -16,7 +16,7 @@ from itertools import product
 
 import numpy as np
 
-from depixel.arrays import Array, Colours, Floats, Indices, Mask, components
+from depixel.arrays import LUMA, Array, Colours, Floats, Indices, Mask, components, unpacked
 from depixel.tones.colour import mixable, oklab, pair_keys
 
 SURROUNDINGS = 6
@@ -26,6 +26,13 @@ INSIDE = np.s_[SURROUNDINGS:-SURROUNDINGS, SURROUNDINGS:-SURROUNDINGS]
 _SHADES = 0.23
 # The fewest dots that make a pattern between shades, and that are surrounded by a perfect one.
 _FEWEST, _FEWEST_PERFECT = 3, 4
+# Unasked, it takes more: so many dots with neighbours both ways, or so many pixels of a perfect
+# pattern. A door's knob or a crack has fewer, and so has a chequered flag.
+_SURE, _SURE_IF_NARROW, _SURE_AREA = 7, 20, 150
+# A picture with fewer specks in step is not looked at closely.
+_LEAST_SPECKS = 12
+# Weaker patterns and stray dots count this near one that is sure.
+_REACH = 8
 # Noise has patterns by chance, but many of the steps round them are out of phase.
 _IN_PHASE = 0.53
 
@@ -57,12 +64,32 @@ def window_of(picture: Array, first: int, last: int) -> Indices:
     return square
 
 
+def lone_pixels(colours: Colours) -> Mask:
+    """The pixels that differ from all four of their neighbours."""
+    across, down = colours[1:-1, 1:] != colours[1:-1, :-1], colours[1:, 1:-1] != colours[:-1, 1:-1]
+    lone = np.zeros(colours.shape, bool)
+    lone[1:-1, 1:-1] = across[:, 1:] & across[:, :-1] & down[1:] & down[:-1]
+    return lone
+
+
 def are_shades(a: Colours, b: Colours) -> Mask:
     near: Mask = np.linalg.norm(oklab(a) - oklab(b), axis=-1) <= _SHADES
     return near
 
 
-def dithering(colours: Colours, real: Mask) -> tuple[Indices, Colours]:
+def may_be_dithered(colours: Colours, real: Mask) -> bool:
+    """A quick look for light or dark specks that recur across and down. Most pictures have few."""
+    at, sides = np.flatnonzero(lone_pixels(colours) & real), sides_of(colours)
+    steps = unpacked(colours.take(at)).astype(int) - unpacked(colours.take(at + sides))
+    # 1 if a pixel is lighter or more opaque than all its neighbours, and -1 if less.
+    signs = np.zeros(colours.size, np.int8)
+    signs[at] = np.sign(steps @ [*LUMA, 1000]).sum(axis=0) / 4
+    near, second, fourth = (signs.take(at + n * sides, mode="wrap") * signs[at] for n in (1, 2, 4))
+    both_ways = ((near < 0) | (second > 0)).reshape(2, 2, -1).any(axis=0).all(axis=0)
+    return bool(np.count_nonzero(both_ways | (fourth > 0).all(axis=0)) >= _LEAST_SPECKS)
+
+
+def dithering(colours: Colours, real: Mask, asked: bool) -> tuple[Indices, Colours]:
     """The places of the dots of dithering, and their grounds. Only `real` pixels are evidence."""
     dots, sides = _dots(colours), sides_of(colours)
     slants, steps = sides + np.roll(sides, 1, axis=0), np.linalg.norm(dots.rises, axis=1)
@@ -88,32 +115,48 @@ def dithering(colours: Colours, real: Mask) -> tuple[Indices, Colours]:
     chequered = dots.whole & counts[diagonal].all(axis=0)
     chequered &= np.append(chequered, False)[opposite].reshape(2, 2, -1).any(axis=0).all(axis=0)
     sparse = dots.whole & apart & (fourth >= 0).all(axis=0)
-    perfect = (
-        chequered | dots.whole & counts[second].all(axis=0) | sparse & counts[fourth].all(axis=0)
-    )
+    quarter = dots.whole & counts[second].all(axis=0)
+    # The pixels that each dot of a perfect pattern stands for.
+    area = np.select([chequered, quarter, sparse & counts[fourth].all(axis=0)], [1, 4, 16])
 
     links = np.vstack([opposite, second, staggered, np.where(sparse, fourth, -1)])
     slot, dot = np.nonzero(links >= 0)
     pattern = components(len(dots.at), dot, links[slot, dot])
-    regular: Mask = np.bincount(pattern, patterned & counts[:-1])[pattern] >= _FEWEST
-    regular |= np.bincount(pattern, perfect & counts[:-1])[pattern] >= _FEWEST_PERFECT
+
+    def total(values: Array) -> Array:
+        return np.bincount(pattern, values * counts[:-1])[pattern]
+
+    is_perfect = total(area > 0) >= _FEWEST_PERFECT
+    regular = sure = (total(patterned) >= _FEWEST) | is_perfect
+    if not asked:
+        # Slanting lines side by side are a chequer too, but no row of theirs alternates for long.
+        amid_row = (counts[second[:2]] & counts[second[2:]]).any(axis=0)
+        inner = dots.shades & (axes == 2)
+        sure = total(inner) >= np.where(total(inner & amid_row) >= 2, _SURE, _SURE_IF_NARROW)
+        # A flag or a wall of windows is opaque.
+        sure |= is_perfect & ((total(area) >= _SURE_AREA) | (dots.rises[:, 3] != 0))
+        regular = sure | regular & dots.shades
+    if not sure.any():
+        return dots.at[:0], dots.grounds[:, :0]
     found = _not_by_chance(colours, dots, pattern, regular)
+    near = np.zeros(colours.shape, bool)
+    near.flat[dots.at[found & sure]] = True
+    for axis in 0, 1:
+        near = np.any([np.roll(near, by, axis) for by in range(-_REACH, _REACH + 1)], axis=0)
 
     # Where a pattern thins out, its last dots have too few neighbours to speak for them.
     keys = pair_keys(colours.flat[dots.at], dots.grounds)
     found |= dots.shades & apart & np.isin(keys, keys[:, found]).all(axis=0)
+    neighbours = np.vstack([links, diagonal, fourth])
     for _ in range(2):
-        found |= dots.shades & np.append(found, False)[np.vstack([links, diagonal, fourth])].any(
-            axis=0
-        )
+        found |= dots.shades & np.append(found, False)[neighbours].any(axis=0)
+    found &= near.flat[dots.at]
     return dots.at[found], dots.grounds[:, found]
 
 
 def _dots(colours: Colours) -> Dots:
     flat, sides = colours.ravel(), sides_of(colours)
-    inside = np.arange(flat.size).reshape(colours.shape)[1:-1, 1:-1].ravel()
-    lone = np.zeros(flat.size, bool)
-    lone[inside] = (flat[inside + sides] != flat[inside]).all(axis=0)
+    lone = lone_pixels(colours).ravel()
     at = np.flatnonzero(lone)
     own, around = mixable(flat[at]), mixable(flat[at + sides])
     ground = np.median(around, axis=0)
@@ -135,8 +178,6 @@ def _dots(colours: Colours) -> Dots:
 
 def _not_by_chance(colours: Colours, dots: Dots, pattern: Indices, regular: Mask) -> Mask:
     """The `regular` dots that are dithering rather than the grain of a texture."""
-    if not regular.any():
-        return regular
     agreeing, all_steps = _phases(colours, dots)
     score = (np.bincount(pattern, agreeing) / np.bincount(pattern, all_steps).clip(1))[pattern]
     # The rest of the picture has half the say, or noise would be smoothed in patches.
