@@ -14,7 +14,7 @@ from depixel.options import Options
 from depixel.read.border import choose_border
 from depixel.tones.backdrop import without_backdrop
 from depixel.tones.colour import pair_colours, pair_keys
-from depixel.tones.dither import undo_dithering
+from depixel.tones.dither import blend_dithering
 from depixel.tones.features import touching_pairs
 
 HIDDEN = (32, 16)
@@ -26,7 +26,8 @@ REAL_SHARE = 0.08
 def rows(found: Example) -> Floats:
     """For each pair: the share of its edge that is soft, its weight, and its features."""
     bitmap = Bitmap(found.pixels, choose_border([found.pixels], Options()))
-    (bitmap,) = undo_dithering([bitmap], np.empty(0, np.uint64))
+    undo = Options(dither="undo", shading="smooth")
+    (bitmap,), _ = blend_dithering([bitmap], np.empty(0, np.uint64), undo)
     (bitmap,), on_backdrop = without_backdrop([bitmap])
     pairs, colours = touching_pairs([bitmap]), packed(bitmap.pixels)
     soft = np.zeros(len(pairs.keys))

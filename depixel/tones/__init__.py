@@ -9,7 +9,7 @@ from depixel.bitmap import Bitmap
 from depixel.options import Options
 from depixel.tones.antialias import undo_antialiasing
 from depixel.tones.colour import pair_keys
-from depixel.tones.dither import undo_dithering
+from depixel.tones.dither import blend_dithering
 from depixel.tones.materials import Similar, decide_materials
 
 
@@ -25,10 +25,7 @@ def interpret(
     results, notes = list(bitmaps), []
     similar = Similar(hinted[:0], verdicts[:0], options.similarity)
     if options.curves == "fit":
-        if options.dither == "undo" or (options.dither == "auto" and options.shading == "smooth"):
-            results = undo_dithering(bitmaps, hinted[~verdicts], options.shading == "flat")
-            if options.dither == "auto" and results != list(bitmaps):
-                notes.append("dithering was blended; --dither keep traces it as shapes")
+        results, notes = blend_dithering(bitmaps, hinted[~verdicts], options)
         if options.shading != "paper" or options.antialias == "undo":
             results, more = undo_antialiasing(results, options)
             notes += more
