@@ -1,7 +1,7 @@
 """The Scene: filled regions bounded by quadratic B-splines, with no resolution and no format."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -49,10 +49,12 @@ class Labels:
     regions: Indices
     border: str = "extend"
     """What the cell was traced as having beyond its edge."""
+    uncut: "Scene | None" = None
+    """For a tile that wraps: itself at 0, 0, amid the neighbours that it was traced with."""
 
     def moved(self, by: tuple[int, int], first_region: int) -> "Labels":
         (x, y), (right, down) = self.origin, by
-        return Labels((x + right, y + down), self.regions + first_region, self.border)
+        return replace(self, origin=(x + right, y + down), regions=self.regions + first_region)
 
 
 @dataclass(frozen=True, eq=False)

@@ -58,7 +58,8 @@ def _cut_labels(labels: Labels, page: Page) -> Labels:
     view = np.reshape(page.view, (2, 2))
     left, top = np.maximum(np.floor(view[0]) - labels.origin, 0).astype(int).tolist()
     right, bottom = np.maximum(np.ceil(view.sum(axis=0)) - labels.origin, 0).astype(int)
-    return replace(labels, regions=labels.regions[top:bottom, left:right]).moved((left, top), 0)
+    cut = replace(labels, regions=labels.regions[top:bottom, left:right], uncut=None)
+    return cut.moved((left, top), 0)
 
 
 def _roots(start: Floats, control: Floats, end: Floats) -> Floats:

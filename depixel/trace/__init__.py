@@ -1,7 +1,7 @@
 """Pixels become a Scene."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -82,7 +82,9 @@ def _trace_stack(bitmaps: list[Bitmap], options: Options) -> Iterator[Scene]:
 def _tile(scene: Scene) -> Scene:
     """A Scene without the margin of neighbours that it was traced with."""
     height, width = (side - 2 * WRAP_MARGIN for side in scene.labels[0].regions.shape)
-    return crop(compose([scene], [(-WRAP_MARGIN,) * 2], Page.whole(width, height)))
+    uncut = compose([scene], [(-WRAP_MARGIN,) * 2], Page.whole(width, height))
+    tile = crop(uncut)
+    return replace(tile, labels=(replace(tile.labels[0], uncut=uncut),))
 
 
 def run_stages(bitmaps: Sequence[Bitmap], options: Options) -> Stages:

@@ -98,6 +98,6 @@ def test_padding_puts_a_clear_margin_round_the_sprite(curves):
 @pytest.mark.parametrize("curves", SMOOTH)
 def test_joining_tiles_have_closed_regions(curves):
     for seed in range(12):
-        scene = trace(random_picture(seed, "_#rg"), Options(curves=curves), "join")
+        scene = trace(random_picture(seed), Options(curves=curves), "join")
         ends = scene.spans[scene.span_starts[:-1], 0], scene.spans[scene.span_starts[1:] - 1, 2]
         assert (np.ravel(ends[::-1], "F") == np.ravel(ends, "F")[scene.following]).all()
