@@ -50,7 +50,9 @@ def trapped(spans: Points, starts: Indices, ways: Points, pinned: Mask) -> Point
     # A span opens even if its ends do not, by moving its control points further.
     widths = _width((free[ends] + np.abs(controls - own[::3])).min(axis=0))
     lacks = (widths - np.abs(shifts[ends])).clip(0)
-    moves = shifts[ends] + ways[moving] * unit(arms * [[1], [-1]]) * lacks
+    # They move across the chord too, or the top of a narrow arch would stay where it is.
+    headings = unit(unit(arms * [[1], [-1]]) + unit(own[3] - own[0]))
+    moves = shifts[ends] + ways[moving] * headings * lacks
     is_cubic = controls[0] != controls[1]
     controls = rounded(controls + np.where(is_cubic, moves, moves.mean(axis=0)), widths == _WIDTH)
     # Two control points in one place would be read as a quadratic's.
