@@ -140,7 +140,9 @@ def convert_many(
     # Bytes and arrays can be iterated too, but each is one picture.
     if isinstance(sources, str | os.PathLike | bytes | bytearray | Image.Image | np.ndarray):
         sources = [sources]
-    results = dict(run(plan(sources, outputs, chosen), executor))
+    planned = plan(sources, outputs, chosen)
+    _warn(f"depixel cannot read the format of {path}" for path in planned.inputs.foreign)
+    results = dict(run(planned, executor))
     return [results[number] for number in sorted(results)]
 
 

@@ -14,6 +14,7 @@ from depixel.errors import LimitError
 from depixel.options import Options
 from depixel.options.values import MOST_COLOURS
 from depixel.read import Picture
+from depixel.read.sheet import numerals
 from depixel.scene import Page, Scene
 from depixel.write.svg import write_svg
 
@@ -57,9 +58,7 @@ def artworks(
 
 
 def frame_labels(count: int, options: Options) -> list[str]:
-    if not options.split or count == 1:
-        return [""]
-    return [f"_f{frame:0{len(str(count - 1))}}" for frame in range(count)]
+    return [f"_f{number}" for number in numerals(count)] if options.split and count > 1 else [""]
 
 
 def _by_colour(whole: Artwork) -> list[Artwork]:

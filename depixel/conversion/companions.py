@@ -4,8 +4,7 @@ They are read before any work, in the calling process, since a worker may have n
 """
 
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from depixel.conversion.jobs import Job
 from depixel.errors import InputError
 from depixel.read.atlas import load_atlas
 from depixel.read.hints import hints_beside, parse_hints
-from depixel.read.json_files import load_json
+from depixel.read.json_files import load_json, naming
 
 
 def with_companions(job: Job) -> Job:
@@ -23,12 +22,12 @@ def with_companions(job: Job) -> Job:
     try:
         if job.options.atlas:
             name = job.source.name if isinstance(job.source, Path) else ""
-            with _named(job.options.atlas):
+            with naming(job.options.atlas):
                 job = replace(job, atlas=load_atlas(job.options.atlas, name))
         if isinstance(job.options.hints, Mapping):
             return replace(job, hints=parse_hints(job.options.hints))
         if path := hints_file(job):
-            with _named(path):
+            with naming(path):
                 hints = parse_hints(load_json(path))
             count = f"{len(hints)} hint{'s' * (len(hints) != 1)}"
             note = f"using {count} from {path}; --hints none ignores the file"
@@ -44,11 +43,3 @@ def hints_file(job: Job) -> Path | None:
     if job.options.hints == "auto" and isinstance(job.source, Path):
         return path if os.path.lexists(path := hints_beside(job.source)) else None
     return None
-
-
-@contextmanager
-def _named(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None

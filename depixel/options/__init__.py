@@ -240,7 +240,7 @@ class Options:
     name: str = _option(
         "{name}_output",
         RUNNING,
-        values.pattern,
+        values.or_none(values.pattern),
         "PATTERN",
         "what the results in a folder are called, such as {name} or {name}@4x",
     )
@@ -263,8 +263,8 @@ class Options:
         for option in fields(self):
             value = getattr(self, option.name)
             if value is not option.default:
-                parsed = option.default if value is None else parse(option.name, value)
-                object.__setattr__(self, option.name, parsed)
+                parsed = None if value is None else parse(option.name, value)
+                object.__setattr__(self, option.name, option.default if parsed is None else parsed)
         if mismatch := next(self._mismatches(), None):
             raise OptionError(mismatch)
 

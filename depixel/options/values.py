@@ -151,10 +151,9 @@ def keys(value: object) -> tuple[object, ...]:
     """One colour, or several: in a list, or in a text that parts them in any usual way."""
     if isinstance(value, str):
         value = _LISTED_COLOUR.findall(value) or [value]
-    is_list = isinstance(value, tuple | list) and all(
-        isinstance(part, str | tuple | list) and not _word(part).isdigit() for part in value
-    )
-    several = value if is_list and isinstance(value, tuple | list) and value else [value]
+    several = value if isinstance(value, tuple | list) and value else [value]
+    if any(_word(part).isdigit() and len(_word(part)) <= 3 for part in several):
+        several = [value]  # These are the channels of one colour.
     return tuple(dict.fromkeys(map(word_or("corner", rgb), several)))
 
 
@@ -253,7 +252,10 @@ def colours(value: object) -> object:
         return tuple(map(rgb, value))
     if isinstance(value, str | os.PathLike) and re.search(r"[^\s\d.,+-]", str(value)):
         return file(value)
-    return whole(1, MOST_COLOURS)(value)
+    try:
+        return whole(1, MOST_COLOURS)(value)
+    except ValueError as error:
+        raise ValueError(f"{error}, or a palette's file") from None
 
 
 def hints(value: object) -> object:

@@ -9,6 +9,8 @@ from itertools import count
 from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from depixel.errors import InputError
 from depixel.read.json_files import contents, expected, parse_json, whole
 
@@ -147,7 +149,7 @@ def _region(name: str, label: str, frame: object) -> Region:
     # Aseprite counts a frame's inner padding in its size, but not in its source's.
     canvas = left, top, max(across, left + width), max(down, top + height)
     try:
-        corners = [[float(u), float(v)] for u, v in frame.get("verticesUV") or ()]
+        corners = np.asarray_chkfinite(frame.get("verticesUV") or (), float).reshape(-1, 2).tolist()
         polygons = [[corners[a], corners[b], corners[c]] for a, b, c in frame.get("triangles", ())]
     except (TypeError, ValueError, IndexError, OverflowError):
         raise InputError(f'{place}"verticesUV" and "triangles" do not make a polygon') from None

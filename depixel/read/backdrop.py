@@ -44,7 +44,7 @@ def without_backdrop(
     """The frames with their backdrop made clear, and notes and warnings."""
     outer = rim_of(frames[0])
     inner, cells = np.zeros_like(outer), []
-    for place in map(area, ruled_boxes(frames[0], options)):
+    for place in (area(box) for row in ruled_boxes(frames[0], options)[0] for box in row):
         inner[place] = rim_of(inner[place])
         cells += [frame[place] for frame in frames]
     frames, notes = without_chequer(frames, inner | outer, noise)

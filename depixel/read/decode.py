@@ -32,7 +32,8 @@ SUFFIXES |= {".xpm", ".xbm", ".ppm", ".pgm", ".pbm", ".pnm"}
 
 FOREIGN = {".xcf", ".kra", ".ora", ".pdn", ".pxo", ".pyxel", ".piskel", ".clip", ".procreate"}
 FOREIGN |= {".heic", ".heif", ".jxl", ".exr", ".ktx", ".ktx2", ".lbm", ".iff", ".ilbm", ".ani"}
-FOREIGN |= {".eps", ".wmf", ".emf"}
+FOREIGN |= {".eps", ".wmf", ".emf", ".psb", ".pam", ".pfm", ".hdr", ".pict", ".pct", ".mng", ".jxr"}
+FOREIGN |= {".wbmp", ".miff", ".pvr", ".astc", ".basis", ".vtf", ".tim", ".xwd", ".pnt", ".afphoto"}
 """The suffixes of pictures that cannot be read. Unlike sounds and texts, they would be missed."""
 
 _MISREAD = {"PNG", "GIF", "WEBP", "BMP", "PCX", "TGA", "CUR", "XPM"}
@@ -51,8 +52,8 @@ def glance(source: Source | InputError) -> tuple[str, int]:
         if isinstance(source, Image.Image):
             return (source.format or "").lower(), source.width * source.height
         # A pipe can be read only once, and opening one may wait for ever.
-        if isinstance(source, bytes) or (isinstance(source, Path) and source.is_file()):
-            with io.BytesIO(source) if isinstance(source, bytes) else open(source, "rb") as file:
+        if isinstance(source, bytes | bytearray) or (isinstance(source, Path) and source.is_file()):
+            with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as file:
                 head, name = file.read(12), formats.identify(file)
                 if name == "ASEPRITE":
                     return "aseprite", math.prod(struct.unpack("<6x3H", head))
@@ -78,21 +79,17 @@ def decode(source: Source, limited: bool = True) -> Decoded:
     elif isinstance(source, bytes | bytearray | memoryview):
         decoded = _from_file(io.BytesIO(source), limited)
     elif isinstance(source, str | os.PathLike):
-        decoded = _from_path(source, limited)
+        try:
+            with open(source, "rb") as file:
+                decoded = _from_file(file if file.seekable() else io.BytesIO(file.read()), limited)
+        except (OSError, ValueError) as error:
+            raise unreadable(error) from error
     else:
         raise InputError(
             f"cannot read this {type(source).__name__}; "
             "give a path, bytes, a Pillow image or an array"
         )
     return replace(decoded, frames=without_hidden(decoded.frames))
-
-
-def _from_path(path: str | os.PathLike[str], limited: bool) -> Decoded:
-    try:
-        with open(path, "rb") as file:
-            return _from_file(file if file.seekable() else io.BytesIO(file.read()), limited)
-    except (OSError, ValueError) as error:
-        raise unreadable(error) from error
 
 
 def _from_file(file: IO[bytes], limited: bool) -> Decoded:

@@ -1,7 +1,8 @@
 """The small files beside a picture, which people edit: each fault is one line, with its place."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -9,6 +10,15 @@ from depixel.errors import InputError, unreadable
 
 _LARGEST = 1 << 26
 """Bytes. Far more than the atlas of the largest picture: a larger file was named by mistake."""
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """A fault that is found in this block is told as one of that file."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
 
 
 def contents(path: Path) -> bytes:

@@ -12,7 +12,7 @@ from depixel.options.values import MOST_COLOURS, rgb
 from depixel.read.backdrop import backdrop_colour
 from depixel.read.colours import NOISE
 from depixel.read.decode import decode, is_picture
-from depixel.read.json_files import contents
+from depixel.read.json_files import contents, naming
 from depixel.read.srgb import in_srgb
 
 _EXACT_COLOURS = 1 << 15
@@ -40,7 +40,7 @@ Palette = tuple[tuple[int, int, int], ...]
 
 def load_palette(path: Path) -> Palette:
     """The colours of a picture, or of a .gpl or .hex file, whatever its name. Raises InputError."""
-    try:
+    with naming(path):
         if is_picture(path):
             picture = decode(path)
             pixels = in_srgb(picture.frames[picture.frames[..., 3] > 0], picture.profile)
@@ -50,8 +50,6 @@ def load_palette(path: Path) -> Palette:
         palette = tuple(dict.fromkeys((red, green, blue) for red, green, blue in colours))
         if not 0 < len(palette) <= _MOST_GIVEN:
             raise InputError(f"a palette has 1 to {_MOST_GIVEN} colours, not {len(palette):,}")
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
     return palette
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
 
 import numpy as np
 
@@ -47,44 +46,45 @@ def area(box: Box) -> tuple[slice, slice]:
     return np.s_[y : y + height, x : x + width]
 
 
-def ruled_boxes(frame: Pixels, options: Options) -> list[Box]:
-    """The cells of a stated size, in reading order. If none is stated, the whole frame is one."""
+def ruled_boxes(frame: Pixels, options: Options) -> tuple[list[list[Box]], list[str]]:
+    """Rows of cells of the stated size, or else the whole frame; a note if pixels are over."""
     height, width = frame.shape[:2]
     if not isinstance(size := options.cells, tuple):
-        return [(0, 0, width, height)]
-    lefts, tops = _starts(width, size[0], options)[0], _starts(height, size[1], options)[0]
+        return [[(0, 0, width, height)]], []
+    lefts, right = _starts(width, size[0], options)
+    tops, below = _starts(height, size[1], options)
     if not lefts or not tops:
         raise InputError(
             f"no cell of {size[0]}×{size[1]} with margin {options.margin} fits in "
             f"{width}×{height} art pixels; check --cells and --margin"
         )
-    return [(left, top, *size) for top in tops for left in lefts]
+    over = [f"{n} {side}" for n, side in ((right, "on the right"), (below, "below")) if n]
+    note = (
+        f"{len(lefts)}×{len(tops)} cells of {size[0]}×{size[1]} fit; the pixels that are over, "
+        f"{' and '.join(over)}, {'are in no file' if options.split else 'stay as they are'}; "
+        "if that is not meant, check --cells, --spacing and --margin"
+    )
+    return [[(left, top, *size) for left in lefts] for top in tops], [note] if over else []
 
 
 def cut(frames: Sequence[Pixels], options: Options) -> tuple[list[Cell], list[str]]:
     """The cells in reading order, and notes. Without `cells`, the whole picture is one."""
     if options.cells == "auto":
         return _cut_loose(frames, options)
-    boxes = ruled_boxes(frames[0], options)
-    if not isinstance(size := options.cells, tuple):
-        return [Cell(_bitmaps(frames, boxes[0], options), (0, 0))], []
-    height, width = frames[0].shape[:2]
-    (lefts, right), (tops, below) = (
-        _starts(*side, options) for side in zip((width, height), size, strict=True)
-    )
+    rows, notes = ruled_boxes(frames[0], options)
+    if not options.cells:
+        return [Cell(_bitmaps(frames, rows[0][0], options), (0, 0))], []
     cells = []
-    for box, (row, column) in zip(boxes, np.ndindex(len(tops), len(lefts)), strict=True):
-        # Leading zeros make names sort in order.
-        label = f"_r{row:0{len(str(len(tops) - 1))}}_c{column:0{len(str(len(lefts) - 1))}}"
-        cells.append(Cell(_bitmaps(frames, box, options), box[:2], label, canvas=(0, 0, *size)))
-    notes = []
-    if over := [f"{n} {side}" for n, side in ((right, "on the right"), (below, "below")) if n]:
-        notes.append(
-            f"{len(lefts)}×{len(tops)} cells of {size[0]}×{size[1]} fit; the pixels that are over, "
-            f"{' and '.join(over)}, {'are in no file' if options.split else 'stay as they are'}; "
-            "if that is not meant, check --cells, --spacing and --margin"
-        )
+    for row, boxes in zip(numerals(len(rows)), rows, strict=True):
+        for column, box in zip(numerals(len(boxes)), boxes, strict=True):
+            bitmaps = _bitmaps(frames, box, options)
+            cells.append(Cell(bitmaps, box[:2], f"_r{row}_c{column}", canvas=(0, 0, *box[2:])))
     return cells, notes + _suggestions(cells, options)
+
+
+def numerals(count: int) -> list[str]:
+    """From 0, with the leading zeros that make names sort in order."""
+    return [str(number).zfill(len(str(count - 1))) for number in range(count)]
 
 
 def _cut_loose(frames: Sequence[Pixels], options: Options) -> tuple[list[Cell], list[str]]:
@@ -93,11 +93,10 @@ def _cut_loose(frames: Sequence[Pixels], options: Options) -> tuple[list[Cell], 
         note = "found no sprites with clear space between them"
         advice = "; --remove-background or --key clears a backdrop" * bool(drawn.any())
         return cut(frames, replace(options, cells=None))[0], [note + advice]
-    sprites = loose_sprites(drawn)
-    digits, cells = len(str(len(sprites) - 1)), []
-    for number, (box, own) in enumerate(sprites):
+    sprites, cells = loose_sprites(drawn), []
+    for number, (box, own) in zip(numerals(len(sprites)), sprites, strict=True):
         bitmaps = _bitmaps(frames, box, options, own, trimmed=not own.all())
-        cells.append(Cell(bitmaps, box[:2], f"_{number:0{digits}}", canvas=(0, 0, *box[2:])))
+        cells.append(Cell(bitmaps, box[:2], f"_{number}", canvas=(0, 0, *box[2:])))
     return cells, [f"found {len(cells)} sprite{'s' * (len(cells) > 1)}"]
 
 
@@ -148,9 +147,9 @@ def _within(polygons: list[list[list[float]]], box: Box, page: Page) -> Mask:
 
     y, x = np.mgrid[area(box)] + 0.5
     x, y = (x - page.view[0]) * page.pitch[0], (y - page.view[1]) * page.pitch[1]
-    own: Mask = reduce(
-        np.logical_or, (shapely.intersects_xy(shapely.Polygon(p), x, y) for p in polygons)
-    )
+    own = np.zeros(x.shape, bool)
+    for corners in polygons:
+        own |= shapely.intersects_xy(shapely.Polygon(corners), x, y)
     return own
 
 

@@ -65,6 +65,12 @@ def test_a_switch_in_config_can_be_turned_off(run):
     assert "did you mean upscale" in run("--no-quiet")[1][0]
 
 
+def test_a_name_in_config_can_be_unset(run):
+    save("input/a.png")
+    Path("config.txt").write_text("name = {name}@2x")
+    assert run("-o", "a.svg", "--name", "none") == (0, ["wrote a.svg"])
+
+
 def test_outputs_may_repeat_and_mix_with_inputs(run):
     save("a.png")
     assert run("-o", "x.svg", "a.png", "-o", "new/y.PNG", "-o", "both", "-o", "z.svg/")[0] == 0

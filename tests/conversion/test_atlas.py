@@ -183,6 +183,7 @@ def test_no_name_leads_out_of_the_folder_or_onto_another(convert):
         (atlas() | {"meta": {"size": {"w": float("nan"), "h": 4}}}, "meta.size.w must be"),
         ('{"frames": [], "a": %s}' % ("[" * 600 + "]" * 600), "nested too deeply"),
         ({"frames": [{"frame": box(0, 0, 4, 4), "triangles": [[0, 1, 2]]}]}, "make a polygon"),
+        ({"frames": [{"frame": box(0, 0, 4, 4), "verticesUV": [[np.nan, 0]] * 3}]}, "a polygon"),
         ({"textures": [{"image": "b.png"}, {"image": "c.png"}]}, "textures: 'b.png', 'c.png'"),
         ({"textures": []}, 'no "frames"'),
         ([1], 'no "frames"'),

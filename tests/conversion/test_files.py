@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+import depixel
 from depixel.write.raster.encode import encode
 from depixel.write.raster.signature import is_signed, sign
 from support.commands import FLAG, files, in_process, save, save_animation
@@ -303,12 +304,14 @@ def test_the_sources_in_an_output_folder_are_converted_and_kept(run):
 
 def test_the_last_line_names_a_folders_pictures_that_cannot_be_read(run):
     save("in/a.png")
-    for name in "b.xcf", "c.psd", "d.ogg":
+    for name in "b.xcf", "c.psd", "d.ogg", "e.pam":
         Path("in", name).write_text("not for Pillow")
     assert run("in", "-o", "out", *SVG)[1][-1] == (
         "wrote out/a_output.svg; 1 of 2 pictures failed: in/c.psd; "
-        "depixel cannot read the format of in/b.xcf"
+        "depixel cannot read the format of in/b.xcf, in/e.pam"
     )
+    with pytest.warns(UserWarning, match="cannot read the format of in/(b.xcf|e.pam)"):
+        depixel.convert_many("in", "out", format="svg")
 
 
 @pytest.fixture

@@ -72,7 +72,7 @@ def test_neither_rounding_nor_a_distant_shape_changes_a_curve(text, curves):
 @needs_data
 def test_a_cell_of_a_real_sheet_comes_out_as_it_does_when_cut_out():
     sheet = np.asarray(Image.open(DATA / "real" / "sheets" / "ninja_16x16.png").convert("RGBA"))
-    together = outlines(written(sheet, cells="16x16"))
+    together = outlines(written(sheet, cells="16x16", layout="cutout"))
     for x, y in (0, 0), (16, 48), (48, 96):
-        alone = outlines(written(sheet[y : y + 16, x : x + 16]), complex(x, y))
+        alone = outlines(written(sheet[y : y + 16, x : x + 16], layout="cutout"), complex(x, y))
         assert set() < alone < together

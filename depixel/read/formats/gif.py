@@ -2,8 +2,7 @@
 
 import io
 import struct
-from dataclasses import dataclass
-from typing import IO
+from typing import IO, NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -24,41 +23,24 @@ _CONTROL, _APPLICATION = b"\xf9", b"\xff"
 _LOOPING = (b"\x0bNETSCAPE2.0\x03\x01", b"\x0bANIMEXTS1.0\x03\x01")
 
 
-@dataclass(frozen=True)
-class _Control:
-    """What a graphic control block says of the next frame, and of that one alone."""
-
-    disposal: Disposal = Disposal.KEEP
-    duration: int = 0
-    clear_index: int | None = None
-
-
-@dataclass(frozen=True)
-class _Frame:
+class _Frame(NamedTuple):
     left: int
     top: int
     width: int
     height: int
     interlaced: bool
-    colours: bytes
     code_size: int
     codes: bytes
-    control: _Control
-
-    def palette(self) -> Pixels:
-        palette = opaque_palette(self.colours)
-        if (clear := self.control.clear_index) is not None:
-            palette = full_palette(palette)[: max(len(palette), clear + 1)]
-            palette[clear, 3] = 0
-        return palette
+    palette: Pixels
+    disposal: Disposal
+    duration: int
 
     def patch(self) -> Patch:
         indices = np.zeros((self.height, self.width), np.uint8)
         if indices.size:
             size, how = (self.width, self.height), (self.code_size, self.interlaced, -1)
             indices = np.asarray(Image.frombytes("L", size, self.codes, "gif", how))
-        pixels = full_palette(self.palette())[indices]
-        return Patch(pixels, self.left, self.top, True, self.control.disposal)
+        return Patch(full_palette(self.palette)[indices], self.left, self.top, True, self.disposal)
 
 
 def read(file: IO[bytes], limited: bool) -> Decoded:
@@ -75,27 +57,25 @@ def read(file: IO[bytes], limited: bool) -> Decoded:
     warning = f"the GIF has no end mark, and may have been cut off after frame {len(frames)}"
     return Decoded(
         animation.composed(width, height, len(frames), (frame.patch() for frame in frames)),
-        animation.durations([frame.control.duration for frame in frames]),
+        animation.durations([frame.duration for frame in frames]),
         plays if len(frames) > 1 else 0,
-        first.palette(),
+        first.palette,
         () if has_trailer else (warning,),
     )
 
 
 def _contents(file: IO[bytes], shared_colours: bytes) -> tuple[list[_Frame], int, bool]:
     """The frames, how often they play, and whether the end mark follows them."""
-    frames, plays, control = [], 1, _Control()
+    frames, plays, control = [], 1, bytes(5)
     # Some writers leave a stray zero between blocks.
     while (kind := file.read(1)) in (b",", b"!", b"\0"):
         if kind == b",":
             frames.append(_frame(file, shared_colours, control))
-            control = _Control()
+            control = bytes(5)
         elif kind == b"!":
             label, body = file.read(1), _sub_blocks(file)
             if label == _CONTROL and len(body) >= 5:
-                flags, delay, index = struct.unpack_from("<BHB", body, 1)
-                disposal = _DISPOSALS.get(flags >> 2 & 7, Disposal.KEEP)
-                control = _Control(disposal, 10 * delay, index if flags & 1 else None)
+                control = body
             elif label == _APPLICATION and body.startswith(_LOOPING):
                 # This counts the repeats after the first play, 0 being for ever.
                 repeats = int.from_bytes(body[14:16], "little")
@@ -103,12 +83,17 @@ def _contents(file: IO[bytes], shared_colours: bytes) -> tuple[list[_Frame], int
     return frames, plays, kind == b";"
 
 
-def _frame(file: IO[bytes], shared_colours: bytes, control: _Control) -> _Frame:
+def _frame(file: IO[bytes], shared_colours: bytes, control: bytes) -> _Frame:
+    """`control` is the graphic control block before it, which holds for this frame alone."""
     left, top, width, height, flags = struct.unpack("<4HB", file.read(9))
-    colours = _colour_table(file, flags) or shared_colours or _GREYS
-    (code_size,) = struct.unpack("B", file.read(1))
-    codes = _sub_blocks(file)
-    return _Frame(left, top, width, height, bool(flags & 0x40), colours, code_size, codes, control)
+    palette = opaque_palette(_colour_table(file, flags) or shared_colours or _GREYS)
+    how, delay, clear = struct.unpack_from("<xBHB", control)
+    if how & 1:
+        palette = full_palette(palette)[: max(len(palette), clear + 1)]
+        palette[clear, 3] = 0
+    disposal = _DISPOSALS.get(how >> 2 & 7, Disposal.KEEP)
+    coding = bool(flags & 0x40), file.read(1)[0], _sub_blocks(file)
+    return _Frame(left, top, width, height, *coding, palette, disposal, 10 * delay)
 
 
 def _colour_table(file: IO[bytes], flags: int) -> bytes:
