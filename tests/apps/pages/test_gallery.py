@@ -9,6 +9,7 @@ import subprocess
 import sys
 import zlib
 from pathlib import Path
+from typing import Literal
 from unittest.mock import Mock
 
 import numpy as np
@@ -42,6 +43,12 @@ def sprite(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Image.fromarray(SPRITE).save("a sprite.png")
     return Path("a sprite.png")
+
+
+@pytest.fixture
+def flat_only(monkeypatch):
+    """Shading takes most of a gallery's time."""
+    monkeypatch.setattr(entry, "Shading", Literal["flat"])
 
 
 def data_of(page):
@@ -153,7 +160,7 @@ def test_on_windows_a_command_is_quoted_for_its_shells(name, word, monkeypatch):
 
 
 @pytest.mark.parametrize(("folder", "shown"), [(".", "private/art/"), ("elsewhere", "")])
-def test_a_gallery_holds_no_absolute_path(sprite, tmp_path, monkeypatch, folder, shown):
+def test_a_gallery_holds_no_absolute_path(sprite, tmp_path, monkeypatch, flat_only, folder, shown):
     art = tmp_path / "private/art"
     (art / "sub").mkdir(parents=True)
     for name in "a.png", "sub/b.png":
@@ -174,7 +181,7 @@ def test_a_gallery_holds_no_absolute_path(sprite, tmp_path, monkeypatch, folder,
     assert Path("a_fit_flat.svg").read_text() == variant["svg"]
 
 
-def test_a_file_that_cannot_be_read_is_named_and_the_rest_are_shown(sprite):
+def test_a_file_that_cannot_be_read_is_named_and_the_rest_are_shown(sprite, flat_only):
     Path("empty.png").touch()
     page, failures = gallery([Path("empty.png"), sprite], Options())
     assert len(failures) == 1 and failures[0].startswith("empty.png: ")
@@ -182,26 +189,26 @@ def test_a_file_that_cannot_be_read_is_named_and_the_rest_are_shown(sprite):
     assert [picture["name"] for picture in data_of(page)["pictures"]] == [sprite.name]
 
 
-def test_the_stages_of_a_sheet_lie_on_its_cells(sprite):
+def test_the_stages_of_a_sheet_lie_on_its_cells(sprite, flat_only):
     page, _ = gallery([sprite], Options(cells="4x6", padding=1))
     stages = variants_of(page)["fit flat"]["stages"]
     places = [group.get("transform") for group in html.fromstring(stages["cells"])]
     assert places == ["translate(1 1)", "translate(5 1)"]
 
 
-def test_a_large_picture_is_shown_without_its_stages(sprite, monkeypatch):
+def test_a_large_picture_is_shown_without_its_stages(sprite, monkeypatch, flat_only):
     monkeypatch.setattr(entry, "MOST_STAGED", SPRITE[..., 0].size - 1)
     variants = variants_of(gallery([sprite], Options())[0])
-    assert [variant["stages"] for variant in variants.values()] == [{}] * 12
+    assert [variant["stages"] for variant in variants.values()] == [{}] * 4
 
 
-def test_an_enlarged_copy_is_shown_by_its_art_pixels():
+def test_an_enlarged_copy_is_shown_by_its_art_pixels(flat_only):
     Image.fromarray(np.kron(SPRITE, np.ones((4, 4, 1), np.uint8))).save("large.png")
     (picture,) = data_of(gallery([Path("large.png")], Options(grid=4))[0])["pictures"]
     assert picture["source"]["pixels"] == [8, 6]
 
 
-def test_the_command_writes_one_file(sprite, tmp_path):
+def test_the_command_writes_one_file(sprite, tmp_path, flat_only):
     assert main(["gallery", str(sprite), "-o", "page.html", "--curves", "plain"]) == 0
     assert sorted(path.name for path in tmp_path.iterdir()) == [sprite.name, "page.html"]
     assert data_of(Path("page.html").read_text("utf-8"))["curves"] == "plain"
@@ -211,7 +218,7 @@ def test_a_second_run_in_workers_gives_the_same_page_and_they_report_each_pictur
     sprite, monkeypatch
 ):
     Path("empty.png").touch()
-    Image.fromarray(SPRITE[::-1]).save("b.png")
+    Image.fromarray(SPRITE[:2, :2]).save("b.png")
     sources, done = [sprite, Path("empty.png"), Path("b.png")], []
     alone = gallery(sources, Options(jobs=1))
     monkeypatch.setattr(workers, "by_processes", spy := Mock(wraps=workers.by_processes))
