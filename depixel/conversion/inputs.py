@@ -29,7 +29,7 @@ class Inputs(NamedTuple):
 
 
 def find(named: Iterable[Source | Job], options: Options) -> Inputs:
-    sources, earlier, foreign = list(named), set[Path](), list[Path]()
+    sources, passed_over = list(named), set[Path]()
     shared = options.atlas, options.colors
     if isinstance(options.colors, Path):
         # It is read once and here, since a worker may have no access to it.
@@ -44,26 +44,25 @@ def find(named: Iterable[Source | Job], options: Options) -> Inputs:
             found[number] = source if isinstance(source, Job) else Job(source, Path(name), options)
             continue
         path = Path(source)
-        is_folder = os.path.isdir(path)
-        jobs = [Job(path, path, options)]
-        if is_folder:
-            jobs = list(_walk(path, Path(), set(), options, foreign))
-        # A pattern such as *.png picks up results too; one that is named alone is meant.
-        if is_folder or len(sources) > 1:
-            earlier.update(job.name for job in jobs if is_signed(job.name))
-        jobs = [job for job in jobs if job.name not in earlier]
-        if is_folder and not jobs:
+        if os.path.isdir(path):
             empty = InputError("there are no pictures to convert in this folder")
-            jobs = [Job(empty, path, options)]
-        for job in jobs:
-            found.setdefault(os.path.abspath(job.name), job)
+            jobs = _walk(path, Path(), set(), options, passed_over)
+            for job in list(jobs) or [Job(empty, path, options)]:
+                found.setdefault(os.path.abspath(job.name), job)
+        # A pattern such as *.png picks up results too; one that is named alone is meant.
+        elif len(sources) > 1 and is_signed(path):
+            passed_over.add(path)
+        else:
+            found.setdefault(os.path.abspath(path), Job(path, path, options))
     own = (file for job in found.values() for file in (job.source, hints_file(job)))
     read = {identity(file) for file in (*shared, *own) if isinstance(file, Path)}
-    return Inputs([with_companions(job) for job in found.values()], read, earlier, foreign)
+    foreign = sorted(path for path in passed_over if path.suffix.lower() in FOREIGN)
+    planned = [with_companions(job) for job in found.values()]
+    return Inputs(planned, read, passed_over.difference(foreign), foreign)
 
 
 def _walk(
-    root: Path, subfolder: Path, above: set[Identity], options: Options, foreign: list[Path]
+    root: Path, subfolder: Path, above: set[Identity], options: Options, passed_over: set[Path]
 ) -> Iterator[Job]:
     folder = root / subfolder
     try:
@@ -76,11 +75,11 @@ def _walk(
     for path in (folder / name for name in names if not name.startswith(".")):
         if os.path.isdir(path):
             if identity(path) not in above:
-                yield from _walk(root, subfolder / path.name, above, options, foreign)
-        elif _meant_as_picture(path):
+                yield from _walk(root, subfolder / path.name, above, options, passed_over)
+        elif (is_meant := _meant_as_picture(path)) and not is_signed(path):
             yield Job(path, path, options, subfolder)
-        elif path.suffix.lower() in FOREIGN:
-            foreign.append(path)
+        elif is_meant or path.suffix.lower() in FOREIGN:
+            passed_over.add(path)
 
 
 def _meant_as_picture(path: Path) -> bool:

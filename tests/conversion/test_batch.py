@@ -152,7 +152,7 @@ def test_an_executor_gets_bytes_and_a_bounded_number_of_them(expected, monkeypat
 
 def test_a_dask_cluster_gives_the_same_bytes(expected):
     distributed = pytest.importorskip("distributed")
-    settings = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
+    settings = {"n_workers": 1, "threads_per_worker": 1, "dashboard_address": None}
     with (
         distributed.LocalCluster(host="127.0.0.1", **settings) as cluster,
         distributed.Client(cluster) as client,

@@ -95,8 +95,9 @@ def control(disposal=0, clear=None):
     "then", ["", "-trim", "-layers optimize", "-layers optimize-plus", "-interlace line"]
 )
 def test_imagemagick_s_gifs(agrees, made_by, disposal, then):
+    # Setting up the dither would take ImageMagick ten times as long as the rest.
     for scenes in "0.png 1.png 2.png 4.png", "( 1.png -alpha off ) 0.png 2.png":
-        agrees(made_by(f"magick -dispose {disposal} -delay 5 {scenes} {then} out.gif"))
+        agrees(made_by(f"magick +dither -dispose {disposal} -delay 5 {scenes} {then} out.gif"))
 
 
 @pytest.mark.parametrize("disposal", ["none", "asis", "background", "previous"])

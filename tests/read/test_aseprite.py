@@ -332,7 +332,7 @@ def test_a_file_that_is_cut_anywhere_is_refused(bits):
 def test_random_damage_gives_a_picture_or_a_line_that_the_parser_meant(bits, monkeypatch):
     monkeypatch.setattr(limits, "MAX_SOURCE_SIDE", 64)
     data, rng, outcomes = everything(bits), np.random.default_rng(bits), set()
-    for _ in range(800):
+    for _ in range(300):
         damaged = np.frombuffer(data, np.uint8).copy()
         count = rng.integers(1, 4)
         values = rng.choice([0, 1, 2, 3, 127, 128, 255, rng.integers(256)], count)

@@ -77,7 +77,7 @@ def tga(kind, depth, alpha_bits, data, map_depth=0, colours=0):
 )
 def test_imagemagick_s_files_give_its_input_back(picture, how, tmp_path):
     Image.fromarray(picture).save(tmp_path / "in.png")
-    assert np.array_equal(still(written_by(f"magick in.png {how}", tmp_path)), picture)
+    assert np.array_equal(still(written_by(f"magick in.png +dither {how}", tmp_path)), picture)
 
 
 @pytest.mark.parametrize(("length", "compression"), [(56, 3), (108, 3), (124, 3), (40, 6)])
