@@ -2,29 +2,43 @@
 
 import numpy as np
 
-from depixel.arrays import Indices, dot, starts_of, unit, walks
+from depixel.arrays import Indices, Points, dot, starts_of, unit, walks
 from depixel.draw.cubics import handles
 from depixel.draw.mesh import Mesh
 from depixel.draw.outlines import tidied
 from depixel.drawing import Outlines
 
 
-def lines(mesh: Mesh) -> Outlines:
-    """A shape for each path. A path ends only where an odd number of edges meet."""
-    sides, starts = walks(_straight_on(mesh))
-    # Each path has been found in both directions.
-    once = np.minimum.reduceat(sides, starts[:-1]) % 2 == 0
-    sides, starts = sides[once.repeat(np.diff(starts))], starts_of(np.diff(starts)[once])
-    spans, origins = mesh.along(sides), mesh.heads(sides[starts[:-1]] ^ 1)
+def lines(spans: Points) -> Outlines:
+    """A shape for each path. A path ends only where an odd number of spans meet."""
+    ways = unit(np.column_stack(handles(spans)).ravel())
+    following = straight_on(spans[:, ::3].ravel(), ways)
+    sides, starts = paths_of(following)
+    return as_outlines(Mesh(spans, np.zeros_like(following), following).along(sides), starts)
+
+
+def as_outlines(spans: Points, starts: Indices) -> Outlines:
+    """A shape for each chain of spans, closed if it ends where it began."""
+    origins = spans[starts[:-1], 0]
     is_open = origins != spans[starts[1:] - 1, 3]
     spans = np.insert(spans, starts[1:][is_open], origins[is_open, None], axis=0)
-    starts += starts_of(is_open)
+    starts = starts + starts_of(is_open)
     return tidied(Outlines(spans[:, 3], spans[:, 1:3], starts, np.arange(len(is_open)), is_open))
 
 
-def _straight_on(mesh: Mesh) -> Indices:
-    """The side by which each side's path goes on, or -1. The straightest pairs join first."""
-    tails, ways = mesh.spans[:, ::3].ravel(), unit(np.column_stack(handles(mesh.spans)).ravel())
+def paths_of(following: Indices) -> tuple[Indices, Indices]:
+    """The sides of each path in order, and the paths' starts. Side s ^ 1 is side s backwards."""
+    sides, starts = walks(following)
+    # Each path has been found in both directions.
+    once = np.minimum.reduceat(sides, starts[:-1]) % 2 == 0
+    return sides[once.repeat(np.diff(starts))], starts_of(np.diff(starts)[once])
+
+
+def straight_on(tails: Points | Indices, ways: Points) -> Indices:
+    """The side by which each side's path goes on, or -1, given where and whither each sets out.
+
+    The straightest pairs join first.
+    """
     following = np.full(len(tails), -1)
     loose = np.argsort(tails, kind="stable")
     while True:
