@@ -1,83 +1,138 @@
-"""The lattice on which smooth colour is worked out, and the flat picture sampled on it."""
+"""The points at which paint is compared with the colour that is wanted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from depixel.arrays import Floats, Indices, Points, owners, ranges, starts_of
-from depixel.scene import Labels, Scene
+from depixel.arrays import (
+    HEADINGS,
+    Array,
+    Colours,
+    Floats,
+    Indices,
+    Mask,
+    Points,
+    premultiplied,
+    starts_of,
+    unpacked,
+)
+from depixel.draw.shading.pixels import OPAQUE, Shaded
+from depixel.draw.shading.table import Table
 
-ZOOM = 3
-"""Samples along a pixel's side. With an odd number, one is at its centre and none on its edge."""
+# How many pixels a sample on a side counts for: where a soft edge was cut, where tiles must meet,
+# and where a shadow ends.
+_CUT, _TILE, _FADE = 0.5, 6.0, 3.0
+# A shaded pixel with no more alpha than this is the rim of a shadow or a glow, and fades out.
+_FAINT = 48
 
-# How far a chord may be from its curve, in pixels.
-_TOLERANCE = 0.02
+ROW = 1 << 21
+"""A patch, a row and a column make one key, with this many values for a row or a column."""
 
 
 @dataclass(frozen=True)
-class Field:
-    """Smooth colour, as samples of the shaded regions."""
+class Samples(Table):
+    """Each pixel's centre, the corners where four blend, and the sides where a patch must match
+    what lies beyond. They are sorted by key, and a pixel's centre comes first."""
 
-    places: Indices
-    """(samples, 2): column and row. Sample k is at (k + ½) / ZOOM."""
-    regions: Indices
-    colours: Floats
-    """(samples, 4) RGBA, not premultiplied."""
+    places: Points
+    pixels: Indices
+    patches: Indices
+    is_corner: Mask
+    wanted: Floats
+    """(channels, samples), premultiplied. There is no alpha if all are opaque."""
+    weights: Floats
+    """1 over the square of the error that would just matter."""
+    inks: Colours
+    """The flat colour at each, which its patch may be painted with."""
+    is_mixed: Mask
+    """Whether that colour comes of undone dithering, and so is none of the artist's."""
+
+    @cached_property
+    def keys(self) -> Indices:
+        return key_of(self.patches, self.places)
+
+    @cached_property
+    def starts(self) -> Indices:
+        """Where each patch's samples start."""
+        return starts_of(np.bincount(self.patches))
+
+    @cached_property
+    def ceilings(self) -> Floats:
+        """Each patch's greatest opacity."""
+        return np.maximum.reduceat(unpacked(self.inks)[:, 3], self.starts[:-1]) / 255
+
+    @cached_property
+    def grid(self) -> "Grid":
+        return Grid(self.keys)
+
+    def totals(self, values: Array) -> Array:
+        """The sum over each patch, along the last axis."""
+        return np.add.reduceat(values, self.starts[:-1], axis=-1)
+
+    def mixable(self, colours: Colours) -> Floats:
+        """Colours in the form of `wanted`."""
+        return premultiplied(unpacked(colours)).T[: len(self.wanted)].astype(float, order="C")
 
 
-NO_FIELD = Field(np.empty((0, 2), np.int32), np.empty(0, np.int32), np.empty((0, 4), np.float32))
+class Grid:
+    """The pixels that samples lie in."""
+
+    def __init__(self, keys: Indices) -> None:
+        self.centres = np.flatnonzero(np.diff(keys, prepend=-1))
+        """The sample at each one's centre."""
+        own = keys[self.centres]
+        around = own + np.array([-1 - ROW, -ROW, 1 - ROW, -1, 1, ROW - 1, ROW, ROW + 1])[:, None]
+        found = np.searchsorted(own, around).clip(max=len(own) - 1)
+        self.around = np.where(own[found] == around, found, np.arange(len(own)))
+        """(8, pixels): each one's neighbours in its patch, with itself for those that it lacks."""
+        self._near = np.sort(np.append(own, around[own[found] != around]))
+
+    def touches(self, keys: Indices) -> Mask:
+        """Whether these are the keys of its pixels, or of pixels beside those."""
+        found: Mask = self._near.take(np.searchsorted(self._near, keys), mode="clip") == keys
+        return found
 
 
-@dataclass(frozen=True)
-class Crossings:
-    """Where boundaries cross the rows of a lattice."""
-
-    rows: Indices
-    columns: Floats
-    regions: Indices
-    """(2, crossings): the region before and the one after."""
-    squareness: Floats
-    """1 where the boundary is at right angles to the row, and 0 where it runs along it."""
+def key_of(patches: Indices, places: Points) -> Indices:
+    x, y = (np.floor(along).astype(np.int64) + ROW // 2 for along in (places.real, places.imag))
+    keys: Indices = (patches.astype(np.int64) * ROW + y) * ROW + x
+    return keys
 
 
-def crossings(scene: Scene, labels: Labels, boundaries: Indices) -> tuple[Crossings, Crossings]:
-    """Where some boundaries cross a cell's lattice, and where they cross its transpose."""
-    counts = scene.span_starts[boundaries + 1] - scene.span_starts[boundaries]
-    spans = scene.spans[ranges(scene.span_starts[boundaries], counts)]
-    ends, span = _chords(spans)
-    ends = np.round((ends - complex(*labels.origin)) * ZOOM - (0.5 + 0.5j), 6)
-    sides = scene.regions.reshape(-1, 2)[boundaries.repeat(counts)[span]].T
-    height, width = labels.regions.shape
-    return (
-        _scan(ends, sides, height * ZOOM),
-        _scan(1j * ends.conj(), sides[::-1], width * ZOOM),
+def samples_of(shaded: Shaded, patch: Indices, smooth: Floats, weights: Floats) -> Samples:
+    """Given each pixel's patch, the colour that is wanted at its centre, and its weight."""
+    own, links, colours = np.arange(len(patch)), shaded.links, shaded.colours
+    centres = Samples(
+        shaded.centres, own, patch, own < 0, smooth, weights, colours, shaded.is_mixed
     )
 
+    # Without corners, thin spots would thread between the centres like scratches. The median of
+    # the four pixels is what the curves leave there: a speck does not reach its corners.
+    _, _, west, north = links
+    four = np.array([own, west, north, north[west]])
+    blend = (west[north] == four[3]) & (shaded.centres[four[3]] == shaded.centres - 1 - 1j)
+    four = four[:, blend & (patch[four] == patch).all(axis=0)]
+    corners = replace(
+        centres.picked(four[0]),
+        places=shaded.centres[four].mean(axis=0),
+        is_corner=four[0] >= 0,
+        wanted=np.sort(smooth[:, four], axis=1)[:, 1:3].mean(axis=1),
+        weights=weights[four].mean(axis=0),
+    )
 
-def _chords(spans: Points) -> tuple[Points, Indices]:
-    """(2, chords): the ends of chords that follow the spans; and the span of each."""
-    start, control, end = spans.T
-    bend = np.abs(start - 2 * control + end) * (control != start)
-    counts = np.ceil(np.sqrt(bend / (4 * _TOLERANCE))).astype(int).clip(1)
-    starts = starts_of(counts)
-    span = owners(starts)
-    t = (np.arange(len(span)) - starts[span] + [[0], [1]]) / counts[span]
-    return (1 - t) ** 2 * start[span] + 2 * t * (1 - t) * control[span] + t**2 * end[span], span
-
-
-def _scan(ends: Points, sides: Indices, height: int) -> Crossings:
-    first, last = np.ceil(np.sort(ends.imag, axis=0)).astype(int).clip(0, height)
-    rows, chord = ranges(first, last - first), owners(starts_of(last - first))
-    start, step = ends[0, chord], (ends[1] - ends[0])[chord]
-    columns = start.real + (rows - start.imag) * step.real / step.imag
-    regions = np.where(step.imag > 0, sides[:, chord], sides[::-1, chord])
-    return Crossings(rows, columns, regions, (step.imag / np.abs(step)) ** 2)
-
-
-def region_image(across: Crossings, numbers: Indices, shape: Indices) -> Indices:
-    """The number of each sample's region. The regions round those crossed must have number 0."""
-    changes = np.zeros((shape[0], shape[1] + 1), np.int32)
-    columns = np.ceil(across.columns).astype(int).clip(0, shape[1])
-    before, after = numbers[across.regions]
-    np.add.at(changes, (across.rows, columns), after - before)
-    return changes.cumsum(axis=1, dtype=np.int32)[:, :-1]
+    fades = shaded.fading & (unpacked(colours)[:, 3] <= _FAINT)
+    counts = np.select([fades, shaded.facing, patch[links] != patch], [_FADE, _TILE, _CUT])
+    heading, pixel = np.nonzero(counts)
+    beyond, shows = links[heading, pixel], ~fades[heading, pixel]
+    inks = np.where(colours[pixel] >= OPAQUE, colours[beyond] | OPAQUE, colours[beyond])
+    sides = replace(
+        centres.picked(pixel),
+        places=shaded.centres[pixel] + 0.499 * HEADINGS[heading],
+        wanted=(smooth[:, pixel] + smooth[:, beyond]) / 2 * shows,
+        weights=weights[pixel] * counts[heading, pixel],
+        inks=np.where(shows, inks, inks & ~OPAQUE),
+        is_mixed=shaded.is_mixed[beyond],
+    )
+    samples = centres.followed_by(corners, sides)
+    return samples.picked(np.argsort(samples.keys, kind="stable"))
