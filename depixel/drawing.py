@@ -86,17 +86,11 @@ class Shape(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Group:
     name: str
-    members: tuple["Shape | Group | Copy", ...]
+    members: tuple["Shape | Group", ...]
     """From the bottom up."""
     opacity: float = 1
     clip: Outline | None = None
     transform: Matrix | None = None
-
-
-class Copy(NamedTuple):
-    """A group that is shown many times, and written once."""
-
-    of: Group
 
 
 @dataclass(frozen=True, eq=False)

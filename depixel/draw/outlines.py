@@ -17,26 +17,11 @@ from depixel.arrays import (
 )
 from depixel.draw.mesh import VOID, Mesh, Rings
 from depixel.draw.segments import flattened
-from depixel.draw.underlaps.covers import Covers, needed_rings
+from depixel.draw.underlaps.covers import Covers
 from depixel.draw.underlaps.obstacles import Obstacles
 from depixel.draw.underlaps.short_cuts import underlaps
 from depixel.draw.underlaps.trapping import trapped
-from depixel.draw.welding import welded
 from depixel.drawing import Outlines
-from depixel.scene import Scene
-
-
-def outlines(scene: Scene, shapes: Indices) -> Outlines:
-    """The outlines of shapes made of regions. `shapes` has each region's shape, or -1 for none."""
-    return exact(welded(scene, shapes))
-
-
-def underlapping(scene: Scene, shapes: Indices, beneath: Mask, in_order: bool = False) -> Outlines:
-    """Outlines that run on beneath the marked regions, and with `in_order` beneath later shapes."""
-    count = shapes.max(initial=VOID) + 1
-    covers = Covers(np.full(count, count - 1) if in_order else np.arange(count))
-    mesh = welded(scene, np.where(beneath & (shapes == VOID), covers.lid, shapes))
-    return tucked(mesh, needed_rings(mesh, covers), covers)
 
 
 def exact(mesh: Mesh) -> Outlines:

@@ -8,14 +8,13 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from itertools import accumulate
 
-from depixel.drawing import Copy, Drawing, Ellipse, Group, Outline, Shape
+from depixel.drawing import Drawing, Ellipse, Group, Outline, Shape
 from depixel.write.paints import Definitions, paint_attributes, turning
 from depixel.write.paths import number, path_data
 
 _SVG = 'xmlns="http://www.w3.org/2000/svg"'
 _INKSCAPE = 'xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"'
 _SODIPODI = 'xmlns:sodipodi="http://sodipodi.sourceforge.net/DTD/sodipodi-0.dtd"'
-_XLINK = 'xmlns:xlink="http://www.w3.org/1999/xlink"'
 
 _PAGE_DECIMALS = 6
 """A scale is multiplied by coordinates in the thousands, so it needs more decimals than they."""
@@ -47,7 +46,6 @@ class _Printer:
         self._drawing, self.definitions = drawing, Definitions()
         self._paths = cache(partial(path_data, relative=not drawing.is_precise))
         self._paint = cache(partial(paint_attributes, definitions=self.definitions))
-        self._copied = cache(self._define)
 
     def body(self) -> Iterator[str]:
         drawing = self._drawing
@@ -71,9 +69,6 @@ class _Printer:
         for member in group.members:
             if isinstance(member, Shape):
                 yield self._shape(member, self._paint(member.paint) + " ")
-            elif isinstance(member, Copy):
-                # Inkscape 1.2 follows no plain href.
-                yield f'<use {_XLINK} xlink:href="#{self._copied(member.of)}"/>'
             else:
                 yield from self._group(member)
 
@@ -108,10 +103,6 @@ class _Printer:
 
     def _data(self, outline: Outline) -> str:
         return self._paths(outline.among)[outline.shape]
-
-    def _define(self, group: Group) -> str:
-        content = "\n".join(self._members(group))
-        return self.definitions.add("g", content, self._label(group.name))
 
     def _hiding(self) -> str:
         """For programs that do not animate. svgo deletes what is hidden outright, so this is an

@@ -14,20 +14,20 @@ INKSCAPE = "{http://www.inkscape.org/namespaces/inkscape}"
 BOX = draw("gggggg ggrrgg ggrrgg gggggg")
 
 BLACK = 'select-by-selector:[fill="#000000"]'
-EYES = 'select-by-selector:g[fill="#000000"]'
+EYES = 'select-by-selector:svg > g > g > [fill="#000000"]'
 RED = 'select-by-selector:[fill="#dc1e1e"]'
 GREEN = "object-set-attribute:style,fill:#1eb43c"
 CUTOUT = {"layout": "cutout"}
 
 EDITS = {
     "untouched": (FACE, {"shading": "smooth", "background": "white"}, "select-clear"),
-    "unshaded": (
+    "stop": (
         FACE,
         {"shading": "smooth"},
-        "select-by-selector:svg > g + g; object-set-attribute:style,display:none",
+        'select-by-selector:[stop-color="#c8c8c8"]; object-set-attribute:stop-color,#1eb43c',
     ),
     "by_colour": (FACE, {}, f"{BLACK}; {GREEN}"),
-    "one_shape": (FACE, {}, f"{BLACK} > path + path; {GREEN}"),
+    "one_shape": (FACE, {}, f"{EYES}:last-child; {GREEN}"),
     "lifted": (FACE, {}, f"{EYES}; delete"),
     "deleted": (FACE, CUTOUT, f"{RED}; delete"),
     # The command line has no node tool, so the corner (4, 3) is moved in the path's data.
@@ -62,13 +62,16 @@ def where(pixels, mark):
 def test_a_save_keeps_its_layers_its_looks_and_the_contract(saved):
     root = etree.fromstring(saved["untouched"])
     names = [g.get(f"{INKSCAPE}label") for g in root if g.get(f"{INKSCAPE}groupmode") == "layer"]
-    assert names == ["Background", "Colours", "Shading"]
+    assert names == ["Background", "Colours"]
     assert np.array_equal(drawn(saved["untouched"]), drawn(svg_of(FACE, **EDITS["untouched"][1])))
     assert not check(saved["untouched"])
 
 
-def test_hiding_the_shading_gives_exactly_the_flat_picture(saved):
-    assert np.array_equal(drawn(saved["unshaded"]), drawn(svg_of(FACE)))
+def test_changing_a_stop_recolours_the_shading(saved):
+    after = centres(drawn(saved["stop"])).astype(int)
+    greenness = after[..., 1] - after[..., 0]
+    assert np.median(greenness[where(FACE, ";")]) > 100
+    assert np.median(greenness[where(FACE, ".")]) < 5
 
 
 def test_a_colour_is_changed_everywhere_at_once(saved):

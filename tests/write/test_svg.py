@@ -64,7 +64,7 @@ def test_a_page_can_use_it_as_an_image_as_a_background_and_inline():
 
 def test_layers_have_names():
     root = etree.fromstring(svg_of(FACE, background="white", shading="smooth"))
-    assert [layer.get(LABEL) for layer in root[1:]] == ["Background", "Colours", "Shading"]
+    assert [layer.get(LABEL) for layer in root[1:]] == ["Background", "Colours"]
 
 
 @pytest.mark.parametrize("style", [{"offset": 1}, {"layout": "cutout"}, {"layout": "lines"}])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from depixel.arrays import LUMA, Array, Floats, Mask, components, sums
+from depixel.arrays import LUMA, Array, Floats, Mask, Points, components, sums
 from depixel.draw.shading.ovals import Ovals, products
 from depixel.draw.shading.samples import Samples
 from depixel.draw.shading.spots import Spots
@@ -35,8 +35,8 @@ def guessed_frames(samples: Samples) -> list[Ovals]:
     matrices = products(terms, terms[0], samples.starts) + 0.01 * np.eye(len(terms))
     _, x, y, bowl, a, b = np.linalg.solve(matrices, samples.totals(terms * tones).T[..., None]).T[0]
     slopes = (x + 1j * y)[patch] + 2 * bowl[patch] * z + 2 * (a + 1j * b)[patch] * z.conj()
-    headings: Array = np.exp(-0.5j * np.angle(means(slopes**2).round(6)))
-    frames = [Ovals(middles, headings / sizes / 2, 0 * headings)]
+    headings: Points = np.exp(-0.5j * np.angle(means(slopes**2).round(6)))
+    frames = [Ovals(middles, headings * (0.5 / sizes), 0 * headings)]
     for sign in 1, -1:
         nearness = (sign * tones).clip(0) ** 3 + 1e-6
         centres = means(samples.places, nearness)

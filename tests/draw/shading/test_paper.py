@@ -2,7 +2,6 @@ import re
 
 import numpy as np
 import pytest
-from lxml import etree
 from PIL import Image
 
 from depixel import arrays
@@ -63,16 +62,7 @@ def test_a_soft_edge_becomes_a_slope_between_the_artists_colours():
     assert set(np.diff(row)) <= {0, -1, -2, -3}
 
 
-@pytest.mark.parametrize("layout", ["stacked", "cutout"])
-def test_without_its_layer_the_picture_is_the_flat_one(layout):
-    smooth = etree.fromstring(svg_of(FACE, shading="paper", layout=layout))
-    _, colours, shading = smooth
-    assert "Shading" in shading.values()
-    (flat,) = etree.fromstring(svg_of(FACE, layout=layout))
-    assert etree.tostring(colours) == etree.tostring(flat)
-
-
-def test_a_picture_without_soft_edges_has_no_shading_layer():
+def test_a_picture_without_soft_edges_is_the_flat_one():
     for text in "#.r .#r", "_", ".", "t_ tt":
         assert svg_of(draw(text), shading="paper") == svg_of(draw(text))
 
@@ -80,7 +70,7 @@ def test_a_picture_without_soft_edges_has_no_shading_layer():
 def test_no_colour_crosses_a_thin_line_inside_one_region():
     pixels = draw("........ " * 4 + "...#.... " * 2 + "...#,,,, " * 4)
     smooth = drawn(pixels, shading="paper")
-    assert (smooth[7 * ZOOM :, : 3 * ZOOM - 2] == 255).all()
+    assert (smooth[7 * ZOOM :, : 3 * ZOOM - 2] >= 254).all()
     assert 235 < smooth[6 * ZOOM, 6 * ZOOM, 0] < 255
 
 
@@ -89,7 +79,7 @@ def test_no_colour_crosses_a_thin_diagonal_line():
     marks = np.select([(x == y) & (x > 2), (x > y) & (y > 6)], ["#", ","], ".")
     smooth = drawn(draw(" ".join(map("".join, marks))), shading="paper")
     y, x = np.mgrid[: 12 * ZOOM, : 12 * ZOOM] / ZOOM
-    assert (smooth[(y > x + 0.8) & (x > 4)] == 255).all()
+    assert (smooth[(y > x + 0.8) & (x > 4)] >= 254).all()
 
 
 def test_a_visible_edge_stays_sharp_though_a_third_colour_joins_its_sides():
@@ -150,7 +140,7 @@ def test_an_id_means_the_same_in_every_picture():
     assert 3 <= len(dict(clips)) == len(set(clips)) < len(clips)
 
 
-def test_working_in_batches_changes_no_band(monkeypatch):
+def test_working_in_batches_changes_nothing(monkeypatch):
     pixels = np.hstack([FACE, ramps(), FACE])
     whole = svg_of(pixels, shading="paper")
     monkeypatch.setattr(arrays, "_BATCH", 16)

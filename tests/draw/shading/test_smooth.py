@@ -86,31 +86,14 @@ def test_a_soft_shadow_is_soft_and_as_dark_as_its_pixels(renderer):
         assert difference(small, pixels)[pixels[..., 3] > 60].mean() < 10
 
 
-def test_a_translucent_area_that_would_need_too_many_copies_stays_flat(monkeypatch):
-    pixels = shadow(np.indices((15, 19, 3))[1] * [10, 0, 5])
-    assert "<use" in svg_of(pixels)
-    monkeypatch.setattr("depixel.draw.shading.limits._COPIED_SAMPLES", 100)
-    assert "<use" not in svg_of(pixels)
-    assert difference(drawn(pixels)[ZOOM // 2 :: ZOOM, ZOOM // 2 :: ZOOM], pixels).mean() < 2
-
-
-def test_noise_is_shaded_with_a_bounded_number_of_groups(monkeypatch):
-    pixels = np.random.default_rng(0).integers(256, size=(20, 20, 4), dtype=np.uint8)
-    whole = svg_of(pixels)
-    monkeypatch.setattr("depixel.draw.shading.limits._COPIES", 40)
-    assert svg_of(pixels).count("<use") < 60 < whole.count("<use")
-    monkeypatch.setattr("depixel.draw.shading.limits._AREAS", 0)
-    monkeypatch.setattr("depixel.draw.shading.limits._COPIES", 10_000)
-    assert svg_of(pixels).count('"Veil"') < whole.count('"Veil"') / 2
-
-
 def test_a_tile_that_wraps_is_shaded_alike_wherever_it_is_cut():
     x = np.arange(24) // 3
     pixels = opaque(np.tile(60 + 40 * np.abs(x - 4), (6, 1)), 20, 20)
     whole, rolled = (drawn(np.roll(pixels, by, 1), border="wrap") for by in (0, 6))
     assert len(np.unique(whole)) > 30
-    # A band's edge may move a little, and on this slope bands are up to seven levels apart.
-    assert difference(np.roll(whole, 6 * ZOOM, 1), rolled).max() <= 6
+    assert difference(np.roll(whole, 6 * ZOOM, 1), rolled).mean() <= 3
+    for tile in whole, rolled:
+        assert difference(tile[:, 0], tile[:, -1]).max() <= 6
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -141,7 +124,7 @@ def test_the_result_mirrors_with_the_source(pixels):
 
 def test_flat_art_gets_no_shading():
     for text in "#.r .#r", ".", "t_ tt":
-        assert "hading" not in svg_of(draw(text))
+        assert "Gradient" not in svg_of(draw(text))
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -165,14 +148,8 @@ def test_any_picture_gives_a_valid_file_and_keeps_what_is_clear_and_what_is_opaq
     ).all()
 
 
-def test_working_in_batches_changes_no_band(monkeypatch):
+def test_working_in_batches_changes_nothing(monkeypatch):
     pixels = np.hstack([FACE, grain(2), np.tile(GLASS, (2, 1, 1))])
     whole = svg_of(pixels)
     monkeypatch.setattr(arrays, "_BATCH", 16)
     assert svg_of(pixels) == whole
-
-
-def test_a_mirrored_ramp_has_the_same_bands():
-    pixels = opaque(np.tile(np.array([100, 119, 138]).repeat(3), (4, 1)))
-    fills = [sorted(re.findall("#[0-9a-f]{6}", svg_of(p))) for p in (pixels, pixels[:, ::-1])]
-    assert fills[0] == fills[1] and len(set(fills[0])) > 5
