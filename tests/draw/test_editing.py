@@ -21,11 +21,7 @@ CUTOUT = {"layout": "cutout"}
 
 EDITS = {
     "untouched": (FACE, {"shading": "smooth", "background": "white"}, "select-clear"),
-    "stop": (
-        FACE,
-        {"shading": "smooth"},
-        'select-by-selector:[stop-color="#c8c8c8"]; object-set-attribute:stop-color,#1eb43c',
-    ),
+    "moved": (FACE, {"shading": "smooth"}, "select-all:no-layers; transform-translate:8,0"),
     "by_colour": (FACE, {}, f"{BLACK}; {GREEN}"),
     "one_shape": (FACE, {}, f"{EYES}:last-child; {GREEN}"),
     "lifted": (FACE, {}, f"{EYES}; delete"),
@@ -67,11 +63,9 @@ def test_a_save_keeps_its_layers_its_looks_and_the_contract(saved):
     assert not check(saved["untouched"])
 
 
-def test_changing_a_stop_recolours_the_shading(saved):
-    after = centres(drawn(saved["stop"])).astype(int)
-    greenness = after[..., 1] - after[..., 0]
-    assert np.median(greenness[where(FACE, ";")]) > 100
-    assert np.median(greenness[where(FACE, ".")]) < 5
+def test_shading_moves_with_its_shapes(saved):
+    before, after = drawn(svg_of(FACE, shading="smooth")), drawn(saved["moved"])
+    assert difference(before[:, :-ZOOM], after[:, ZOOM:]).mean() < 0.1
 
 
 def test_a_colour_is_changed_everywhere_at_once(saved):
