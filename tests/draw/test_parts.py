@@ -93,7 +93,7 @@ def test_things_on_a_backdrop_are_not_part_of_it():
 
 
 def test_grain_of_one_colour_is_one_shape():
-    pixels = draw("........ .,...,.. ........ ...,..,. ........")
+    pixels = draw("_........_ _.,...,.._ _........_ _...,..,._ _........_")
     assert svg_of(pixels).count("<path") == 2
 
 

@@ -102,14 +102,15 @@ def test_the_keys_of_a_real_keyboard_stay():
     ("options", "mixed", "noted"),
     [
         ({"shading": "smooth"}, True, True),
-        ({}, False, False),
+        ({}, True, True),
+        ({"edges": "hard"}, False, False),
         ({"shading": "paper"}, False, False),
         ({"shading": "smooth", "dither": "keep"}, False, False),
         ({"dither": "undo"}, True, False),
         ({"dither": "undo", "curves": "paper"}, False, False),
     ],
 )
-def test_auto_acts_under_smooth_shading_only_and_says_so(options, mixed, noted):
+def test_auto_acts_unless_the_colours_are_fixed_and_says_so(options, mixed, noted):
     pixels = two_colours((X + Y) % 2, "rR")
     (bitmap,), notes = interpret([Bitmap(pixels)], Options(**options), {})
     assert (bitmap.pixels != pixels).any() == mixed == (bitmap.source is pixels)
