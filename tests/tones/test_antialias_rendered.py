@@ -243,3 +243,29 @@ def test_of_published_sprites_auto_acts_on_the_rendered_one_alone():
     paths = [path for folder in folders for path in (DATA / folder).glob("*.png")]
     acted = [path.stem for path in paths if undone(opened(path), border="extend")[1]]
     assert acted == ["isometric_ambulance"]
+
+
+def box(left, top, right, bottom):
+    return (left < X) & (right > X) & (top < Y) & (bottom > Y)
+
+
+def test_an_icon_of_square_corners_and_one_diagonal_is_undone():
+    squares = box(1, 1, 5, 5) | box(7, 1, 11, 5) | box(13, 1, 17, 5)
+    icon = render((squares | box(2, 10, 12, 20) & (X + Y > 22), "#"))
+    assert len(colours(icon)) == 3
+    assert colours(crisp(icon).pixels) == marks("_#")
+
+
+def test_a_box_with_a_drop_shadow_is_no_anti_aliased_icon():
+    assert undone(render((box(5, 5, 15, 15), (0, 0, 0, 128)), (box(4, 4, 14, 14), "#")))[1] == []
+
+
+def test_a_toolbar_icon_has_a_square_page_its_grey_bars_and_a_round_lens():
+    pixels = opened(Path(__file__).parents[1] / "cases" / "toolbar_icon.png")
+    bitmap = crisp(pixels)
+    assert len(colours(bitmap.pixels)) == 5
+    assert (bitmap.pixels[4, 3:8] == pixels[4, 3:8]).all()
+    drawn = np.array(depixel.rasterize(depixel.to_svg(depixel.vectorize(pixels)), (256, 256)))
+    page = drawn[:90, :170, 3] > 127
+    assert page[16:, 16:160].all()
+    assert page.sum() == page[16:, 16:160].size

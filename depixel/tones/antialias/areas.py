@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from depixel.arrays import Indices, Mask
+from depixel.arrays import Indices, Mask, components
 from depixel.tones.antialias.pixel_list import CENTRE, CLEAR, PixelList
 
 # A 2×2 block is flat if no channel varies by more than this, and flat colours this near are one.
@@ -13,14 +13,17 @@ _SLOPE, _BEND = 6, 4
 _MOST_INKS = 512
 # From this alpha up, a pixel is part of a body and not of a shadow.
 _BODY = 230
+# The fewest pixels of a bar.
+_BAR = 3
 
 
 def flat_pixels(image: PixelList) -> Mask:
-    """The pixels that no edge passes through: clear, in a flat block, or in an even gradient."""
+    """The pixels that no edge passes through: clear, or in a block, a bar or an even gradient."""
     blocks = image.blocks()
     spread = np.ptp(image.values.astype(np.float32)[image.colours[blocks.T]], axis=0)
     flat: Mask = image.colours == CLEAR
     flat[blocks[(spread <= _FLAT).all(axis=1)]] = True
+    flat |= _bars(image)
     window = image.values.astype(np.float32)[image.colours[image.around.T]]
     bend = np.abs(window[:4] + window[:4:-1] - 2 * window[CENTRE]).max(axis=(0, 2))
     # The middle of an edge is even too, but its neighbours are not.
@@ -28,6 +31,17 @@ def flat_pixels(image: PixelList) -> Mask:
     blocks = blocks[even[blocks].all(axis=1)]
     flat[image.around[blocks]] = True
     return flat
+
+
+def _bars(image: PixelList) -> Mask:
+    """Strokes that keep to the grid: there is one colour all round them, and none spills there."""
+    same, window = image.same(), image.colours[image.around]
+    pixel, place = np.nonzero(same)
+    region = components(len(same), pixel, image.around[pixel, place])
+    pixel, place = np.nonzero(~same)
+    beside = np.unique(region[pixel].astype(np.int64) << 32 | window[pixel, place]) >> 32
+    is_bar = (np.bincount(beside, minlength=region.max() + 1) == 1) & (np.bincount(region) >= _BAR)
+    return is_bar[region]
 
 
 def flat_inks(image: PixelList, flat: Mask) -> Indices:

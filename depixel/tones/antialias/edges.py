@@ -11,6 +11,10 @@ _SOFT_SHARE = 0.5
 # The trust that an edge passes through the middle of an artist's evenly split pixel. Any other
 # shade was only the palette's nearest, and obeying it makes an outline wobble.
 _EVEN_SPLIT = 0.85
+# A straight edge on the grid stays there through a pixel that would move it by less than this.
+_SLIGHT = 0.25
+# At ½, both gates of a pixel on a diagonal would name its centre, and leave the curve no direction.
+_MOST_OFFSET = 0.44
 
 
 def measured_edges(image: PixelList, labels: Indices, mixtures: Mixtures) -> tuple[Floats, Floats]:
@@ -19,10 +23,20 @@ def measured_edges(image: PixelList, labels: Indices, mixtures: Mixtures) -> tup
     # Two pure pixels put an anti-aliased edge exactly between them, but say nothing of a hard one.
     near, ahead = np.broadcast_arrays(labels[:, None], labels[image.around[:, [RIGHT, DOWN]]])
     crack = _cracks(image, labels)
+    on_grid = _in_line(image, crack & ~soft) & (np.abs(offsets) < _SLIGHT)
     low, high = np.sort([near[crack], ahead[crack]], axis=0).astype(np.int64)
     pair = np.unique(low << 32 | high, return_inverse=True)[1]
     soft[crack] |= (np.bincount(pair, soft[crack]) >= _SOFT_SHARE * np.bincount(pair))[pair]
-    return offsets, soft.astype(np.float32)
+    offsets = offsets.clip(-_MOST_OFFSET, _MOST_OFFSET)
+    return offsets * ~on_grid, (soft & ~on_grid).astype(np.float32)
+
+
+def _in_line(image: PixelList, cracks: Mask) -> Mask:
+    """The places that are next to two of these cracks, and in line with them."""
+    axis, on, back = np.arange(2), image.around[:, [DOWN, RIGHT]], image.around[:, [UP, LEFT]]
+    ahead, behind = cracks[on, axis], cracks[back, axis]
+    found: Mask = ahead & (behind | ahead[on, axis]) | behind & behind[back, axis]
+    return found
 
 
 def suggested_edges(image: PixelList, labels: Indices, mixtures: Mixtures) -> tuple[Floats, Floats]:
