@@ -22,7 +22,7 @@ def interpret(
     """
     hinted = pair_keys(*np.array(list(blends), np.uint32).reshape(-1, 2).T)
     verdicts = np.array(list(blends.values()), bool)
-    results, notes = list(bitmaps), []
+    results, notes = list(bitmaps), list[str]()
     similar = Similar(hinted[:0], verdicts[:0], options.similarity)
     if options.curves == "fit":
         results, notes = blend_dithering(bitmaps, hinted[~verdicts], options)

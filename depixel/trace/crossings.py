@@ -46,7 +46,9 @@ def between_parts(graph: Graph, similarity: Graph, materials: Materials) -> Grap
 
     # Where two parts cross, the longer line goes on, whatever its shades.
     equal = graph.colours[pixels[:2]] == graph.colours[pixels[2:]]
-    (crossed,) = (along.all(axis=0) & is_apart & ~equal.all(axis=0)).nonzero()
+    material = materials.material[materials.colour[pixels]]
+    within = along & (material[:2] == material[2:])
+    (crossed,) = (within.all(axis=0) & is_apart & ~equal.all(axis=0)).nonzero()
     if len(crossed):
         plain = _graph_of(graph, materials)
         ends = pixels[np.array([[0, 2], [1, 3]])][..., crossed]

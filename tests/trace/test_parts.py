@@ -2,12 +2,13 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from depixel.bitmap import Bitmap
 from depixel.options import Options
 from depixel.scene import Page, compose
 from depixel.trace import trace_all
-from support.sprites import draw
+from support.sprites import DATA, draw, needs_data
 from support.tracing import boundaries, diagonals, disc, distances, edges, gap, stages, trace
 
 
@@ -99,3 +100,9 @@ def test_a_figure_s_edge_goes_on_past_its_shadow():
         between(trace(p, Options(), "clear"), lambda c: c[:, 3] == 255) for p in (alone, shadowed)
     )
     assert gap(a, b) < 0.06
+
+
+@needs_data
+def test_an_outline_of_two_materials_is_not_cut_by_a_faint_step_across_it():
+    pixels = np.array(Image.open(DATA / "paper" / "sbm4_01_input.png").convert("RGBA"))
+    assert diagonals(16 + 4j)[0] in edges(stages(pixels, curves="fit").graph)

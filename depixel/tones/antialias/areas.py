@@ -40,7 +40,8 @@ def _bars(image: PixelList) -> Mask:
     region = components(len(same), pixel, image.around[pixel, place])
     pixel, place = np.nonzero(~same)
     beside = np.unique(region[pixel].astype(np.int64) << 32 | window[pixel, place]) >> 32
-    is_bar = (np.bincount(beside, minlength=region.max() + 1) == 1) & (np.bincount(region) >= _BAR)
+    sizes = np.bincount(region)
+    is_bar: Mask = (np.bincount(beside, minlength=len(sizes)) == 1) & (sizes >= _BAR)
     return is_bar[region]
 
 

@@ -74,7 +74,7 @@ def _is_icon(bitmaps: Sequence[Bitmap], palette: Colours) -> bool:
         alpha = np.pad(bitmap.pixels[..., 3].astype(int), 1, "edge")
         across, down = alpha[1:-1, 2:] - alpha[1:-1, :-2], alpha[2:, 1:-1] - alpha[:-2, 1:-1]
         slopes = np.minimum(np.abs(across), np.abs(down)) >= _NEARLY_OPAQUE
-        soft += np.count_nonzero(slopes & (alpha[1:-1, 1:-1] % 255 > 0))
+        soft += int((slopes & (alpha[1:-1, 1:-1] % 255 > 0)).sum())
         bare += _bare_steps(packed(bitmap.pixels)).shape[1]
     return soft >= _SOFT_STEPS and not _too_many(bare, soft)
 

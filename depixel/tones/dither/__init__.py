@@ -59,8 +59,3 @@ def _dots(bitmap: Bitmap, asked: bool) -> tuple[Colours, Indices, Colours]:
     if not asked and not may_be_dithered(colours, real):
         return colours, np.empty(0, np.intp), np.empty((4, 0), np.uint32)
     return colours, *dithering(colours, real, asked)
-
-
-def undo_dithering(bitmaps: Sequence[Bitmap], apart: Array, flat: bool = False) -> list[Bitmap]:
-    options = Options(dither="undo", shading="flat" if flat else "smooth")
-    return blend_dithering(bitmaps, apart, options)[0]
