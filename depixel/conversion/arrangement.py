@@ -16,6 +16,7 @@ from depixel.read.sheet import Cell, cut, cut_atlas, outside
 from depixel.scene import Page, Scene, compose
 from depixel.scene.cropping import crop
 from depixel.tones import interpret
+from depixel.tones.canvas import Squeezed
 from depixel.trace import trace_all
 
 _REACH = 8
@@ -60,8 +61,9 @@ def with_tones(
 
     # Sheets and animations repeat themselves: empty cells, tiles, held poses.
     distinct = {key(bitmap): bitmap for cell in cells for bitmap in cell.frames}
-    bitmaps, decisions = interpret(list(distinct.values()), options, blends(hints, picture))
-    decided = dict(zip(distinct, bitmaps, strict=True))
+    small = list(map(Squeezed, distinct.values()))
+    bitmaps, decisions = interpret([s.bitmap for s in small], options, blends(hints, picture))
+    decided = dict(zip(distinct, map(Squeezed.restored, small, bitmaps), strict=True))
     return Arrangement(
         picture,
         tuple(replace(c, frames=tuple(decided[key(b)] for b in c.frames)) for c in cells),

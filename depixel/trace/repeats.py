@@ -17,14 +17,21 @@ _KEPT = 256
 
 def shortened(bitmap: Bitmap) -> tuple[Bitmap, tuple[Mask, Mask] | None]:
     """The bitmap without the middles of such stretches, and which rows and columns it kept."""
-    evidence = bitmap.weights, bitmap.diagonals, bitmap.corners
-    if max(bitmap.pixels.shape) <= 2 * _KEPT or any(each is not None for each in evidence):
+    hints = bitmap.diagonals, bitmap.corners
+    if max(bitmap.pixels.shape) <= 2 * _KEPT or any(each is not None for each in hints):
         return bitmap, None
     colours = packed(bitmap.pixels)
     rows, columns = _near_change(colours), _near_change(colours.T)
     if rows.all() and columns.all():
         return bitmap, None
-    return replace(bitmap, pixels=bitmap.pixels[rows][:, columns], source=None), (rows, columns)
+    kept = np.ix_(rows, columns)
+    short = replace(bitmap, pixels=bitmap.pixels[kept], source=None)
+    if bitmap.offsets is not None and bitmap.weights is not None:
+        # An anti-aliased edge may slope, though its rows are equal.
+        if np.count_nonzero(bitmap.weights[kept]) < np.count_nonzero(bitmap.weights):
+            return bitmap, None
+        short = replace(short, offsets=bitmap.offsets[kept], weights=bitmap.weights[kept])
+    return short, (rows, columns)
 
 
 def drawn_out(scene: Scene, rows: Mask, columns: Mask) -> Scene:
