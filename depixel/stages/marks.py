@@ -72,18 +72,11 @@ def shape(data: str, colour: Sequence[int]) -> Mark:
     return _NEW.path(data, fill="#" + bytes(colour[:3]).hex(), fill_opacity=opacity)
 
 
-def image(address: str, origin: tuple[int, int], size: tuple[int, int]) -> Mark:
-    return _NEW.image(address, origin, size)
-
-
 def document(
-    view: Sequence[float],
-    marks: Sequence[Mark],
-    size: tuple[int, int] | None = None,
-    style: str = "",
+    view: Sequence[float], marks: Sequence[Mark], size: tuple[int, int] | None = None
 ) -> str:
     """A standalone SVG."""
     box = " ".join(map(str, view))
-    drawing = svgwrite.Drawing(size=size, viewBox=box, style=style, debug=False)
+    drawing = svgwrite.Drawing(size=size, viewBox=box, debug=False)
     drawing.elements = list(marks)
     return str(drawing.tostring())

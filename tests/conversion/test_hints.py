@@ -202,7 +202,7 @@ def test_a_hint_that_no_longer_applies_gets_a_warning(run, hints, why):
         (json.dumps(joining("none", (1.5, 2))), "diagonals[0].at must be a whole number"),
         ('{"version": 1, "corners": [{"at": [1, 1], "sharp": 1}]}', "corners[0].sharp must be"),
         ('{"version": 1, "colours": [{"pair": ["red", "#f00"]}]}', "colours[0].pair must be two"),
-        pytest.param("[" * 100_000, "this is not a JSON file", id="deep"),
+        pytest.param("[" * 100_000, "this is not JSON in UTF-8", id="deep"),
     ],
 )
 def test_a_bad_file_gets_one_line_with_the_place_and_the_cause(run, text, cause):

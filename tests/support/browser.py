@@ -159,6 +159,7 @@ class Firefox:
         self._send("browser.setDownloadBehavior", downloadBehavior=behaviour)
         window = {"width": size[0], "height": size[1]}
         self._send("browsingContext.setViewport", context=self._tab, viewport=window)
+        self._send("browsingContext.activate", context=self._tab)  # a PDF opens a tab over it
         self._events.clear()
         self._send("browsingContext.navigate", context=self._tab, url=address, wait="complete")
 

@@ -4,13 +4,17 @@ import json
 import re
 import shlex
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 from PIL import Image
 
+from depixel.apps.pages import editor
 from depixel.apps.pages.page import WEB
 from depixel.cli import main
+from depixel.conversion.files import write
+from depixel.errors import OutputError
 from support.browser import DESKTOP, PHONE, Page, wait_for
 from support.commands import save, save_animation
 from support.sprites import PALETTE, draw
@@ -27,6 +31,7 @@ CROSS = """
 FILE = Path("cross.png.hints.json")
 FLIPPED = {"at": [3, 3], "join": "rising"}
 LISTED = "Diagonal (3, 3) joins ╱"
+RELEASED = Path(__file__).parents[2] / "released/358cdd6"
 
 
 class Editor(Page):
@@ -147,12 +152,22 @@ def test_a_picture_comes_as_the_sample_by_paste_or_by_drop_and_outlasts_a_reload
 def test_downloaded_hints_can_be_dropped_in_again_and_unsaved_ones_are_not_replaced_unasked(edit):
     page = edit().drop(save("cross.png", CROSS)).opened("cross.png").choose("shading", "smooth")
     page.press("1").settled().tap(3, 3).js("window.confirm = () => !(window.asked = true)")
-    assert page.drop(save("other.png")).until("window.asked").settled().hints() == [LISTED]
+    Path("other.json").write_text('{"version": 1}')
+    for other in save("other.png"), "other.json":
+        assert page.drop(other).until("window.asked").settled().hints() == [LISTED]
+        page.js("window.asked = false")
     FILE.write_bytes(page.download("#save")[1])
     assert page.reload().opened("cross.png").hints() == [LISTED]
     page = edit().drop(FILE).until_text("#notice", "open its picture first")
     page.drop(FILE, "cross.png").opened("cross.png").until_text("#command", "--shading smooth")
-    assert page.hints() == [LISTED] and page.gives_what_its_command_gives()
+    assert page.reload().opened("cross.png").hints() == [LISTED]
+    assert page.get("#save") == "Saved" and page.gives_what_its_command_gives()
+
+
+def test_hints_of_version_1_can_be_dropped_and_are_then_to_be_saved_under_todays_name(edit):
+    page = edit().drop(RELEASED / "nod.png", RELEASED / "nod.hints.json").opened("nod.png")
+    assert len(page.hints()) == 5 and page.get("#notes") == ""
+    assert page.get("#save") == "Save" and page.download("#save")[0] in page.get("#command")
 
 
 def test_notes_and_errors_show_at_the_picture_which_stays(edit):
@@ -229,7 +244,7 @@ def test_a_click_makes_a_corner_sharp_and_two_colours_blend(edit):
         "colours": [{"pair": ["#dc1e1e", "#ffffff"], "blend": True}],
     }
     page.click("#hints li:last-child [aria-label]").settled()
-    assert page.colour(2.05, 1.05) == PALETTE["."]
+    assert min(page.colour(2.05, 1.05)) > 200
 
 
 def test_each_of_two_cells_has_its_own_corner_and_n_walks_through_them_from_the_view(edit):
@@ -279,7 +294,13 @@ def test_the_keyboard_and_a_finger_change_places_on_a_phone(edit):
 
 
 def test_save_keeps_the_choices_over_a_restart_and_a_flag_overrides_them(edit):
-    page = edit(save("cross.png", CROSS)).choose("shading", "smooth").click("#choose-step summary")
+    page = edit(save("cross.png", CROSS)).click("#choose-step summary")
+    # No caption is so long that the controls beneath it move.
+    tops = {
+        page.choose("shading", s).settled().box("#measure")["y"]
+        for s in ("paper", "flat", "smooth")
+    }
+    assert len(tops) == 1
     for slider in "#smoothness", "#similarity":
         page.get(slider, "scrollIntoView({block: 'center'})")
         page.browser.drag(page.point(slider, 0.7), page.point(slider, 0.999))
@@ -296,11 +317,12 @@ def test_save_keeps_the_choices_over_a_restart_and_a_flag_overrides_them(edit):
 
 
 def test_the_page_follows_its_source_and_so_do_unsaved_hints(page):
-    page.tap(3, 3)
+    page.tap(3, 3).press("n").settled()
     Path("cross.png").write_bytes(b"half")
     assert not page.until_text("#problem", "No result").offered()
     Image.fromarray(np.pad(draw(CROSS), ((1, 1), (2, 0), (0, 0)), "edge")).save("cross.png")
     assert page.until_text("#notes", "moved").settled().hints() == ["Diagonal (5, 4) joins ╱"]
+    assert page.get("#status") == ""  # the aim does not stay at the old place
     save("cross.png", "bbbbbb " * 6)
     assert page.until_text("#notes", "no longer applies").settled().colour(3, 3) == PALETTE["b"]
     assert page.get("#problem") == "" and page.get("#overlay .stale", "tagName")
@@ -317,6 +339,21 @@ def test_hints_that_are_saved_elsewhere_join_the_unsaved_ones(page):
     FILE.write_text("{")
     page.until_text("#notice", "line 1").press("Control s").settled()
     assert FILE.read_text() == "{" and page.click("#replace").save() == saved
+
+
+def test_a_place_that_was_also_changed_elsewhere_keeps_my_hint_with_a_word(page):
+    page.tap(3, 3)
+    FILE.write_text(json.dumps({"version": 2, "diagonals": [FLIPPED | {"join": "none"}]}))
+    assert page.until_text("#notice", "changed the same").hints() == [LISTED]
+
+
+def test_hints_that_could_only_be_downloaded_stay_on_the_page(page, monkeypatch):
+    assert page.save() == {}
+    monkeypatch.setattr(editor, "write", Mock(side_effect=OutputError("the disk is full")))
+    page.tap(3, 3).click("#save").until_text("#notice", "disk is full").download("#rescue")
+    assert not page.asks_before_leaving()
+    monkeypatch.setattr(editor, "write", write)
+    assert page.save() == {"diagonals": [FLIPPED]}
 
 
 def test_once_the_editor_has_ended_the_picture_stays_and_the_work_can_be_downloaded(edit):

@@ -15,7 +15,7 @@ export function resultDrawing(text) {
   const frames = timings.map((timing) => timing.parentNode);
   for (const timing of timings) timing.remove();
   for (const frame of frames) frame.removeAttribute("opacity"); // which hid all but the first
-  const blends = Boolean(svg.querySelector("linearGradient, radialGradient, [*|label$=shading i]"));
+  const blends = Boolean(svg.querySelector("linearGradient, radialGradient"));
   return { svg, frames, blends };
 }
 

@@ -89,7 +89,7 @@ function statusText() {
   }
   if (!places || !shown.result || state.ended) return "";
   if (!places.list.length) return `No ${tool} can be changed here.`;
-  return isDistant() ? "Click or zoom in to see what can be changed." : "";
+  return isDistant() ? "Zoom in to see the marks." : "";
 }
 
 watch(["aim", "places", "hints", "shown", "zoom", "serving", "ended"], () => ($("status").textContent = statusText()));

@@ -5,7 +5,7 @@ import { WHOLE } from "./easel.js";
 import { hintsOf } from "./hints.js";
 import { ask } from "./requests.js";
 import { bytesOf } from "./result.js";
-import { atRisk, savedOf, settingsOf } from "./saving.js";
+import { atRisk, keepInBrowser, savedOf, settingsOf } from "./saving.js";
 import { $, data, set, state } from "./state.js";
 import { weight } from "./words.js";
 import { act, begin, change, NO_SIZE } from "./work.js";
@@ -25,7 +25,6 @@ export async function showPicture(picture, look) {
 
 async function takePicture(file) {
   if (file.size > data.largest) throw new Error(`it has more than ${weight(data.largest)}; name it to the command: depixel edit FILE`);
-  if (atRisk() && !confirm(`Your changes to ${state.name} are not saved. Open ${file.name} all the same?`)) return false;
   const reader = new FileReader();
   await new Promise((resolve) => Object.assign(reader, { onloadend: resolve }).readAsDataURL(file));
   if (reader.error) throw new Error("the browser cannot read it as a file");
@@ -42,7 +41,8 @@ async function takeHints(file) {
   if (error) throw new Error(error);
   change({ hints: hintsOf(given), ...settingsOf(given) });
   set({ message: "" });
-  if (state.picture !== data.picture) set({ saved: savedOf({ stamp: "dropped", hints }) });
+  // Under another name, the file is not the one that the command reads.
+  if (state.picture !== data.picture && file.name === state.hintsName) keepInBrowser(hints);
 }
 
 const isHints = (file) => /\.json$/i.test(file.name);
@@ -53,9 +53,10 @@ function take(...files) {
     if (pictures.length > 1 || hints.length > 1) {
       return set({ message: "The page takes one picture at a time. The command converts many: depixel FOLDER" });
     }
+    if (atRisk() && !confirm(`Your changes to ${state.name} are not saved. Open ${files[0].name} all the same?`)) return;
     for (const file of [...pictures, ...hints]) {
       try {
-        if ((await (isHints(file) ? takeHints : takePicture)(file)) === false) return;
+        await (isHints(file) ? takeHints : takePicture)(file);
       } catch (error) {
         return set({ message: `Cannot open ${file.name}: ${error.message}` });
       }

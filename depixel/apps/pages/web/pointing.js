@@ -71,7 +71,7 @@ const namesake = (list, place) => list.find((other) => nameOf(other) === nameOf(
 
 // The aim stays on its place from one drawing to the next.
 watch(["places"], () => state.places && state.aim && set({ aim: namesake(state.places.list, state.aim) ?? state.aim }));
-watch(["picture", "step", "tool", "frame", "playing", "ended"], () => set({ aim: null }));
+watch(["picture", "stamp", "step", "tool", "frame", "playing", "ended"], () => set({ aim: null }));
 
 // A function that tells how far a place is from the view's middle, and whether it is in view.
 function sighting() {

@@ -5,13 +5,14 @@ import { countNodes, resultDrawing, sourceDrawing, svgFile } from "./drawing.js"
 import { $, set, state, watch } from "./state.js";
 import { counted, element, explain, fillList, weight, wholeFlags } from "./words.js";
 
+// One line each in the editor, so that the controls beneath do not jump when a result arrives.
 const SHADINGS = {
   flat: "Each shape has one colour.",
-  smooth: "Shades of one material blend into even gradients.",
-  paper: "Similar colours are blurred, as in Kopf and Lischinski’s paper.",
+  smooth: "Shades blend into gradients.",
+  paper: "Similar colours are blurred together.",
 };
 const UNFITTED = "Similar colours blend into gradients. Only fitted curves tell materials apart and undo dithering.";
-const UNBLENDED = "Nothing to blend: no neighbouring colours in this result are alike enough.";
+const UNBLENDED = "Nothing to blend in this picture.";
 
 let drawnSource = {};
 

@@ -8,6 +8,7 @@ import { $, data, set, state, watch } from "./state.js";
 import { act, change, inTurn, picked, SETTINGS } from "./work.js";
 
 const POLL = 300; // ms
+const MERGED = "was changed elsewhere. The page now has those changes too, except where you changed the same thing.";
 
 // The page's settings among those of a hints file.
 export const settingsOf = (file) => Object.fromEntries(Object.entries(file?.page ?? {}).filter(([name]) => SETTINGS.includes(name)));
@@ -31,9 +32,9 @@ async function follow() {
   const [base, saved] = [state.saved, savedOf(file)];
   const [hints, settings] = [merged(base.hints, state.hints, saved.hints), merged(base.settings, picked(SETTINGS), saved.settings)];
   // A file that has gone takes no hints with it.
-  if (file.stamp && !(alike(hints, state.hints) && alike(settings, picked(SETTINGS)))) {
-    if (atRisk()) set({ message: `${state.hintsName} was changed elsewhere. The page now has those changes as well as yours.` });
-    change({ hints, ...settings });
+  if (file.stamp) {
+    if (atRisk()) set({ message: `${state.hintsName} ${MERGED}` });
+    if (!alike(hints, state.hints) || !alike(settings, picked(SETTINGS))) change({ hints, ...settings });
   }
   set({ saved, broken: null });
 }
@@ -43,12 +44,18 @@ export async function keepFollowing() {
   setTimeout(keepFollowing, POLL);
 }
 
+// Hints that the user has as a file count as saved, and outlast a reload.
+export function keepInBrowser(hints) {
+  const file = { stamp: "browser", hints };
+  set({ saved: savedOf(file) });
+  sessionStorage[state.picture] = JSON.stringify(file);
+}
+
 function downloadHints() {
-  const hints = workFile();
-  download(state.hintsName, JSON.stringify(hints, null, 1));
-  const file = { stamp: "downloaded", hints };
-  set({ saved: savedOf(file), broken: null });
-  sessionStorage[state.picture] = JSON.stringify(file); // for a reload
+  download(state.hintsName, JSON.stringify(workFile(), null, 1));
+  // The file on disk is still the old one, and must not look newer than the work.
+  if (onDisk()) set({ touched: false });
+  else keepInBrowser(workFile());
 }
 
 async function save() {
@@ -81,7 +88,7 @@ function notice() {
   return broken?.error ?? message;
 }
 
-watch(["picture", "hints", "saved", "broken", "ended", "message", "format", "variant", "canUndo", "canRedo", ...SETTINGS], () => {
+watch(["picture", "hints", "saved", "touched", "broken", "ended", "message", "format", "variant", "canUndo", "canRedo", ...SETTINGS], () => {
   const { name, hintsName, saved, broken, ended, format } = state;
   document.title = state.picture ? `${atRisk() ? "• " : ""}${name} · depixel` : "depixel";
   $("notice-text").textContent = notice();
@@ -98,8 +105,8 @@ watch(["picture", "hints", "saved", "broken", "ended", "message", "format", "var
   $("save").textContent = isSaved ? "Saved" : "Save";
   $("keeping").hidden = !onDisk() && !saved.stamp && !Object.keys(state.hints).length;
   $("kept").textContent = onDisk()
-    ? `Save keeps your corrections and choices in ${hintsName}. This page gets both back; the command reads only the corrections.`
-    : `Save downloads your corrections and choices as ${hintsName}. Drop it here with the picture to get them back.`;
+    ? `Keeps your corrections and choices in ${hintsName}. The command reads only the corrections.`
+    : `Downloads your corrections and choices as ${hintsName}. Drop it here with the picture to get them back.`;
 
   const dropped = `Run it in the picture’s folder${Object.keys(state.hints).length ? `, with the saved ${hintsName} there too` : ""}.`;
   $("caveat").textContent = !onDisk() ? dropped : hintsSaved() ? "" : "It gives this result once the corrections are saved.";
