@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from depixel.arrays import LUMA, Array, Floats, Indices, Pixels, chunks, packed, unpacked
+from depixel.arrays import LUMA, Array, Floats, Indices, Mask, Pixels, chunks, packed, unpacked
 from depixel.errors import InputError
 from depixel.options.values import MOST_COLOURS, rgb
 from depixel.read.backdrop import backdrop_colour
@@ -31,6 +31,9 @@ since it holds the drawing."""
 
 _HOLE = 4
 """How many times worse it is for art and backdrop to share a colour, which looks like a hole."""
+
+_BESIDE = 0.75
+"""A shade goes to a colour that it touches, sooner than to a like one in another place."""
 
 _MOST_GIVEN = 4096
 """All the colours of four bits a channel. A picture with more is no palette."""
@@ -79,8 +82,7 @@ def with_colours(frames: Pixels, wanted: int | Palette) -> Pixels:
     # Either there is only noise to lose, or it is a photograph and no colour is an artist's.
     if not wanted < len(np.unique(packed(clean[clean[..., 3] > 0]) & 0xFFFFFF)) < MOST_COLOURS:
         return reduced(frames, wanted)
-    backdrop = backdrop_colour(list(clean))
-    return _recoloured(clean, lambda colours, counts: _chosen(colours, counts, wanted, backdrop))
+    return _recoloured(clean, lambda colours, counts: _chosen(colours, counts, wanted, clean))
 
 
 def reduced(frames: Pixels, most: int = MOST_COLOURS, tolerance: float = 0) -> Pixels:
@@ -137,10 +139,10 @@ def _matched(colours: Indices, palette: Indices) -> Array:
     return np.vstack([palette[part.argmin(axis=1)] for part in parts])
 
 
-def _chosen(colours: Indices, counts: Indices, most: int, backdrop: Pixels | None) -> Indices:
+def _chosen(colours: Indices, counts: Indices, most: int, frames: Pixels) -> Indices:
     """For each colour, one of those that stand best for all: k-medoids, built up, then swapped."""
     costs = np.sqrt(counts)[:, None] * _distances(colours, colours, _CHOOSING)
-    if backdrop is not None and backdrop[3]:
+    if (backdrop := backdrop_colour(list(frames))) is not None and backdrop[3]:
         is_backdrop = (colours == backdrop[:3]).all(axis=1)
         costs[is_backdrop[:, None] != is_backdrop] *= _HOLE
     chosen: list[int] = []
@@ -148,7 +150,17 @@ def _chosen(colours: Indices, counts: Indices, most: int, backdrop: Pixels | Non
         others = chosen[len(chosen) == most :]
         served = costs[:, others].min(axis=1, keepdims=True, initial=np.inf)
         chosen = [*others, int(np.minimum(costs, served).sum(axis=0).argmin())]
+    costs *= np.where(_touching(colours, frames), _BESIDE, 1)
     return colours[[chosen[nearest] for nearest in costs[:, chosen].argmin(axis=1)]]
+
+
+def _touching(colours: Indices, frames: Pixels) -> Mask:
+    """Whether each two of the frames' colours, in their packed order, lie side by side anywhere."""
+    places = np.searchsorted(colours @ [1, 1 << 8, 1 << 16], packed(frames) & 0xFFFFFF)
+    places[frames[..., 3] == 0] = len(colours)
+    touch = np.zeros((len(colours) + 1,) * 2, bool)
+    touch[places[:, 1:], places[:, :-1]] = touch[places[..., 1:], places[..., :-1]] = True
+    return (touch | touch.T)[:-1, :-1]
 
 
 def _seeds(colours: Indices, counts: Indices, most: int, tolerance: float) -> Indices:

@@ -84,6 +84,12 @@ def test_art_does_not_take_the_backdrop_s_colour():
     assert still(picture, colors=3)[1, :3, :3].tolist() == [[*backdrop], [0, 0, 0], [*white]]
 
 
+def test_a_shade_goes_to_the_colour_that_it_lies_beside():
+    skin, shade, black, red = [240, 144, 88], [232, 96, 80], [0, 0, 0], [240, 64, 88]
+    row = [*[skin] * 9, shade, *[black] * 9, *[red] * 9]
+    assert still(np.array([row], np.uint8), colors=3)[0, 9, :3].tolist() == skin
+
+
 def test_a_shade_goes_before_a_hue_does():
     skin, red, dark_red = [240, 150, 90], [230, 70, 80], [150, 20, 30]
     pixels = still(np.array([[skin, red, red, dark_red]], np.uint8), colors=2)
