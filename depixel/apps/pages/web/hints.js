@@ -48,6 +48,8 @@ const JOINS = { falling: "joins ╲", rising: "joins ╱", none: "joins neither"
 
 export function describe({ kind, at, side, pair, frame, value }) {
   if (kind === "colours") return `${pair.join(" and ")} ${value ? "blend" : "do not blend"}`;
-  const where = `(${at.join(", ")})${side ? ` of the ${side} cell` : ""}${frame === undefined ? "" : ` in frame ${frame + 1}`}`;
+  let where = `(${at.join(", ")})`;
+  if (side) where += ` of the ${side} cell`;
+  if (frame !== undefined) where += ` in frame ${frame + 1}`;
   return kind === "corners" ? `Corner ${where} is ${value ? "sharp" : "round"}` : `Diagonal ${where} ${JOINS[value]}`;
 }

@@ -69,7 +69,8 @@ watch(["places", "hints", "frame", "shown"], () => {
     const stale = places?.hints === hints && places.tool === hint.kind && !place;
     return [stale ? "stale" : "hint", ...markOf({ ...hint, spans: place?.spans ?? [] }, 0.28)];
   };
-  drawMarks(hintLayer, shown ? Object.values(hints).filter((hint) => hint === hintAt(hints, hint, frame)).map(mark) : []);
+  const inForce = Object.values(hints).filter((hint) => hint === hintAt(hints, hint, frame));
+  drawMarks(hintLayer, shown ? inForce.map(mark) : []);
 });
 
 watch(["aim", "clicks"], () => {

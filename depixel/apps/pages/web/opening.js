@@ -18,13 +18,13 @@ export async function showPicture(picture, look) {
   const { name, hintsName, source, file, error } = await ask("files", { picture });
   if (error) return set({ message: error });
   const kept = file ?? JSON.parse(sessionStorage[picture] ?? "{}");
-  const saved = savedOf(kept);
-  set({ shown: null, variant: null, source: null, playing: false, message: "", saved, broken: kept.error ? kept : null });
+  const [saved, broken] = [savedOf(kept), kept.error ? kept : null];
+  set({ shown: null, variant: null, source: null, playing: false, message: "", saved, broken });
   begin({ ...settingsOf(kept.hints), ...GIVEN, ...look, picture, name, hintsName, stamp: source, hints: saved.hints });
 }
 
 async function takePicture(file) {
-  if (file.size > data.largest) throw new Error(`it has more than ${weight(data.largest)}; name it to the command: depixel edit FILE`);
+  if (file.size > data.largest) throw new Error(`it is over ${weight(data.largest)}; use depixel edit FILE`);
   const reader = new FileReader();
   await new Promise((resolve) => Object.assign(reader, { onloadend: resolve }).readAsDataURL(file));
   if (reader.error) throw new Error("the browser cannot read it as a file");
@@ -53,7 +53,7 @@ function take(...files) {
     if (pictures.length > 1 || hints.length > 1) {
       return set({ message: "The page takes one picture at a time. The command converts many: depixel FOLDER" });
     }
-    if (atRisk() && !confirm(`Your changes to ${state.name} are not saved. Open ${files[0].name} all the same?`)) return;
+    if (atRisk() && !confirm(`Your changes to ${state.name} are not saved. Open ${files[0].name} anyway?`)) return;
     for (const file of [...pictures, ...hints]) {
       try {
         await (isHints(file) ? takeHints : takePicture)(file);

@@ -5,7 +5,7 @@ import { move } from "./easel.js";
 import { hintAt, idOf, nameOf, without } from "./hints.js";
 import { isDistant, pixelWidth, pointOf } from "./marks.js";
 import { findPlaces } from "./requests.js";
-import { $, set, state, watch } from "./state.js";
+import { $, clamp, set, state, watch } from "./state.js";
 import { act, change, picked } from "./work.js";
 
 const isCorrecting = () => state.step === "correct" && state.shown && !state.ended;
@@ -28,7 +28,7 @@ function distanceToSpan(x, y, [x0, y0, x1, y1, x2, y2]) {
   for (let t = 1 / 8; t <= 1; t += 1 / 8) {
     const along = (p, q, r) => (1 - t) ** 2 * p + 2 * t * (1 - t) * q + t * t * r;
     const [u, v] = [along(x0, x1, x2) - a, along(y0, y1, y2) - b];
-    const share = Math.min(1, Math.max(0, ((x - a) * u + (y - b) * v) / (u * u + v * v) || 0));
+    const share = clamp(((x - a) * u + (y - b) * v) / (u * u + v * v) || 0, 0, 1);
     least = Math.min(least, Math.hypot(a + share * u - x, b + share * v - y));
     [a, b] = [a + u, b + v];
   }
@@ -79,7 +79,8 @@ function sighting() {
   return (place) => {
     const seen = toWindow.transformPoint(new DOMPoint(...pointOf(place)));
     const [x, y] = [seen.x - view.x - view.width / 2, seen.y - view.y - view.height / 2];
-    return { x, y, inView: Math.abs(x) < 0.48 * view.width && Math.abs(y) < 0.48 * view.height };
+    const inView = Math.abs(x) < 0.48 * view.width && Math.abs(y) < 0.48 * view.height;
+    return { x, y, distance: Math.hypot(x, y), inView };
   };
 }
 
@@ -108,9 +109,10 @@ async function stepAim(by) {
   const [{ list }, sight] = [await placesFor(state), sighting()];
   if (!list.length) return;
   const from = state.aim && sight(state.aim).inView ? list.indexOf(namesake(list, state.aim)) : -1;
-  const first = list.filter((place) => sight(place).inView).at(Math.min(by, 0));
-  const middle = pointAt({ clientX: $("view").clientWidth / 2, clientY: $("view").getBoundingClientRect().y + $("view").clientHeight / 2 });
-  visit(from >= 0 ? list.at((from + by) % list.length) : (first ?? nearestPlace(list, { ...middle, reach: Infinity })));
+  const seen = list.filter((place) => sight(place).inView);
+  if (from >= 0) visit(list.at((from + by) % list.length));
+  else if (seen.length) visit(seen.at(by > 0 ? 0 : -1));
+  else visit(list.reduce((a, b) => (sight(a).distance <= sight(b).distance ? a : b)));
   $("view").focus();
 }
 
@@ -126,16 +128,22 @@ function nextValue(value, guess, neither) {
 // `click` is how the controls stood. A change back to what the place is without its hint removes that.
 async function flip(places, place, click) {
   if (!place) return;
+  const forAll = !place.at || state.source.frames.length < 2 || click.everyFrame;
   const hint = hintAt(state.hints, place, click.frame);
-  const frame = place.at && state.source.frames.length > 1 && !click.everyFrame ? click.frame : undefined;
-  const rest = without(state.hints, (other) => nameOf(other) === nameOf(place) && (frame === undefined || other.frame === frame));
+  const rest = without(state.hints, (old) => nameOf(old) === nameOf(place) && (forAll || old.frame === click.frame));
+  const keep = (value) => {
+    const made = { ...place, frame: forAll ? undefined : click.frame, value };
+    change({ hints: { ...rest, [idOf(made)]: made } });
+  };
+  if (forAll && hint?.frame !== undefined) return keep(hint.value); // it spreads to every frame
+
   const isGuess = !hint && !hintAt(places.hints, place, click.frame);
   const guess = isGuess ? place.value : namesake((await findPlaces(rest, click)).list, place)?.value;
-  if (state.ended) return;
   const now = hint?.value ?? guess ?? place.value;
-  const spreads = frame === undefined && hint?.frame !== undefined;
-  const made = { ...place, frame, value: spreads ? now : nextValue(now, guess, click.neither) ?? now };
-  if (spreads || made.value !== now) change({ hints: made.value === guess && !spreads ? rest : { ...rest, [idOf(made)]: made } });
+  const next = nextValue(now, guess, click.neither) ?? now;
+  if (state.ended || next === now) return;
+  if (next === guess) change({ hints: rest });
+  else keep(next);
 }
 
 const clickOf = (event) => ({ ...picked(["tool", "frame", "everyFrame"]), neither: state.neither || event.shiftKey });

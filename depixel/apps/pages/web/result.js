@@ -16,8 +16,8 @@ const UNBLENDED = "Nothing to blend in this picture.";
 
 let drawnSource = {};
 
-// `variant` is { svg, files, notes, view, shape, size }, or { error }. Without one, only the source shows. Its `files`
-// has a { name, command } for each format.
+// `variant` is { svg, files, notes, view, shape, size }, or { error }. Its `files` has a { name, command }
+// for each format. Without a variant, only the source shows.
 export function showResult(source, variant = {}) {
   if (variant.view) source = { ...source, view: variant.view, shape: variant.shape };
   let result;

@@ -8,10 +8,13 @@ import { $, data, set, state, watch } from "./state.js";
 import { act, change, inTurn, picked, SETTINGS } from "./work.js";
 
 const POLL = 300; // ms
+const ENDED = "The editor has ended. Run depixel edit again to go on.";
 const MERGED = "was changed elsewhere. The page now has those changes too, except where you changed the same thing.";
 
 // The page's settings among those of a hints file.
-export const settingsOf = (file) => Object.fromEntries(Object.entries(file?.page ?? {}).filter(([name]) => SETTINGS.includes(name)));
+export function settingsOf(file) {
+  return Object.fromEntries(Object.entries(file?.page ?? {}).filter(([name]) => SETTINGS.includes(name)));
+}
 
 // What was last saved, from the server's { stamp, hints, needed }.
 export const savedOf = ({ stamp, hints = {}, needed }) => {
@@ -29,8 +32,9 @@ async function follow() {
   set({ stamp: source });
   if (!file || file.stamp === (state.broken ?? state.saved).stamp) return;
   if (file.error) return set({ broken: file });
-  const [base, saved] = [state.saved, savedOf(file)];
-  const [hints, settings] = [merged(base.hints, state.hints, saved.hints), merged(base.settings, picked(SETTINGS), saved.settings)];
+  const saved = savedOf(file);
+  const hints = merged(state.saved.hints, state.hints, saved.hints);
+  const settings = merged(state.saved.settings, picked(SETTINGS), saved.settings);
   // A file that has gone takes no hints with it.
   if (file.stamp) {
     if (atRisk()) set({ message: `${state.hintsName} ${MERGED}` });
@@ -82,34 +86,40 @@ async function downloadResult() {
   if (bytes) download(variant.files[format].name, bytesOf(bytes));
 }
 
-function notice() {
-  const { ended, broken, message } = state;
-  if (ended) return `The editor has ended. Run depixel edit again to go on.${atRisk() ? " Your changes were not saved." : ""}`;
-  return broken?.error ?? message;
-}
+// What the page says of all this
 
-watch(["picture", "hints", "saved", "touched", "broken", "ended", "message", "format", "variant", "canUndo", "canRedo", ...SETTINGS], () => {
-  const { name, hintsName, saved, broken, ended, format } = state;
-  document.title = state.picture ? `${atRisk() ? "• " : ""}${name} · depixel` : "depixel";
-  $("notice-text").textContent = notice();
-  $("notice").hidden = !notice();
+const WORK = ["picture", "hints", "saved", "touched", "broken", "ended", ...SETTINGS];
+
+watch([...WORK, "message"], () => {
+  const { broken, ended, message } = state;
+  const text = ended ? ENDED + (atRisk() ? " Your changes were not saved." : "") : (broken?.error ?? message);
+  $("notice-text").textContent = text;
+  $("notice").hidden = !text;
   $("replace").hidden = ended || !broken;
-  $("rescue").hidden = !atRisk() || !(ended || broken || state.message.startsWith("Not saved"));
+  $("rescue").hidden = !atRisk() || !(ended || broken || message.startsWith("Not saved"));
   $("dismiss").hidden = Boolean(ended || broken);
-  for (const id of ["changes", "open"]) $(id).disabled = ended;
-  $("undo").disabled = ended || !state.canUndo;
-  $("redo").disabled = ended || !state.canRedo;
+  $("changes").disabled = $("open").disabled = ended;
+  document.title = state.picture ? `${atRisk() ? "• " : ""}${state.name} · depixel` : "depixel";
+});
 
-  const isSaved = Boolean(saved.stamp) && allSaved();
+watch(WORK, () => {
+  const { hints, hintsName, saved, ended } = state;
+  const hasHints = Object.keys(hints).length > 0;
   $("save").disabled = onDisk() && ended;
-  $("save").textContent = isSaved ? "Saved" : "Save";
-  $("keeping").hidden = !onDisk() && !saved.stamp && !Object.keys(state.hints).length;
-  $("kept").textContent = onDisk()
-    ? `Keeps your corrections and choices in ${hintsName}. The command reads only the corrections.`
-    : `Downloads your corrections and choices as ${hintsName}. Drop it here with the picture to get them back.`;
+  $("save").textContent = saved.stamp && allSaved() ? "Saved" : "Save";
+  $("keeping").hidden = !onDisk() && !saved.stamp && !hasHints;
+  const [kept, caveat] = [$("kept"), $("caveat")];
+  if (onDisk()) {
+    kept.textContent = `Keeps your corrections and choices in ${hintsName}. The command reads only the corrections.`;
+    caveat.textContent = hintsSaved() ? "" : "It gives this result once the corrections are saved.";
+  } else {
+    kept.textContent = "Downloads your corrections and choices. Drop that file here to get them back.";
+    caveat.textContent = `Run it in the picture’s folder${hasHints ? `, with ${hintsName} beside it` : ""}.`;
+  }
+});
 
-  const dropped = `Run it in the picture’s folder${Object.keys(state.hints).length ? `, with the saved ${hintsName} there too` : ""}.`;
-  $("caveat").textContent = !onDisk() ? dropped : hintsSaved() ? "" : "It gives this result once the corrections are saved.";
+watch([...WORK, "format", "variant"], () => {
+  const { ended, format } = state;
   const savesFirst = onDisk() && !ended && !hintsSaved();
   $("download-text").textContent = savesFirst ? "Save and download" : `Download ${format.toUpperCase()}`;
   offerResult(format === "svg" || !ended);

@@ -16,7 +16,7 @@ const STAGES = {
   fit: "Blue follows fitted lines and arcs, black a run of pixels, green anti-aliasing. Red dots are corners; orange ones were weighed and left round.",
   curves: "The finished curves of the chosen method, with their nodes.",
 };
-const NO_TONES = "Nothing to show: no anti-aliasing or dithering was undone, and no colours were joined as shades of one material.";
+const NO_TONES = "Nothing to show: no anti-aliasing or dithering was undone, and no shades were joined.";
 const NO_STAGES = "This picture is too large to carry its stages. --debug FOLDER draws them.";
 
 let staged; // { picture }: the latest request for an overlay

@@ -1,7 +1,7 @@
 // The work in progress, which is the hints and the settings, with undo and redo.
 
 import { command, setters } from "./controls.js";
-import { data, set, state } from "./state.js";
+import { $, data, set, state, watch } from "./state.js";
 
 export const SETTINGS = Object.keys(data.defaults);
 export const picked = (keys) => Object.fromEntries(keys.map((key) => [key, state[key]]));
@@ -23,10 +23,18 @@ export function act(task) {
 const [done, undone] = [[], []];
 let dragged = null; // the slider whose drag the last step belongs to
 
+function offerSteps() {
+  $("undo").disabled = state.ended || !done.length;
+  $("redo").disabled = state.ended || !undone.length;
+}
+
+watch(["ended"], offerSteps);
+
 // Go on to other work, and put the present work on a pile.
 function step(work, pile) {
   pile.push(picked(["hints", ...SETTINGS]));
-  set({ ...work, touched: true, canUndo: done.length > 0, canRedo: undone.length > 0 });
+  set({ ...work, touched: true });
+  offerSteps();
 }
 
 export function change(work, slider = null) {
@@ -37,7 +45,8 @@ export function change(work, slider = null) {
 
 export function begin(work) {
   done.length = undone.length = 0;
-  set({ ...work, touched: false, canUndo: false, canRedo: false });
+  set({ ...work, touched: false });
+  offerSteps();
 }
 
 for (const start of ["pointerdown", "keydown"]) addEventListener(start, () => (dragged = null), true);
