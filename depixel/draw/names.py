@@ -2,6 +2,7 @@
 
 import colorsys
 from bisect import bisect
+from functools import lru_cache
 
 from depixel.drawing import Colour
 
@@ -23,6 +24,7 @@ def group_name(colour: Colour, middle: complex) -> str:
     return f"{_colour_name(colour)} at {middle.real:.0f},{middle.imag:.0f}"
 
 
+@lru_cache(1024)
 def _colour_name(colour: Colour) -> str:
     hue, saturation, value = colorsys.rgb_to_hsv(*(level / 255 for level in colour[:3]))
     if value < 0.15 or saturation < 0.12:

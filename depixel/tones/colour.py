@@ -39,6 +39,12 @@ def mixable(colours: Array) -> Floats:
     return premultiplied(unpacked(colours))
 
 
+def squares(steps: Floats) -> Floats:
+    """The squared length of each step of colour. A sum along so short an axis would be slow."""
+    lengths: Floats = np.einsum("...c,...c->...", steps, steps)
+    return lengths
+
+
 def from_premultiplied(colours: Floats) -> Colours:
     straight = colours.astype(float)
     straight[:, :3] *= 255 / straight[:, 3:].clip(1e-6)

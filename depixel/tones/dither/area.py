@@ -9,7 +9,7 @@ import numpy as np
 
 from depixel.arrays import Array, Colours, Indices, Mask, components
 from depixel.tones.colour import occurrences, pair_colours, pair_keys
-from depixel.tones.dither.dots import INSIDE, are_shades, lone_pixels, sides_of, window_of
+from depixel.tones.dither.dots import INSIDE, are_shades, lone_pixels, sides_of, spread, window_of
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,8 @@ class Ramps:
         """
         keys = np.hstack([pair_keys(colours.flat[at], ground) for colours, at, ground in frames])
         pairs, at_dots = np.unique(keys, return_counts=True)
-        met = [pair_keys(c[1:], c[:-1]) for f, _, _ in frames for c in (f, f.T)]
+        beside = [(c[1:], c[:-1]) for f, _, _ in frames for c in (f, f.T)]
+        met = [pair_keys(a[a != b], b[a != b]) for a, b in beside]
         sure = np.isin(pairs, keys[0, (keys == keys[0]).all(axis=0)])
         sure |= 2 * at_dots >= occurrences(pairs, met)
         colours, ends = np.unique(pair_colours(pairs), return_inverse=True)
@@ -57,9 +58,9 @@ def with_rim(colours: Colours, dots: Indices, ramps: Ramps) -> Mask:
 
 def among(colours: Colours, is_dot: Mask, ramps: Ramps, reach: int) -> Indices:
     """The places of the pixels that have on every side a dot within `reach`, or the area's end."""
-    dotted = np.zeros((4, *is_dot.shape), bool)
-    for x, y in product(range(-reach, reach + 1), repeat=2):
-        dotted[[x >= 0, y >= 0, x <= 0, y <= 0]] |= np.roll(is_dot, (-y, -x), (0, 1))
+    broad = [spread(is_dot, axis, -reach, reach) for axis in (0, 1)]
+    halves = product([(0, reach), (-reach, 0)], (0, 1))
+    dotted = np.array([spread(broad[axis], 1 - axis, *half) for half, axis in halves])
     inside = np.zeros(is_dot.shape, bool)
     inside[INSIDE] = True
     line, sides = colours.ravel(), sides_of(colours)

@@ -12,12 +12,12 @@ Pictures here have a margin, and a place is an index into one when it is flat.
 """
 
 from dataclasses import dataclass
-from itertools import product
+from functools import reduce
 
 import numpy as np
 
-from depixel.arrays import LUMA, Array, Colours, Floats, Indices, Mask, components, unpacked
-from depixel.tones.colour import mixable, oklab, pair_keys
+from depixel.arrays import LUMA, Array, Colours, Floats, Indices, Mask, chunks, components, unpacked
+from depixel.tones.colour import mixable, oklab, pair_keys, squares
 
 SURROUNDINGS = 6
 INSIDE = np.s_[SURROUNDINGS:-SURROUNDINGS, SURROUNDINGS:-SURROUNDINGS]
@@ -64,6 +64,11 @@ def window_of(picture: Array, first: int, last: int) -> Indices:
     return square
 
 
+def spread(marked: Mask, axis: int, first: int, last: int) -> Mask:
+    """The pixels from which a marked one lies `first` to `last` steps along an axis."""
+    return reduce(np.logical_or, (np.roll(marked, -by, axis) for by in range(first, last + 1)))
+
+
 def lone_pixels(colours: Colours) -> Mask:
     """The pixels that differ from all four of their neighbours."""
     across, down = colours[1:-1, 1:] != colours[1:-1, :-1], colours[1:, 1:-1] != colours[:-1, 1:-1]
@@ -73,7 +78,7 @@ def lone_pixels(colours: Colours) -> Mask:
 
 
 def are_shades(a: Colours, b: Colours) -> Mask:
-    near: Mask = np.linalg.norm(oklab(a) - oklab(b), axis=-1) <= _SHADES
+    near: Mask = squares(oklab(a) - oklab(b)) <= _SHADES**2
     return near
 
 
@@ -100,7 +105,8 @@ def dithering(colours: Colours, real: Mask, asked: bool) -> tuple[Indices, Colou
         """(offsets, dots): the dot at each offset if it stands out likewise, or else -1."""
         there = number.take(dots.at + offsets, mode="wrap")
         gaps = dots.rises - sign * dots.rises[there], dots.middles - dots.middles[there]
-        close = np.linalg.norm(gaps, axis=3).max(axis=0) < np.minimum(steps, steps[there])
+        farthest = np.sqrt(np.maximum(*map(squares, gaps)))
+        close = farthest < np.minimum(steps, steps[there])
         return np.where(close, there, -1)
 
     opposite, diagonal = alike(sides, -1), alike(slants)
@@ -141,8 +147,7 @@ def dithering(colours: Colours, real: Mask, asked: bool) -> tuple[Indices, Colou
     found = _not_by_chance(colours, dots, pattern, regular)
     near = np.zeros(colours.shape, bool)
     near.flat[dots.at[found & sure]] = True
-    for axis in 0, 1:
-        near = np.any([np.roll(near, by, axis) for by in range(-_REACH, _REACH + 1)], axis=0)
+    near = spread(spread(near, 0, -_REACH, _REACH), 1, -_REACH, _REACH)
 
     # Where a pattern thins out, its last dots have too few neighbours to speak for them.
     keys = pair_keys(colours.flat[dots.at], dots.grounds)
@@ -193,14 +198,15 @@ def _not_by_chance(colours: Colours, dots: Dots, pattern: Indices, regular: Mask
 def _phases(colours: Colours, dots: Dots) -> tuple[Floats, Floats]:
     """Of the steps like each dot's own within two pixels of it: how many more keep to its chequer
     than go against it, and how many there are."""
-    stride, values = colours.shape[1], mixable(colours.ravel())
-    size = (dots.rises**2).sum(axis=1)
+    size, signs = squares(dots.rises), (-1) ** np.indices((4, 5, 1)).sum(axis=0)
     agreeing, count = np.zeros((2, len(size)))
-    for (along, onward), line, x in product([(1, stride), (stride, 1)], range(-2, 3), range(-2, 2)):
-        here = dots.at + x * along + line * onward
-        step = values.take(here, 0, mode="wrap") - values.take(here + along, 0, mode="wrap")
-        share = np.einsum("ij,ij->i", step, dots.rises) / size
-        like = (np.abs(share) > 0.4) & (np.einsum("ij,ij->i", step, step) < 6 * size)
-        agreeing += np.sign(share) * like * (-1) ** (x + line)
-        count += like
+    for part in chunks(len(size), 4096):
+        around = colours.take(dots.at[part] + window_of(colours, -2, 2), mode="wrap")
+        window = mixable(around).reshape(5, 5, -1, 4)
+        for rows in window, window.swapaxes(0, 1):
+            steps = rows[:-1] - rows[1:]
+            share = np.einsum("...dc,dc->...d", steps, dots.rises[part]) / size[part]
+            like = (np.abs(share) > 0.4) & (squares(steps) < 6 * size[part])
+            agreeing[part] += (np.sign(share) * like * signs).sum(axis=(0, 1))
+            count[part] += like.sum(axis=(0, 1))
     return agreeing, count

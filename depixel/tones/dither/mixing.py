@@ -7,7 +7,7 @@ pixel takes the mean of the steadiest block that covers it, which keeps the area
 import numpy as np
 
 from depixel.arrays import Colours, Floats, Indices, Mask
-from depixel.tones.colour import from_premultiplied, mixable
+from depixel.tones.colour import from_premultiplied, mixable, squares
 from depixel.tones.dither.area import Ramps, among
 from depixel.tones.dither.dots import sides_of, window_of
 
@@ -21,7 +21,7 @@ def mixed(colours: Colours, is_dot: Mask, ramps: Ramps, flat: bool) -> Colours:
     size = 4 if fourth > second else 2
     at = at if size == 4 else among(colours, is_dot, ramps, 1)
 
-    small = _block_means(colours, ramps)
+    small = _block_means(colours, ramps, at, size)
     tones = _steadiest(small, 2, at, np.inf)
     if size == 4:
         # Choosing among blocks this large would cut a gradient into squares.
@@ -49,12 +49,17 @@ def _filled(colours: Colours, at: Indices, tones: Floats, ramps: Ramps) -> Float
     return np.where(np.isnan(tones), mixable(line[at]), tones)
 
 
-def _block_means(colours: Colours, ramps: Ramps) -> Floats:
-    """The mean of each 2×2 block, or NaN if it has colours that do not mix."""
-    right, down = ramps.mix(colours[:, :-1], colours[:, 1:]), ramps.mix(colours[:-1], colours[1:])
-    whole, values = right[:-1] & right[1:] & down[:, :-1] & down[:, 1:], mixable(colours)
-    means = (values[:-1, :-1] + values[1:, 1:] + (values[1:, :-1] + values[:-1, 1:])) / 4
-    return np.where(whole[..., None], means, np.nan).round(2)
+def _block_means(colours: Colours, ramps: Ramps, at: Indices, reach: int) -> Floats:
+    """The mean of each 2×2 block within reach of some pixels, or NaN if its colours do not mix."""
+    near = np.zeros(colours.size, bool)
+    near[at + window_of(colours, -reach, reach)] = True
+    (blocks,) = near.nonzero()
+    corners = colours.take(blocks + window_of(colours, 0, 1))
+    whole = ramps.mix(corners, corners[[1, 3, 0, 2]]).all(axis=0)
+    a, b, c, d = mixable(corners[:, whole])
+    means = np.full((colours.size, 4), np.nan, np.float32)
+    means[blocks[whole]] = ((a + d + (c + b)) / 4).round(2)
+    return means.reshape(*colours.shape, 4)[:-1, :-1]
 
 
 def with_edges(tile: Colours, colours: Colours, ramps: Ramps) -> Colours:
@@ -113,7 +118,7 @@ def _nearest_mix(own: Colours, others: Colours, tones: Floats, levels: int) -> C
     best, least = start, np.full(len(own), np.inf)
     for other in others:
         step = mixable(other) - start
-        share = ((tones - start) * step).sum(axis=1) / (step * step).sum(axis=1).clip(1e-6)
+        share = ((tones - start) * step).sum(axis=1) / squares(step).clip(1e-6)
         # Halfway between two levels, go towards the even mix, from whichever side.
         level = np.rint(levels * (0.5 + (share.clip(0, 1) - 0.5) * 0.98))
         mixed = start + step * (level / levels)[:, None]
