@@ -122,7 +122,7 @@ class Options:
         TONES,
         get_args(Undoing),
         "auto turns a renderer's anti-aliasing into crisp edges; undo does so with an artist's "
-        "too; keep traces every colour as it is",
+        "too, as smooth shading always does; keep traces a renderer's as it is",
     )
     dither: Undoing = _choice(
         "auto",
