@@ -141,7 +141,9 @@ def test_a_chosen_picture_is_styled_corrected_and_downloaded(edit, browser):
 def test_a_picture_comes_as_the_sample_by_paste_or_by_drop_and_outlasts_a_reload(edit):
     page = edit().click("#sample").opened("sample.png")
     Path("sample.png").write_bytes((WEB / "sample.png").read_bytes())
-    assert page.gives_what_its_command_gives()
+    assert page.choose("shading", "smooth").tick("outline").gives_what_its_command_gives()
+    for shown in "radialGradient, linearGradient", "[stroke-width]":
+        assert page.get(f"#result :is({shown})", "tagName")
     page.browser.paste(save("cross.png", CROSS))
     assert page.opened("image.png").get("#facts") == "6 × 6"
     page.drop("cross.png").opened("cross.png").tick("remove_background")

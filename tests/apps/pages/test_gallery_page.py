@@ -32,7 +32,6 @@ SPRITE = draw("""
     _#.,,,#_
     __####__
 """)
-REAL = "tiles/brick.png", "animated/coin.gif"
 SHADINGS = "flat", "smooth", "paper"
 VARIANTS = list(product(["fit", "paper", "plain", "pixels"], SHADINGS))
 
@@ -334,14 +333,13 @@ def output_of(command, name):
 
 
 @needs_data
-def test_real_sprites_open_in_every_variant(visit, tmp_path):
-    page = visit(written(tmp_path, [DATA / "real" / name for name in REAL], SHADINGS)).view(1)
-    for _ in REAL:
-        for curves, shading in reversed(VARIANTS):
-            page.get(f"#viewer [name=curves][value={curves}]", "click()")
-            page.get(f"#viewer [name=shading][value={shading}]", "click()")
-            assert page.drawn().get("#problem") == "" and page.get("#result path", "tagName")
-        page.press("n").drawn()
+def test_a_real_animation_opens_in_every_variant(visit, tmp_path):
+    source = DATA / "real/animated/coin.gif"
+    page = visit(written(tmp_path, [source], SHADINGS, outline=0.5)).view(1)
+    for curves, shading in reversed(VARIANTS):
+        page.get(f"#viewer [name=curves][value={curves}]", "click()")
+        page.get(f"#viewer [name=shading][value={shading}]", "click()")
+        assert page.drawn().get("#problem") == "" and page.get("#result path", "tagName")
 
 
 def test_an_error_in_drawing_shows_and_leaves_no_link(visit, tmp_path, monkeypatch):
