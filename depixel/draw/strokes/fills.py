@@ -64,8 +64,16 @@ def _as_traced(scene: Scene, stops: Stops, seats: Points) -> tuple[Points, Indic
     curves = quadratics(scene)[:, span]
     spans = np.column_stack([blossom(curves, s, s), blossom(curves, s, t), blossom(curves, t, t)])
     spans[starts[:-1], 0], spans[starts[1:] - 1, 2] = seats[first], seats[last]
-    straight = (scene.spans[:, 0] == scene.spans[:, 1])[span] | direct.repeat(counts)
+    straight = (scene.spans[:, 0] == scene.spans[:, 1])[span]
     spans[straight, 1] = spans[straight, 0]
+    # A piece that swerves at one end keeps its heading at the other. At both, it is straight.
+    half = np.abs(seats[last] - seats[first]) / 2
+    bends = np.where(
+        swerves[last],
+        seats[first] + half * stops.headings[first] * ~swerves[first],
+        seats[last] - half * stops.headings[last],
+    )
+    spans[starts[:-1][direct], 1] = bends[direct]
     return spans, counts, sources
 
 

@@ -122,7 +122,9 @@ def _links(grid: Sites, ink: Mask) -> Indices:
     pixels = np.flatnonzero(ink & (grid.regions != OUTSIDE))
     around = grid.around(pixels)
     ring, corners = ink[around], around[1::2]
-    apart = ring[1::2] & ~ring[::2] & ~np.roll(ring[::2], -1, axis=0) & (ring.sum(axis=0) <= 2)
+    is_end = np.zeros_like(ink)
+    is_end[pixels] = ring.sum(axis=0) <= 2
+    apart = is_end[pixels] & is_end[corners] & ~ring[::2] & ~np.roll(ring[::2], -1, axis=0)
     apart &= (grid.regions[corners] != grid.regions[pixels]) & (grid.regions[corners] != OUTSIDE)
     start, end = grid.centres(pixels[apart.nonzero()[1]]), grid.centres(corners[apart])
     return np.array([start, (start + end) // 2, end])

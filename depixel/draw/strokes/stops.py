@@ -71,7 +71,10 @@ def find_stops(scene: Scene, grid: Sites, ink: Mask) -> Stops:
     hubs = _hubs(np.concatenate([begins[first], entered, ends])[order], grid, ink)
     is_last = np.diff(boundary[span], append=-1) != 0
     is_crossing = ~is_last & ~np.roll(is_last, 1)
-    anchors = hubs.copy()
+    points, anchors = blossom(spans[:, span], time, time), hubs.copy()
+    # A junction of fills alone stays, however near the ink, or one of them would grow a spike.
+    is_inked = np.isin(scene.regions, grid.regions[ink]).reshape(-1, 2).any(axis=1)[boundary[span]]
+    anchors[~np.isin(points, points[is_inked & ~is_crossing])] = FREE
     anchors[is_crossing] = _anchors(sites[is_crossing], grid, ink)
     # A loop's ends are no junction: they go with its first crossing.
     is_loop = (scene.following == np.arange(len(scene.following))).reshape(-1, 2).all(axis=1)
@@ -86,7 +89,7 @@ def find_stops(scene: Scene, grid: Sites, ink: Mask) -> Stops:
     return Stops(
         boundaries=boundary[span],
         times=span + time,
-        points=blossom(spans[:, span], time, time),
+        points=points,
         headings=unit((1 - time) * lead[span] + time * trail[span]),
         sites=sites,
         is_crossing=is_crossing,
