@@ -59,7 +59,8 @@ def _stroked(scene: Scene, for_pen: bool) -> tuple[Scene, Strokes]:
     steps = find_steps(scene, grid, ink, stops)
     if not len(steps.tails):
         return scene, NO_STROKES
-    paths = fit_paths(steps, find_middles(grid, stops, steps))
+    middles = find_middles(grid, stops, steps)
+    paths = fit_paths(steps, middles)
 
     # A stroke that runs just beyond the page may still show on it.
     (x, y, width, height), margin = scene.page.view, 0 if for_pen else 1
@@ -69,6 +70,9 @@ def _stroked(scene: Scene, for_pen: bool) -> tuple[Scene, Strokes]:
         right, left = np.append(packed(scene.colours), 0)[steps.regions.reshape(-1, 2).T]
         shown &= (right == left).repeat(2)
     colours = scene.colours[grid.regions[steps.pixels]]
+    # A line that ends on another keeps its own colour to the middle of that one's pixel.
+    ends = 2 * np.flatnonzero(~middles.is_smooth[::2] & (middles.following[::2] >= 0))
+    colours[ends] = colours[ends + 1] = colours[middles.following[ends]]
     sides, begins, spans = paths.cut((packed(colours).astype(int) * shown)[paths.sides])
     strokes = spans, begins, colours[sides], grid.stack.owners(steps.pixels[sides])
     fills = filled(scene, grid, ink, stops, steps, paths)

@@ -19,7 +19,7 @@ _NARROW, _WIDE, _AGREEMENT = 1.2, 2.7, 0.1
 _WINDOW = 6
 """In pixels, each way."""
 # A junction's own pixel often lies toward the third arm, so it counts for less.
-_JUNCTION_WEIGHT = 0.5
+_JUNCTION_WEIGHT, _TIP_WEIGHT = 0.5, 4
 # Shifts and bends are held back by so much where the edges do not settle them.
 _SHIFT_COST, _BEND_COST = 0.1, 0.08
 # So many pixels in a row that keep this near to level or upright are drawn just so.
@@ -46,18 +46,23 @@ def find_middles(grid: Sites, stops: Stops, steps: Steps) -> Middles:
     tails, back = steps.tails, np.arange(len(steps.tails)) ^ 1
     places, degrees = steps.places[tails], np.bincount(tails)[tails]
     targets = steps.places + _shifts(grid, stops, steps)
-    far, _ = arms(tails)
+    is_corner = np.isin(tails, steps.nodes(stops.corners))
+    far, _ = arms(tails, is_corner)
     ways, targets = unit(targets[far] - targets[tails]), targets[tails]
     following = straight_on(tails, ways)
     turns = np.where(following[back] < 0, -1, -dot(ways, ways[following[back]]))
-    is_corner = np.isin(tails, steps.nodes(stops.corners)) & (turns < _CORNER)
+    is_corner &= turns < _CORNER
     is_smooth = ~is_corner & ((degrees == 2) | (turns > _THROUGH))
     onward = np.where(is_smooth[back], following, -1)
 
     # A straight line that ends on another keeps its course, whichever pixel it meets.
     is_guest = ~is_smooth & (np.bincount(tails, is_smooth) > 0)[tails]
     is_guest &= np.abs(steps.places[far] - places) > _STRAIGHT_ARM
-    weights = np.where(is_guest, 1e-3, np.where(degrees > 2, _JUNCTION_WEIGHT, 1))
+    weights = np.where(is_guest, 1e-3, np.where(degrees > 2, _JUNCTION_WEIGHT, 1.0))
+    # A tip of one pixel is a tooth or a notch, which a blur would wear away.
+    out = 2 * (steps.places[tails[back]] - places)
+    is_tip = (degrees == 2) & (np.abs(out) > 1.4) & (dot(out, out[following[back]]) == 0)
+    weights[is_tip], targets[is_tip] = _TIP_WEIGHT, places[is_tip]
     points, headings, is_level = _smoothed(places, targets, weights * (back & 1), onward)
     points = _seated(points, headings, is_smooth, stops, steps)
     return Middles(points, headings, following, is_smooth, is_level)

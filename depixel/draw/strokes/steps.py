@@ -78,11 +78,11 @@ def find_steps(scene: Scene, grid: Sites, ink: Mask, stops: Stops) -> Steps:
     return Steps(sites, nodes, places, pixels[kept], nodes[tails[kept]], regions[kept])
 
 
-def arms(tails: Indices) -> tuple[Indices, Indices]:
-    """For each side: the node a few steps on, or a junction before that; and how many steps its
-    line has from junction to junction."""
+def arms(tails: Indices, is_corner: Mask) -> tuple[Indices, Indices]:
+    """For each side: the node a few steps on, or a junction or corner before that; and how many
+    steps its line has from one of those to the next."""
     sides = np.arange(len(tails))
-    plain = np.where(np.bincount(tails)[tails] == 2, tails, -1 - sides)
+    plain = np.where((np.bincount(tails)[tails] == 2) & ~is_corner, tails, -1 - sides)
     order, starts = walks(straight_on(plain, np.zeros(len(tails), complex)))
     line, ahead, lengths = owners(starts), np.empty_like(sides), np.empty_like(sides)
     ahead[order] = order[np.minimum(sides + _ARM, starts[line + 1]) - 1]
@@ -95,7 +95,7 @@ def _crossings(places: Points, tails: Indices, beside: Indices) -> Indices:
 
     `beside` has the paint on each side's right, or OUTSIDE. A knot that holds all of one stays.
     """
-    ahead, lengths = arms(tails)
+    ahead, lengths = arms(tails, np.zeros(len(tails), bool))
     is_short = (lengths <= _BRIDGE) & (np.bincount(tails)[ahead] > 2)
     inner = is_short & is_short[np.arange(len(tails)) ^ 1]
     a, b = tails[inner].reshape(-1, 2).T

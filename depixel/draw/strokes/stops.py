@@ -6,6 +6,7 @@ regions still fit together.
 """
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -86,6 +87,8 @@ def find_stops(scene: Scene, grid: Sites, ink: Mask) -> Stops:
     before[first] = last
     lead, trail = np.diff(spans, axis=0)
     sharp = (dot(unit(lead), unit(trail[before])) < _SHARP) & (spans[0] == spans[2, before])
+    # Where the line only steps across a block, the artist has cut the corner off.
+    corners = _hubs(begins[sharp], grid, ink)
     return Stops(
         boundaries=boundary[span],
         times=span + time,
@@ -96,8 +99,21 @@ def find_stops(scene: Scene, grid: Sites, ink: Mask) -> Stops:
         anchors=anchors,
         hubs=hubs,
         is_traced=(hubs == FREE) & ~is_last,
-        corners=_hubs(begins[sharp], grid, ink),
+        corners=np.append(corners[corners != begins[sharp]], _elbows(grid, ink)),
     )
+
+
+def _elbows(grid: Sites, ink: Mask) -> Indices:
+    """The sites where a long straight line turns a right angle, and not just for a stair's step."""
+    pixels, down = np.flatnonzero(ink), grid.stack.stride
+    found = np.zeros(len(pixels), bool)
+    for a, b in product((1, -1), (down, -down)):
+        for long, short in (a, b), (b, a):
+            is_long = ink[pixels + long] & ink[pixels + 2 * long] & ink[pixels + 3 * long]
+            goes_on = ink[pixels + 2 * short] | ink[pixels + 2 * short + long]
+            is_end = ~ink[pixels - long] & ~ink[pixels - short]
+            found |= is_long & is_end & ink[pixels + short] & goes_on
+    return grid.centres(pixels[found])
 
 
 def _cells(scene: Scene) -> Indices:
