@@ -105,7 +105,7 @@ def _candidates(
         marked[pixels[spare[pixels] & ~(spare[around] & (lighter > 0)).any(axis=0)]] = False
     # A solid area keeps its tapering tips.
     thick = (marked & grid.in_squares(marked, 2))[pixels]
-    for _ in range(4):
+    for _ in range(2):
         solid[pixels[thick & solid[around[::2]].any(axis=0)]] = True
     marked &= ~solid
     marked[pixels[over_region(marked[pixels] * (thick - _THICK_SHARE)) >= 0]] = False

@@ -15,13 +15,13 @@ _STRAIGHT_ARM = 3.6
 # Cosines of turns: the most through a junction, and the least that keeps a traced corner.
 _THROUGH, _CORNER = 0.2, 0.8
 # The widths of two blurs, in pixels. The wide one holds where it stays this near the narrow one.
-_NARROW, _WIDE, _AGREEMENT = 1.2, 2.7, 0.1
+_NARROW, _WIDE, _AGREEMENT = 1.2, 3.2, 0.1
 _WINDOW = 6
 """In pixels, each way."""
 # A junction's own pixel often lies toward the third arm, so it counts for less.
 _JUNCTION_WEIGHT, _TIP_WEIGHT = 0.5, 4
 # Shifts and bends are held back by so much where the edges do not settle them.
-_SHIFT_COST, _BEND_COST = 0.1, 0.08
+_SHIFT_COST, _BEND_COST = 0.25, 0.2
 # So many pixels in a row that keep this near to level or upright are drawn just so.
 _LEVEL_RUN, _LEVEL = 8, 0.03
 
@@ -62,7 +62,7 @@ def find_middles(grid: Sites, stops: Stops, steps: Steps) -> Middles:
     # A tip of one pixel is a tooth or a notch, which a blur would wear away.
     out = 2 * (steps.places[tails[back]] - places)
     is_tip = (degrees == 2) & (np.abs(out) > 1.4) & (dot(out, out[following[back]]) == 0)
-    weights[is_tip], targets[is_tip] = _TIP_WEIGHT, places[is_tip]
+    weights[is_tip] = _TIP_WEIGHT
     points, headings, is_level = _smoothed(places, targets, weights * (back & 1), onward)
     points = _seated(points, headings, is_smooth, stops, steps)
     return Middles(points, headings, following, is_smooth, is_level)
