@@ -118,7 +118,8 @@ def _lines(grid: Sites, marked: Mask, solid: Mask, depths: Floats, busy: Indices
     around, thick = grid.around(pixels), grid.in_squares(marked, 2)[pixels]
     way, a = np.nonzero(marked[around[:4]])
     line = components(len(pixels), a, np.searchsorted(pixels, around[way, a]))
-    evidence = np.bincount(line, ~thick * (depths[pixels] - _TEXTURE))
+    lengths = np.where(marked[around[::2]].any(axis=0), ~thick, np.sqrt(2))
+    evidence = np.bincount(line, lengths * (depths[pixels] - _TEXTURE))
     hangs = np.bincount(line, thick | solid[around].any(axis=0)) > 0
     found = (evidence >= np.where(hangs, _LIMB, _LINE))[line]
     # A few dark streaks in a busy picture are not its outlines.

@@ -12,16 +12,17 @@ from depixel.draw.strokes.stops import Stops
 
 # An arm of a junction is judged by its first steps, and is straight if they go this many pixels.
 _STRAIGHT_ARM = 3.6
+# In pixels: how far a junction may slide along its line, and any other node.
+_JUNCTION_SLIDE, _SLIDE = 0.95, 0.2
 # Cosines of turns: the most through a junction, and the least that keeps a traced corner.
 _THROUGH, _CORNER = 0.2, 0.8
 # The widths of two blurs, in pixels. The wide one holds where it stays this near the narrow one.
-_NARROW, _WIDE, _AGREEMENT = 1.2, 3.2, 0.1
-_WINDOW = 6
+_NARROW, _WIDE, _AGREEMENT = 1.25, 3, 0.1
+_WINDOW = 7
 """In pixels, each way."""
-# A junction's own pixel often lies toward the third arm, so it counts for less.
-_JUNCTION_WEIGHT, _TIP_WEIGHT = 0.5, 4
+_TIP_WEIGHT = 3
 # Shifts and bends are held back by so much where the edges do not settle them.
-_SHIFT_COST, _BEND_COST = 0.25, 0.2
+_SHIFT_COST, _BEND_COST = 0.15, 0.15
 # So many pixels in a row that keep this near to level or upright are drawn just so.
 _LEVEL_RUN, _LEVEL = 8, 0.03
 
@@ -55,14 +56,13 @@ def find_middles(grid: Sites, stops: Stops, steps: Steps) -> Middles:
     is_smooth = ~is_corner & ((degrees == 2) | (turns > _THROUGH))
     onward = np.where(is_smooth[back], following, -1)
 
-    # A straight line that ends on another keeps its course, whichever pixel it meets.
-    is_guest = ~is_smooth & (np.bincount(tails, is_smooth) > 0)[tails]
-    is_guest &= np.abs(steps.places[far] - places) > _STRAIGHT_ARM
-    weights = np.where(is_guest, 1e-3, np.where(degrees > 2, _JUNCTION_WEIGHT, 1.0))
     # A tip of one pixel is a tooth or a notch, which a blur would wear away.
     out = 2 * (steps.places[tails[back]] - places)
     is_tip = (degrees == 2) & (np.abs(out) > 1.4) & (dot(out, out[following[back]]) == 0)
-    weights[is_tip] = _TIP_WEIGHT
+    # A straight line that ends on another keeps its course, whichever pixel it meets.
+    is_guest = ~is_smooth & (np.bincount(tails, is_smooth) > 0)[tails]
+    is_guest &= np.abs(steps.places[far] - places) > _STRAIGHT_ARM
+    weights = np.select([is_tip, is_guest], [_TIP_WEIGHT, 1e-3], 1)
     points, headings, is_level = _smoothed(places, targets, weights * (back & 1), onward)
     points = _seated(points, headings, is_smooth, stops, steps)
     return Middles(points, headings, following, is_smooth, is_level)
@@ -164,7 +164,7 @@ def _seated(
     aims = np.append(stops.points[by], points[~is_host]) - points[hosts[guests]]
     ways, along = np.append(stops.headings[by], headings[~is_host]), headings[hosts[guests]]
     # A guest that comes at a glancing angle hardly tells where it would land.
-    sine, most = cross(along, ways), np.where(degrees[guests] > 2, 0.95, 0.5)
+    sine, most = cross(along, ways), np.where(degrees[guests] > 2, _JUNCTION_SLIDE, _SLIDE)
     slides = (cross(aims, ways) * sine / (sine**2 + 0.08)).clip(-most, most) * (hosts[guests] >= 0)
     slides = sums(guests, slides * along, count) / np.bincount(guests, minlength=count).clip(1)
     # A node between two pixels keeps between them.

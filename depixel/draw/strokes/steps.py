@@ -13,7 +13,7 @@ from depixel.scene import OUTSIDE, Scene
 # In steps: how much of an arm tells its direction, and the most between a crossing's junctions.
 _ARM, _BRIDGE = 6, 4
 # In pixels: how far a crossing's arms may start from its middle, and point past that.
-_KNOT, _MISS = 1.6, 0.9
+_KNOT, _MISS = 1.6, 0.7
 
 
 @dataclass(frozen=True)
