@@ -14,10 +14,10 @@ from depixel.scene import UNIT
 SPREAD, CHOKE = -1j, 1j
 """The turn from a side's heading to the way that it moves."""
 
-_WIDTH = 0.2 * UNIT
+_WIDTH = 0.25 * UNIT
 """Less than the thinnest shape that could cover it."""
 
-_OPENING = 0.3
+_OPENING = 0.4
 """The slope at which a moved edge leaves a junction, where the shape above may be a thin wedge."""
 
 _LONG = 3 * UNIT

@@ -14,7 +14,7 @@ _EVEN_SPLIT = 0.85
 # A straight edge on the grid stays there through a pixel that would move it by less than this.
 _SLIGHT = 0.25
 # At ½, both gates of a pixel on a diagonal would name its centre, and leave the curve no direction.
-_MOST_OFFSET = 0.44
+_MOST_OFFSET = 0.46
 
 
 def measured_edges(image: PixelList, labels: Indices, mixtures: Mixtures) -> tuple[Floats, Floats]:
