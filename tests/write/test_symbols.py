@@ -1,13 +1,14 @@
 """Many pictures in one SVG, as a web page uses them."""
 
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
 
 from depixel.write.symbols import symbol_ids
 from support.commands import FLAG, files, save
-from support.renderers import chromium, difference, in_depixel
+from support.renderers import chromium, difference, in_depixel, program
 
 
 def ids(path):
@@ -65,3 +66,14 @@ def test_a_silhouette_takes_the_colour_of_the_text(run):
     run(save("gem.png"), "-o", "icons.svg", "--symbols", "--silhouette")
     (shown,) = used("gem", style="color:#08f")
     assert (shown[24, 24].tolist(), shown[0, 0, 3]) == ([0, 136, 255, 255], 0)
+
+
+def test_symbols_survive_svgo_with_the_recipes_settings(run):
+    pictures = save("ramp.png", "..,,;; " * 6), save("flag.png", FLAG)
+    run(*pictures, "-o", "icons.svg", "--symbols", "--shading", "smooth")
+    before = used("ramp", "flag")
+    recipes = (Path(__file__).parents[2] / "docs" / "recipes.md").read_text("utf-8")
+    Path("svgo.config.mjs").write_text(re.findall("```js\n(.*?)```", recipes, re.DOTALL)[0])
+    subprocess.run([program("svgo"), "icons.svg"], check=True, capture_output=True)
+    for shown, optimized in zip(before, used("ramp", "flag"), strict=True):
+        assert difference(shown, optimized).mean() < 1.5
