@@ -7,7 +7,7 @@ import numpy as np
 from depixel.arrays import Indices, Mask, Pixels, Points, packed
 from depixel.draw.strokes.curves import fit_paths
 from depixel.draw.strokes.fills import filled
-from depixel.draw.strokes.ink import find_ink
+from depixel.draw.strokes.ink import find_ink, without_fringe
 from depixel.draw.strokes.middles import find_middles
 from depixel.draw.strokes.sites import Sites
 from depixel.draw.strokes.steps import find_steps
@@ -55,6 +55,7 @@ def _stroked(scene: Scene, for_pen: bool) -> tuple[Scene, Strokes]:
     ink = find_ink(scene, grid, light_too=for_pen)
     if not ink.any():
         return scene, NO_STROKES
+    scene = without_fringe(scene, grid, ink)
     stops = find_stops(scene, grid, ink)
     steps = find_steps(scene, grid, ink, stops)
     if not len(steps.tails):

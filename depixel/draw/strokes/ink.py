@@ -5,6 +5,8 @@ A pixel's depth is how much darker it is than both its sides, as a share of thei
 black on white, and about 0.3 for an outline in a deep shade of its fill.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from depixel.arrays import LUMA, Array, Floats, Indices, Mask, components, premultiplied
@@ -25,8 +27,9 @@ _FAINT_REGION, _LINE, _LIMB = 0.6, 2.2, 5.2
 _LONG, _OUTLINED_SHARE = 48, 0.15
 _SLIGHT = 12
 """A difference of tone that can be seen."""
-_SPECK = 2
-"""In pixels."""
+_DARK = 128
+# In pixels: the size of a speck, and the length of a solid area's tip.
+_SPECK, _TAPER = 2, 8
 
 
 def find_ink(scene: Scene, grid: Sites, light_too: bool) -> Mask:
@@ -54,6 +57,22 @@ def find_ink(scene: Scene, grid: Sites, light_too: bool) -> Mask:
         framed[[0, -1]] = framed[[1, -2]]
         framed[:, [0, -1]] = framed[:, [1, -2]]
     return ink
+
+
+def without_fringe(scene: Scene, grid: Sites, ink: Mask) -> Scene:
+    """The Scene without the dark specks that soften an outline's steps against transparency.
+
+    A thinner line would leave them sticking out like thorns.
+    """
+    rgba = np.vstack([scene.colours, np.zeros(4, np.uint8)])
+    is_dark, is_clear = rgba[:, :3] @ LUMA < 1000 * _DARK, rgba[:, 3] == 0
+    pixels = np.flatnonzero((is_dark & ~is_clear)[grid.regions] & ~ink)
+    own, sides = grid.regions[pixels], grid.around(pixels)[::2]
+    backed = ink[sides] & np.roll(is_clear[grid.regions[sides]], 2, axis=0)
+    in_step = (backed & np.roll(backed, 1, axis=0)).any(axis=0)
+    is_fringe = np.isin(np.arange(len(scene.colours)), np.setdiff1d(own[in_step], own[~in_step]))
+    is_fringe[grid.regions[ink & (grid.regions != OUTSIDE)]] = False
+    return replace(scene, colours=scene.colours * ~is_fringe[:, None])
 
 
 def _depths(grid: Sites, thin: Indices, tones: Floats, thin_shares: Floats) -> Floats:
@@ -104,10 +123,12 @@ def _candidates(
         # Each of two may be spared for the other, so the paler goes first.
         marked[pixels[spare[pixels] & ~(spare[around] & (lighter > 0)).any(axis=0)]] = False
     # A solid area keeps its tapering tips.
-    thick = (marked & grid.in_squares(marked, 2))[pixels]
-    for _ in range(2):
-        solid[pixels[thick & solid[around[::2]].any(axis=0)]] = True
+    thick, alike = grid.in_squares(grid.regions, 2)[pixels], grid.regions[around] == own
+    for _ in range(_TAPER):
+        solid[pixels[thick & (solid[around] & alike)[::2].any(axis=0)]] = True
     marked &= ~solid
+    # What is mostly two pixels thick, alone or beside a line, is a band or a shadow.
+    thick = grid.in_squares(marked, 2)[pixels]
     marked[pixels[over_region(marked[pixels] * (thick - _THICK_SHARE)) >= 0]] = False
     return marked, solid
 

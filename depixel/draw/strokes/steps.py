@@ -14,6 +14,8 @@ from depixel.scene import OUTSIDE, Scene
 _ARM, _BRIDGE = 6, 4
 # In pixels: how far a crossing's arms may start from its middle, and point past that.
 _KNOT, _MISS = 1.6, 0.7
+_CLOT = 8
+"""The steps round two pixels by two. More may be a feature, such as a moustache."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ class Steps:
 
 
 def find_steps(scene: Scene, grid: Sites, ink: Mask, stops: Stops) -> Steps:
+    """A crossing becomes one node, and so does a clot of ink."""
     at = np.flatnonzero((stops.hubs != FREE) & (stops.anchors != np.roll(stops.anchors, -1)))
     routes = np.array([stops.anchors[at], stops.hubs[at], stops.anchors[at + 1]])
     beside = scene.regions.reshape(-1, 2)[stops.boundaries[at]]
@@ -72,7 +75,9 @@ def find_steps(scene: Scene, grid: Sites, ink: Mask, stops: Stops) -> Steps:
     regions[2 * step + (net[net != 0] < 0)] = region - 1
     sites, tails = np.unique(np.ravel(np.divmod(keys, size), "F"), return_inverse=True)
     places, pixels = grid.places(sites), grid.pixels(keys // size).repeat(2)
-    nodes = _crossings(places, tails, np.where(regions == grid.regions[pixels], OUTSIDE, regions))
+    is_own = regions == grid.regions[pixels]
+    is_knot = _crossings(places, tails, np.where(is_own, OUTSIDE, regions)) | _clots(tails, is_own)
+    nodes = components(len(places), *tails[is_knot].reshape(-1, 2).T)
     kept = (nodes[tails[::2]] != nodes[tails[1::2]]).repeat(2)
     places = sums(nodes, places, 0) / np.bincount(nodes)
     return Steps(sites, nodes, places, pixels[kept], nodes[tails[kept]], regions[kept])
@@ -90,16 +95,15 @@ def arms(tails: Indices, is_corner: Mask) -> tuple[Indices, Indices]:
     return tails[ahead ^ 1], lengths
 
 
-def _crossings(places: Points, tails: Indices, beside: Indices) -> Indices:
-    """The node of each site. Lines that cross leave a knot of junctions, which becomes one node.
+def _crossings(places: Points, tails: Indices, beside: Indices) -> Mask:
+    """The sides within each knot of junctions that is left where two lines cross.
 
     `beside` has the paint on each side's right, or OUTSIDE. A knot that holds all of one stays.
     """
     ahead, lengths = arms(tails, np.zeros(len(tails), bool))
     is_short = (lengths <= _BRIDGE) & (np.bincount(tails)[ahead] > 2)
     inner = is_short & is_short[np.arange(len(tails)) ^ 1]
-    a, b = tails[inner].reshape(-1, 2).T
-    knots = components(len(places), a, b)
+    knots = components(len(places), *tails[inner].reshape(-1, 2).T)
     middles = sums(knots, places, 0) / np.bincount(knots)
     count = len(middles)
     # A crossing has four arms, which point at its middle and cancel each other.
@@ -111,7 +115,22 @@ def _crossings(places: Points, tails: Indices, beside: Indices) -> Indices:
     crosses[knots[tails[inner & ~np.isin(beside, np.append(beside[~inner], OUTSIDE))]]] = False
     # Among level and upright lines, as between bricks, each junction is meant.
     crosses &= np.bincount(knot, ways.real * ways.imag != 0, count) > 0
-    return components(len(places), a[crosses[knots[a]]], b[crosses[knots[a]]])
+    is_knot: Mask = inner & crosses[knots[tails]]
+    return is_knot
+
+
+def _clots(tails: Indices, is_own: Mask) -> Mask:
+    """The sides round each bit of ink that is left where a line is two pixels thick.
+
+    `is_own` marks the sides that have their own ink on their right.
+    """
+    is_rim = is_own.reshape(-1, 2).any(axis=1).repeat(2)
+    clot = components(tails.max() + 1, *tails[is_rim].reshape(-1, 2).T)[tails]
+    # Unless lines meet there it may be a pupil, and the rim of a solid area is not all steps.
+    is_ring = np.bincount(clot, np.bincount(tails, is_rim)[tails] == 1) == 0
+    is_clot = is_ring & (np.bincount(clot, is_rim) <= 2 * _CLOT) & (np.bincount(clot, ~is_rim) > 2)
+    round_clots: Mask = is_rim & is_clot[clot]
+    return round_clots
 
 
 def _links(grid: Sites, ink: Mask) -> Indices:

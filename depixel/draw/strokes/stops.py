@@ -105,14 +105,14 @@ def find_stops(scene: Scene, grid: Sites, ink: Mask) -> Stops:
 
 def _elbows(grid: Sites, ink: Mask) -> Indices:
     """The sites where a long straight line turns a right angle, and not just for a stair's step."""
-    pixels, down = np.flatnonzero(ink), grid.stack.stride
+    pixels, down = np.flatnonzero(ink & (grid.regions != OUTSIDE)), grid.stack.stride
     found = np.zeros(len(pixels), bool)
     for a, b in product((1, -1), (down, -down)):
         for long, short in (a, b), (b, a):
-            is_long = ink[pixels + long] & ink[pixels + 2 * long] & ink[pixels + 3 * long]
+            inked = ink[np.add.outer([short, long, 2 * long, 3 * long, 4 * long], pixels)]
+            stray = ink[np.add.outer([-short, -long, long + short, short - long], pixels)]
             goes_on = ink[pixels + 2 * short] | ink[pixels + 2 * short + long]
-            is_end = ~ink[pixels - long] & ~ink[pixels - short]
-            found |= is_long & is_end & ink[pixels + short] & goes_on
+            found |= inked.all(axis=0) & ~stray.any(axis=0) & goes_on
     return grid.centres(pixels[found])
 
 
