@@ -25,7 +25,7 @@ from depixel.draw.strokes.stops import blossom
 from depixel.scene import UNIT
 
 # In pixels: how far a cubic may be from the middle, and a straight one's controls from its chord.
-_TOLERANCE, _STRAIGHT = 0.12, 0.03
+_TOLERANCE, _STRAIGHT = 0.1, 0.03
 _RULED = 0.22
 """A line that keeps this near to straight from corner to corner was drawn with a ruler."""
 _HAIRPIN = 0.8

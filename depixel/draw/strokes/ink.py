@@ -14,6 +14,7 @@ from depixel.draw.strokes.sites import Sites
 from depixel.scene import OUTSIDE, Scene
 from depixel.trace.stack import MARGIN
 
+_VIVID = 0.25
 _FLOOR = 40
 """Added to the sides' tone, so that one near black is not deep beside another."""
 # Depths: the least that counts, what texture reaches, and what only ink reaches.
@@ -38,6 +39,8 @@ def find_ink(scene: Scene, grid: Sites, light_too: bool) -> Mask:
     # The extra entry is for OUTSIDE. Transparency is a ground for dark lines and for light ones.
     rgba = premultiplied(np.vstack([scene.colours, np.zeros(4, np.uint8)]))
     luma, alpha, count = rgba[:, :3] @ LUMA / 1000, rgba[:, 3], len(rgba)
+    # A vivid blue is as dim as a dark grey, but no one takes it for black.
+    luma += _VIVID * (rgba[:, :3].max(axis=1) - luma)
     tones = np.array([luma + 255 - alpha, 255 - luma])
     thin = np.flatnonzero((alpha == 255)[regions] & ~grid.in_squares(regions, 2))
     own, sizes = regions[thin], np.bincount(regions + 1, minlength=count + 1)[1:]

@@ -22,7 +22,7 @@ _WINDOW = 7
 """In pixels, each way."""
 _TIP_WEIGHT = 3
 # Shifts and bends are held back by so much where the edges do not settle them.
-_SHIFT_COST, _BEND_COST = 0.15, 0.15
+_SHIFT_COST, _BEND_COST = 0.15, 0.08
 # So many pixels in a row that keep this near to level or upright are drawn just so.
 _LEVEL_RUN, _LEVEL = 8, 0.03
 
