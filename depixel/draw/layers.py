@@ -34,7 +34,7 @@ def layers(scene: Scene, options: Options, paper: Paper, shader: Shader) -> Iter
 
     strokes, width = NO_STROKES, paper.outline or 0
     if paper.outline is not None:
-        scene, found = stroked(scene, options.layout == "lines" and not options.silhouette)
+        scene, found = stroked(scene, width, options.layout == "lines" and not options.silhouette)
         strokes = found if width else NO_STROKES
     if paper.offset:
         line = _figure(scene, options, strokes, width, paper.offset)

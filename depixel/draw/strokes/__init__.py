@@ -15,6 +15,9 @@ from depixel.draw.strokes.stops import find_stops
 from depixel.scene import UNIT, Scene, compose
 from depixel.scene.cropping import crop
 
+_FINE = 0.4
+"""Beside strokes thinner than this, a clot of ink would look like a blot."""
+
 
 class Strokes(NamedTuple):
     """A row for each span, one stroke after another."""
@@ -32,16 +35,16 @@ NO_STROKES = Strokes(
 )
 
 
-def stroked(scene: Scene, for_pen: bool = False) -> tuple[Scene, Strokes]:
+def stroked(scene: Scene, width: float, for_pen: bool) -> tuple[Scene, Strokes]:
     """The Scene with its fills run on to the middles of its thin dark lines, and those middles.
 
     For a pen, light lines count too, and middles that are edges of the fills are left out.
     """
     tiles = [cell.uncut for cell in scene.labels if cell.uncut]
     if len(tiles) < len(scene.labels):
-        return _stroked(scene, for_pen)
+        return _stroked(scene, width, for_pen)
     # Tiles that wrap are drawn amid their neighbours, so that lines go on across the seams.
-    done = {tile: _stroked(tile, for_pen) for tile in set(tiles)}
+    done = {tile: _stroked(tile, width, for_pen) for tile in set(tiles)}
     origins, parts = [cell.origin for cell in scene.labels], []
     for cell, (tile, origin) in enumerate(zip(tiles, origins, strict=True)):
         spans, begins, colours, cells = done[tile][1]
@@ -50,23 +53,23 @@ def stroked(scene: Scene, for_pen: bool = False) -> tuple[Scene, Strokes]:
     return fills, Strokes(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _stroked(scene: Scene, for_pen: bool) -> tuple[Scene, Strokes]:
+def _stroked(scene: Scene, width: float, for_pen: bool) -> tuple[Scene, Strokes]:
     grid = Sites.of(scene)
     ink = find_ink(scene, grid, light_too=for_pen)
     if not ink.any():
         return scene, NO_STROKES
     scene = without_fringe(scene, grid, ink)
     stops = find_stops(scene, grid, ink)
-    steps = find_steps(scene, grid, ink, stops)
+    steps = find_steps(scene, grid, ink, stops, is_fine=for_pen or width < _FINE)
     if not len(steps.tails):
         return scene, NO_STROKES
     middles = find_middles(grid, stops, steps)
     paths = fit_paths(steps, middles)
 
     # A stroke that runs just beyond the page may still show on it.
-    (x, y, width, height), margin = scene.page.view, 0 if for_pen else 1
-    away = grid.places(grid.centres(steps.pixels)) - complex(x + width / 2, y + height / 2)
-    shown = np.maximum(np.abs(away.real) - width / 2, np.abs(away.imag) - height / 2) < margin
+    (x, y, across, down), margin = scene.page.view, 0 if for_pen else 1
+    away = grid.places(grid.centres(steps.pixels)) - complex(x + across / 2, y + down / 2)
+    shown = np.maximum(np.abs(away.real) - across / 2, np.abs(away.imag) - down / 2) < margin
     if for_pen:
         right, left = np.append(packed(scene.colours), 0)[steps.regions.reshape(-1, 2).T]
         shown &= (right == left).repeat(2)

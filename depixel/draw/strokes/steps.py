@@ -47,8 +47,8 @@ class Steps:
         return np.where(self.sites[nearest] == sites, self.site_nodes[nearest], -1)
 
 
-def find_steps(scene: Scene, grid: Sites, ink: Mask, stops: Stops) -> Steps:
-    """A crossing becomes one node, and so does a clot of ink."""
+def find_steps(scene: Scene, grid: Sites, ink: Mask, stops: Stops, is_fine: bool) -> Steps:
+    """A crossing becomes one node. So does a clot of ink, if the lines are to be fine."""
     at = np.flatnonzero((stops.hubs != FREE) & (stops.anchors != np.roll(stops.anchors, -1)))
     routes = np.array([stops.anchors[at], stops.hubs[at], stops.anchors[at + 1]])
     beside = scene.regions.reshape(-1, 2)[stops.boundaries[at]]
@@ -76,7 +76,9 @@ def find_steps(scene: Scene, grid: Sites, ink: Mask, stops: Stops) -> Steps:
     sites, tails = np.unique(np.ravel(np.divmod(keys, size), "F"), return_inverse=True)
     places, pixels = grid.places(sites), grid.pixels(keys // size).repeat(2)
     is_own = regions == grid.regions[pixels]
-    is_knot = _crossings(places, tails, np.where(is_own, OUTSIDE, regions)) | _clots(tails, is_own)
+    is_knot = _crossings(places, tails, np.where(is_own, OUTSIDE, regions))
+    if is_fine:
+        is_knot |= _clots(tails, is_own)
     nodes = components(len(places), *tails[is_knot].reshape(-1, 2).T)
     kept = (nodes[tails[::2]] != nodes[tails[1::2]]).repeat(2)
     places = sums(nodes, places, 0) / np.bincount(nodes)
