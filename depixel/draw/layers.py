@@ -93,28 +93,26 @@ def _figure(
 def _outlines(scene: Scene, strokes: Strokes, width: float) -> Iterator[Group]:
     """A group of strokes for each colour, the darkest on top.
 
-    A tile's strokes are clipped to it, or they would reach into the next.
+    The strokes of a tile or of a sheet's cell are clipped to it, or they would reach into the next.
     """
     stretch = _aspect(scene.page)
     starts = np.flatnonzero(np.append(strokes.begins, True))
     paths = _stretched(as_outlines(strokes.spans, starts), stretch).each()
     unstretch = None if stretch == 1 else (1, 0, 0, 1 / stretch, 0, 0)
-    clipped = ("wrap",) if len(scene.labels) == 1 else ("wrap", "join", "extend")
-    cells, inks = strokes.cells[strokes.begins], strokes.colours[strokes.begins]
-    is_tile = np.array([cell.border in clipped for cell in scene.labels])
-    tiles = np.where(is_tile[cells], cells, -1).tolist()
+    is_clipped = len(scene.labels) > 1 or scene.labels[0].border in ("wrap", "join")
+    cells, inks = strokes.cells[strokes.begins].tolist(), strokes.colours[strokes.begins]
     colours, light = inks.tolist(), (inks[:, :3] @ LUMA).tolist()
-    order = sorted(paths, key=lambda n: (tiles[n], -light[n], colours[n]))
-    for tile, within in groupby(order, tiles.__getitem__):
+    order = sorted(paths, key=lambda n: (cells[n], -light[n], colours[n]))
+    for cell, within in groupby(order, cells.__getitem__):
         groups = []
         for (red, green, blue, alpha), alike in groupby(within, colours.__getitem__):
             paint = Stroke((red, green, blue, alpha), width)
             shapes = tuple(Shape(paths[n], paint) for n in alike)
             groups.append(Group(f"#{red:02x}{green:02x}{blue:02x}", shapes, transform=unstretch))
-        if tile < 0:
-            yield from groups
+        if is_clipped:
+            yield Group("Cell", tuple(groups), clip=_box(scene.labels[cell]))
         else:
-            yield Group("Tile", tuple(groups), clip=_box(scene.labels[tile]))
+            yield from groups
 
 
 def _box(cell: Labels) -> Outline:

@@ -1,6 +1,5 @@
 """A Drawing for each colour, for vinyl and screen printing."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from depixel.drawing import Colour, Drawing, Gradient, Group, Shape, Stroke
@@ -11,23 +10,27 @@ def separated(drawing: Drawing) -> dict[Colour, Drawing]:
     sheets: dict[Colour, list[list[Group]]] = {}
     for frame, layers in enumerate(drawing.frames):
         for layer in layers:
-            by_colour: dict[Colour, list[Shape]] = {}
-            for shape in _shapes(layer):
-                assert not isinstance(shape.paint, Gradient), "Options refuses shading here"
-                colour = shape.paint.colour if isinstance(shape.paint, Stroke) else shape.paint
-                by_colour.setdefault(colour, []).append(shape)
-            for colour, shapes in by_colour.items():
+            for colour, members in _by_colour(layer).items():
                 frames = sheets.setdefault(colour, [[] for _ in drawing.frames])
-                frames[frame].append(replace(layer, members=tuple(shapes)))
+                frames[frame].append(replace(layer, members=tuple(members)))
     return {
         colour: replace(drawing, frames=tuple(map(tuple, frames)))
         for colour, frames in sheets.items()
     }
 
 
-def _shapes(group: Group) -> Iterator[Shape]:
+def _by_colour(group: Group) -> dict[Colour, list[Shape | Group]]:
+    """Its shapes, out of all their groups but those that clip or move them."""
+    found: dict[Colour, list[Shape | Group]] = {}
     for member in group.members:
         if isinstance(member, Group):
-            yield from _shapes(member)
+            for colour, inner in _by_colour(member).items():
+                whole = [replace(member, members=tuple(inner))]
+                found.setdefault(colour, []).extend(
+                    whole if member.clip or member.transform else inner
+                )
         elif isinstance(member, Shape):
-            yield member
+            assert not isinstance(member.paint, Gradient), "Options refuses shading here"
+            colour = member.paint.colour if isinstance(member.paint, Stroke) else member.paint
+            found.setdefault(colour, []).append(member)
+    return found

@@ -41,8 +41,10 @@ def paper_for(page: Page, options: Options) -> Paper:
     offset = _in_pixels("offset", options.offset, page, options) if options.offset else 0
     outline = _in_pixels("outline", options.outline, page, options) if options.outline else None
     view, size = page.view, (float(page.size[0]), float(page.size[1]))
-    # A stroke stands for a line of one pixel, which may lie along the page's edge.
-    if reach := offset + max((outline or 0) - 1, 0) / 2:
+    # A stroke stands for a line of one pixel, which may lie along the page's edge. But sheets and
+    # tiles must keep their size.
+    is_fixed = options.cells or options.atlas or options.border not in ("auto", "clear")
+    if reach := offset + (0 if is_fixed else max((outline or 0) - 1, 0) / 2):
         # Whole pixels of the default raster, with room to spare for a pen and the line's tolerance.
         across, down = (
             math.ceil(ART_PIXEL * 1.01 * margin + 0.5) / ART_PIXEL

@@ -16,6 +16,7 @@ _STRAIGHT_ARM = 3.6
 _JUNCTION_SLIDE, _SLIDE = 0.95, 0.2
 # Cosines of turns: the most through a junction, and the least that keeps a traced corner.
 _THROUGH, _CORNER = 0.2, 0.8
+_EVEN = 1e-3
 # The widths of two blurs, in pixels. The wide one holds where it stays this near the narrow one.
 _NARROW, _WIDE, _AGREEMENT = 1.25, 3, 0.1
 _WINDOW = 7
@@ -53,7 +54,13 @@ def find_middles(grid: Sites, stops: Stops, steps: Steps) -> Middles:
     following = straight_on(tails, ways)
     turns = np.where(following[back] < 0, -1, -dot(ways, ways[following[back]]))
     is_corner &= turns < _CORNER
-    is_smooth = ~is_corner & ((degrees == 2) | (turns > _THROUGH))
+    # In an even fork neither branch is the line's own way on.
+    spare, rivals = (
+        sums(tails, ways * (following[back] < 0), 0),
+        np.full(len(steps.places), _THROUGH),
+    )
+    np.maximum.at(rivals, tails, _EVEN - dot(ways, spare[tails]))
+    is_smooth = ~is_corner & ((degrees == 2) | (turns > rivals[tails]))
     onward = np.where(is_smooth[back], following, -1)
 
     # A tip of one pixel is a tooth or a notch, which a blur would wear away.

@@ -11,7 +11,7 @@ from depixel.draw.strokes.stops import FREE, Stops
 from depixel.scene import OUTSIDE, Scene
 
 # In steps: how much of an arm tells its direction, and the most between a crossing's junctions.
-_ARM, _BRIDGE = 6, 4
+_ARM, _BRIDGE = 6, 6
 # In pixels: how far a crossing's arms may start from its middle, and point past that.
 _KNOT, _MISS = 1.6, 0.7
 _CLOT = 8

@@ -74,8 +74,8 @@ def find_stops(scene: Scene, grid: Sites, ink: Mask) -> Stops:
     is_crossing = ~is_last & ~np.roll(is_last, 1)
     points, anchors = blossom(spans[:, span], time, time), hubs.copy()
     # A junction of fills alone stays, however near the ink, or one of them would grow a spike.
-    is_inked = np.isin(scene.regions, grid.regions[ink]).reshape(-1, 2).any(axis=1)[boundary[span]]
-    anchors[~np.isin(points, points[is_inked & ~is_crossing])] = FREE
+    right, left = np.isin(scene.regions, grid.regions[ink]).reshape(-1, 2)[boundary[span]].T
+    anchors[~np.isin(points, points[(right | left) & ~is_crossing])] = FREE
     anchors[is_crossing] = _anchors(sites[is_crossing], grid, ink)
     # A loop's ends are no junction: they go with its first crossing.
     is_loop = (scene.following == np.arange(len(scene.following))).reshape(-1, 2).all(axis=1)
