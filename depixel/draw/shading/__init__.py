@@ -5,18 +5,22 @@ blending   the colour that is wanted at each; or `paper`, for the paper's formul
 patches    the regions that share a shape
 samples    the points at which paint is judged
 fitting    `ramps` and `spots` are fitted to those, starting from `seeds`
+expanses   very large patches
 steadying  an animation's frame starts from the one before
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from depixel.arrays import Indices, batches, premultiplied, unpacked
 from depixel.draw.flat import Fills, flat_shapes
 from depixel.draw.shading.blending import blended, importance, stray_dots
-from depixel.draw.shading.fitting import Fit, first_ramps, fitted
+from depixel.draw.shading.expanses import EXPANSE, coarsened, stops_needed
+from depixel.draw.shading.fitting import STOPS, Fit, first_ramps, fitted
 from depixel.draw.shading.paper import gaussian_means
 from depixel.draw.shading.patches import patches
 from depixel.draw.shading.pixels import shaded_pixels
@@ -32,30 +36,52 @@ from depixel.scene import Scene
 _PAPER_SHARPNESS, _PAPER_STEP = 1000, 4
 
 
+class _Kind(NamedTuple):
+    """A fit can start only from one of its own kind."""
+
+    stops: int
+    scale: int
+
+
 class Shader:
     """Shades the frames of one picture, in their order."""
 
     def __init__(self, options: Options) -> None:
         self._options = options
-        self._fits: list[Fit] = []
+        self._fits: dict[_Kind, list[Fit]] = {}
 
     def layers(self, scene: Scene) -> Iterator[Group]:
         yield Group("Colours", flat_shapes(scene, self._options.layout, self._fills(scene)))
 
     def _fills(self, scene: Scene) -> Fills | None:
-        before, self._fits = Before(self._fits) if self._fits else None, []
+        before, self._fits = self._fits, defaultdict(list)
         if not (found := _samples(scene, self._options.shading == "paper")):
             return None
         samples, of_regions = found
-        # Fitting takes much memory, so it is done a few patches at a time.
-        for own, items, _ in batches(samples.starts):
-            batch = samples.picked(np.arange(items.start, items.stop))
-            batch = replace(batch, patches=batch.patches - own.start)
-            ramps = first_ramps(batch)
-            start = before.carried_on(batch, ramps) if before else (batch, ramps, NO_SPOTS)
-            self._fits.append(fitted(*start))
-        paints = [paint for fit in self._fits for paint in _paints(fit)]
+        earlier = {kind: Before(fits) for kind, fits in before.items()}
+        paints: list[tuple[Paint, list[Shape], float]] = []
+        for batch, kind in _batches(samples):
+            start = batch, first_ramps(batch, kind.stops), NO_SPOTS
+            fit = fitted(*(earlier[kind].carried_on(*start[:2]) if kind in earlier else start))
+            self._fits[kind].append(fit)
+            paints += _paints(fit, kind.scale)
         return Fills(of_regions, lambda patch, outline: _drawn(outline, *paints[patch]))
+
+
+def _batches(samples: Samples) -> Iterator[tuple[Samples, _Kind]]:
+    """Fitting takes much memory, so it is done a few patches at a time. Expanses come last."""
+
+    def of_patches(first: int, last: int) -> Samples:
+        own = samples.picked(np.arange(samples.starts[first], samples.starts[last]))
+        return replace(own, patches=own.patches - first)
+
+    sizes = np.bincount(samples.patches[samples.centres])
+    if small := int((sizes < EXPANSE).sum()):
+        for own, _, _ in batches(samples.starts[: small + 1]):
+            yield of_patches(own.start, own.stop), _Kind(STOPS, 1)
+    for patch in range(small, len(sizes)):
+        expanse, scale = coarsened(of_patches(patch, patch + 1))
+        yield expanse, _Kind(stops_needed(expanse), scale)
 
 
 def _samples(scene: Scene, is_paper: bool) -> tuple[Samples, Indices] | None:
@@ -69,6 +95,9 @@ def _samples(scene: Scene, is_paper: bool) -> tuple[Samples, Indices] | None:
     stray, doubts = stray_dots(shaded), np.zeros(len(scene.colours))
     np.maximum.at(doubts, shaded.regions, stray)
     group = patches(scene, soft, (1 - doubts) * (_PAPER_SHARPNESS if is_paper else 1))
+    group += (
+        len(group) * (np.bincount(group[shaded.regions], minlength=len(group)) >= EXPANSE)[group]
+    )
     patch = np.unique(group[shaded.regions], return_inverse=True)[1]
     of_regions = np.full(len(group), FLAT)
     of_regions[shaded.regions] = patch
@@ -81,12 +110,14 @@ def _samples(scene: Scene, is_paper: bool) -> tuple[Samples, Indices] | None:
     return samples_of(shaded, patch, blended(flat, links, stray), weights), of_regions
 
 
-def _paints(fit: Fit) -> Iterator[tuple[Paint, list[Shape], float]]:
+def _paints(fit: Fit, scale: int) -> Iterator[tuple[Paint, list[Shape], float]]:
     """Each patch's paint, its spots, and the opacity of the two together."""
-    spots, ceilings = fit.spots.shapes(), fit.samples.ceilings
+    ramps = replace(fit.ramps, frames=fit.ramps.frames.enlarged(scale))
+    spots = replace(fit.spots, ovals=fit.spots.ovals.enlarged(scale)).shapes()
+    ceilings = fit.samples.ceilings
     # A spot can only add opacity, unless it is in a group that takes that away again.
     opacities = np.where(np.bincount(fit.spots.patches, minlength=len(ceilings)), ceilings, 1)
-    for patch, paint in enumerate(fit.ramps.paints(opacities)):
+    for patch, paint in enumerate(ramps.paints(opacities)):
         yield paint, spots.get(patch, []), round(float(opacities[patch]), 3)
 
 

@@ -10,10 +10,13 @@ import numpy as np
 
 from depixel.arrays import Floats
 from depixel.draw.shading.ovals import Ovals
-from depixel.draw.shading.ramps import STOPS, Painted, Ramps
+from depixel.draw.shading.ramps import Painted, Ramps
 from depixel.draw.shading.samples import Samples
 from depixel.draw.shading.seeds import guessed_frames, new_spots
 from depixel.draw.shading.spots import Overlay, Spots
+
+STOPS = 5
+"""A gradient has no more, but in an expanse."""
 
 # A spot stays if it takes this much off the weighted error, and this much for each of its samples.
 _PRICE, _TOLERANCE = 0.3, 0.048
@@ -30,7 +33,7 @@ class Fit:
     """What they paint at the samples."""
 
 
-def first_ramps(samples: Samples) -> Ramps:
+def first_ramps(samples: Samples, stops: int) -> Ramps:
     """For each patch, the best of the guesses after a few steps."""
     centres = samples.picked(np.flatnonzero(~samples.is_corner))
     frames, count = guessed_frames(centres), len(samples.starts) - 1
@@ -38,7 +41,7 @@ def first_ramps(samples: Samples) -> Ramps:
         *(replace(centres, patches=centres.patches + k * count) for k in range(len(frames)))
     )
     is_linear = np.arange(len(frames) * count) < count
-    evenly = np.linspace(np.zeros(len(is_linear)), 1, STOPS)
+    evenly = np.linspace(np.zeros(len(is_linear)), 1, stops)
     ramps = Ramps(Ovals.followed_by(*frames), is_linear, evenly, np.zeros(evenly.shape, np.uint32))
     heights = Painted(ramps, tries).heights
     low, high = (end.reduceat(heights, tries.starts[:-1]) for end in (np.minimum, np.maximum))

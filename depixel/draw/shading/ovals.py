@@ -58,6 +58,10 @@ class Ovals(Table):
     def grown(self, factors: Floats | float) -> "Ovals":
         return Ovals(self.centres, self.alphas / factors, self.betas / factors)
 
+    def enlarged(self, scale: int) -> "Ovals":
+        """As they lie in a picture that is this many times larger."""
+        return Ovals(self.centres * scale, self.alphas / scale, self.betas / scale)
+
     def changed(self, by: Floats, least: float, thinnest: float) -> "Ovals":
         """After a change, but with no radius under `least`, nor under that share of the other."""
         growth, stretch = 1 + by[2], by[3] + 1j * by[4]

@@ -10,7 +10,6 @@ from depixel.draw.shading.samples import Samples
 from depixel.draw.shading.table import Table
 from depixel.drawing import Colour, Gradient
 
-STOPS = 5
 # Stops are at least this many pixels apart, or a gradient would draw an edge of its own.
 _GAP = 0.9
 # A stop takes a mixed colour only if that is nearer than the artist's by this many levels, squared.
@@ -47,7 +46,7 @@ class Ramps(Table):
         for offsets, row, is_linear, step, rim in zip(*columns, strict=True):
             colours = [(r, g, b, a) for r, g, b, a in row]
             # A stop says nothing unless one beside it has another colour.
-            needed = [k for k in range(STOPS) if len(set(colours[max(k - 1, 0) : k + 2])) > 1]
+            needed = [k for k in range(len(row)) if len(set(colours[max(k - 1, 0) : k + 2])) > 1]
             if not needed:
                 paints.append(colours[0])
                 continue
@@ -69,7 +68,7 @@ class Painted:
         self.heights = dot(self._outwards, within)
         """Each sample's place among the offsets."""
         stop = (ramps.offsets[1:-1].take(patch, axis=1) < self.heights).sum(axis=0)
-        below, offsets = stop + STOPS * patch, ramps.offsets.T.ravel()
+        below, offsets = stop + len(ramps.offsets) * patch, ramps.offsets.T.ravel()
         gaps = offsets[below + 1] - offsets[below]
         shares = (self.heights - offsets[below]) / gaps
         self._passed = stop + shares.clip(0, 1)
@@ -109,7 +108,7 @@ class Painted:
         """The ramps, with those of their patches' colours that are nearest to the best stops."""
         samples, shares = self._samples, self._shares()
         # A stop with no samples near it takes after its neighbours.
-        links = np.diff(np.eye(STOPS))
+        links = np.diff(np.eye(len(shares)))
         matrices = products(shares, samples.weights, samples.starts) + 1e-5 * links @ links.T
         sums = np.array([samples.totals(samples.wanted * s) for s in shares * samples.weights])
         best = np.linalg.solve(matrices, sums.transpose(2, 0, 1))
@@ -124,5 +123,6 @@ class Painted:
 
     def _shares(self) -> Floats:
         """(stops, samples): each stop's share in each sample's colour."""
-        shares: Floats = (1 - np.abs(self._passed - np.arange(STOPS)[:, None])).clip(0)
+        stops = np.arange(len(self.ramps.offsets))[:, None]
+        shares: Floats = (1 - np.abs(self._passed - stops)).clip(0)
         return shares

@@ -58,13 +58,18 @@ class Samples(Table):
         return starts_of(np.bincount(self.patches))
 
     @cached_property
+    def centres(self) -> Indices:
+        """The sample at each pixel's centre."""
+        return np.flatnonzero(np.diff(self.keys, prepend=-1))
+
+    @cached_property
     def ceilings(self) -> Floats:
         """Each patch's greatest opacity."""
         return np.maximum.reduceat(unpacked(self.inks)[:, 3], self.starts[:-1]) / 255
 
     @cached_property
     def grid(self) -> "Grid":
-        return Grid(self.keys)
+        return Grid(self.keys[self.centres])
 
     def totals(self, values: Array) -> Array:
         """The sum over each patch, along the last axis."""
@@ -76,12 +81,9 @@ class Samples(Table):
 
 
 class Grid:
-    """The pixels that samples lie in."""
+    """The pixels that samples lie in, given by their keys."""
 
-    def __init__(self, keys: Indices) -> None:
-        self.centres = np.flatnonzero(np.diff(keys, prepend=-1))
-        """The sample at each one's centre."""
-        own = keys[self.centres]
+    def __init__(self, own: Indices) -> None:
         around = own + np.array([-1 - ROW, -ROW, 1 - ROW, -1, 1, ROW - 1, ROW, ROW + 1])[:, None]
         found = np.searchsorted(own, around).clip(max=len(own) - 1)
         self.around = np.where(own[found] == around, found, np.arange(len(own)))

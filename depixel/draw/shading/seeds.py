@@ -50,7 +50,7 @@ def guessed_frames(samples: Samples) -> list[Ovals]:
 def new_spots(samples: Samples, colours: Floats, blurs: int) -> Spots:
     """A spot with no opacity yet on each hill of the error, the greatest first. Blurring the error
     some times finds the broad hills."""
-    centres, around = samples.grid.centres, samples.grid.around
+    centres, around = samples.centres, samples.grid.around
     own = samples.weights * ~samples.is_corner
     weights = np.add.reduceat(own, centres)
     misses = np.add.reduceat((samples.wanted - colours) * own, centres, axis=1) / np.sqrt(weights)

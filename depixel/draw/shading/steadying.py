@@ -43,9 +43,9 @@ class Before:
         same = (then.places == samples.places) & (then.inks == samples.inks)
         # The pixels beside a change must be free to lead up to it.
         grid, count = samples.grid, len(ramps.is_linear)
-        stays = same[grid.centres]
+        stays = same[samples.centres]
         stays &= stays[grid.around].all(axis=0)
-        still = same & stays[owners(np.append(grid.centres, len(same)))]
+        still = same & stays[owners(np.append(samples.centres, len(same)))]
 
         pairs, sizes = np.unique((samples.patches << 32 | then.patches)[still], return_counts=True)
         enough = sizes >= np.minimum(_SHARE * np.diff(samples.starts)[pairs >> 32], _COUNT)
