@@ -18,7 +18,7 @@ _NARROWEST, _NARROWEST_TRANSLUCENT, _WIDEST = 0.25, 0.5, 4.5
 # No pixel changes by more levels than this, unless it is a stray dot.
 _DRIFT = 17
 # Among undone dithering, a region of no more pixels than this is a dot that was missed.
-_STRAY = 6
+_STRAY = 12
 _PASSES = 16
 
 

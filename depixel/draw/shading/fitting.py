@@ -19,7 +19,7 @@ STOPS = 5
 """A gradient has no more, but in an expanse."""
 
 # A spot stays if it takes this much off the weighted error, and this much for each of its samples.
-_PRICE, _TOLERANCE = 0.3, 0.048
+_PRICE, _TOLERANCE = 0.45, 0.06
 # How often the error is blurred in each round of new spots.
 _ROUNDS = 3, 1, 0, 0, 0
 
@@ -54,9 +54,9 @@ def first_ramps(samples: Samples, stops: int) -> Ramps:
     errors = np.where(is_linear, errors, 1.1 * errors + 0.02).round(5)
     best = errors.reshape(-1, count).argmin(axis=0)
     painted = Painted(painted.ramps.picked(best * count + np.arange(count)), samples)
-    painted = painted.bettered(painted.recoloured(), samples.wanted, samples.weights)
+    goal = samples.wanted, samples.weights
     for _ in range(2):
-        painted = painted.moved(samples.wanted, samples.weights)
+        painted = painted.bettered(painted.recoloured(), *goal).moved(*goal).moved(*goal)
     return painted.ramps
 
 

@@ -1,6 +1,7 @@
 """The gradient that fills each patch: linear or radial, with stops in the artist's colours."""
 
 from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -14,6 +15,10 @@ from depixel.drawing import Colour, Gradient
 _GAP = 0.9
 # A stop takes a mixed colour only if that is nearer than the artist's by this many levels, squared.
 _MIXED = 600
+# Two stops of one colour are made one if they span under this share of the way between the next.
+_SHORT = 0.1
+
+_Stop = tuple[float, Colour]
 
 
 @dataclass(frozen=True)
@@ -45,17 +50,27 @@ class Ramps(Table):
         columns = self.offsets.T.tolist(), rgba.tolist(), self.is_linear, steps, frames.ellipses()
         for offsets, row, is_linear, step, rim in zip(*columns, strict=True):
             colours = [(r, g, b, a) for r, g, b, a in row]
-            # A stop says nothing unless one beside it has another colour.
-            needed = [k for k in range(len(row)) if len(set(colours[max(k - 1, 0) : k + 2])) > 1]
-            if not needed:
+            if len(set(colours)) == 1:
                 paints.append(colours[0])
                 continue
-            first, last = offsets[needed[0]] * is_linear, offsets[needed[-1]]
-            stops = tuple(((offsets[k] - first) / (last - first), colours[k]) for k in needed)
+            needed = _needed(list(zip(offsets, colours, strict=True)))
+            first, last = needed[0][0] * is_linear, needed[-1][0]
+            stops = tuple(((offset - first) / (last - first), ink) for offset, ink in needed)
             line = rim.centre + first * step, rim.centre + last * step
             radii = rim.radii[0] * last, rim.radii[1] * last
             paints.append(Gradient(stops, line if is_linear else rim._replace(radii=radii)))
         return paints
+
+
+def _needed(stops: list[_Stop]) -> list[_Stop]:
+    """A run of one colour needs only the ends that face another, or its middle if it is short."""
+    runs = [list(run) for _, run in groupby(stops, lambda stop: stop[1])]
+    needed = [runs[0][-1]]
+    for run, after in pairwise(runs[1:]):
+        (start, colour), (end, _) = run[0], run[-1]
+        is_short = end - start < _SHORT * (after[0][0] - needed[-1][0])
+        needed += [((start + end) / 2, colour)] if is_short else [run[0], run[-1]]
+    return [*needed, runs[-1][0]]
 
 
 class Painted:

@@ -22,9 +22,10 @@ from depixel.draw.shading.table import Table
 
 # How many pixels a sample on a side counts for: where a soft edge was cut, where tiles must meet,
 # and where a shadow ends.
-_CUT, _TILE, _FADE = 0.5, 6.0, 3.0
-# A shaded pixel with no more alpha than this is the rim of a shadow or a glow, and fades out.
-_FAINT = 48
+_CUT, _TILE, _FADE = 0.5, 6.0, 2.0
+# A patch is a shadow or a glow if its alpha's standard deviation is this share of its mean. That
+# has no detail to keep, and its pixels count for this little, or its rim would come out in lumps.
+_BLURRED, _LAX = 0.33, 0.12
 
 ROW = 1 << 21
 """A patch, a row and a column make one key, with this many values for a row or a column."""
@@ -105,6 +106,8 @@ def key_of(patches: Indices, places: Points) -> Indices:
 def samples_of(shaded: Shaded, patch: Indices, smooth: Floats, weights: Floats) -> Samples:
     """Given each pixel's patch, the colour that is wanted at its centre, and its weight."""
     own, links, colours = np.arange(len(patch)), shaded.links, shaded.colours
+    is_blurred = _is_blurred(colours, patch)
+    weights = weights * np.where(is_blurred, _LAX, 1)
     centres = Samples(
         shaded.centres, own, patch, own < 0, smooth, weights, colours, shaded.is_mixed
     )
@@ -123,7 +126,7 @@ def samples_of(shaded: Shaded, patch: Indices, smooth: Floats, weights: Floats) 
         weights=weights[four].mean(axis=0),
     )
 
-    fades = shaded.fading & (unpacked(colours)[:, 3] <= _FAINT)
+    fades = shaded.fading & is_blurred
     counts = np.select([fades, shaded.facing, patch[links] != patch], [_FADE, _TILE, _CUT])
     heading, pixel = np.nonzero(counts)
     beyond, shows = links[heading, pixel], ~fades[heading, pixel]
@@ -138,3 +141,11 @@ def samples_of(shaded: Shaded, patch: Indices, smooth: Floats, weights: Floats) 
     )
     samples = centres.followed_by(corners, sides)
     return samples.picked(np.argsort(samples.keys, kind="stable"))
+
+
+def _is_blurred(colours: Colours, patch: Indices) -> Mask:
+    """Whether each pixel's patch is a shadow or a glow, which fades out where it ends."""
+    alphas, sizes = 1.0 * unpacked(colours)[:, 3], np.bincount(patch)
+    means, squares = np.bincount(patch, alphas) / sizes, np.bincount(patch, alphas**2) / sizes
+    is_blurred: Mask = squares - means**2 > (_BLURRED * means) ** 2
+    return is_blurred[patch]

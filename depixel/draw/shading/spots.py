@@ -28,12 +28,12 @@ _RADII, _BELL = (0.15, 0.35, 0.7, 0.86, 1), (1, 0.8, 0.24, 0.06, 0)
 _FALLS = np.diff(_BELL, prepend=1) / np.diff(_RADII, prepend=0)
 
 # A spot's least radius in pixels, and as a share of its other one.
-_LEAST, _THINNEST = 0.85, 0.18
+_LEAST, _THINNEST = 0.85, 0.25
 _OPACITIES = 0.02, 0.999
 
-# Some programs ignore clips. So a spot is pushed back, this hard for its size, from each of these
+# Some programs ignore clips. So a spot is pushed back, this hard for its length, from each of these
 # points of its frame that is over a pixel outside its patch.
-_PUSH = 0.04
+_PUSH = 0.025
 _PROBES: Points = 0.7 * np.append(HEADINGS, HEADINGS * 1j**0.5)
 _PUSHES = rates(_PROBES, unit(_PROBES))
 
@@ -110,7 +110,10 @@ class Overlay:
         """How much the error would grow without each spot, less this much for each sample in it."""
         change = self._effects * self._alphas
         gains = (change * (2 * self._misses + change)).sum(axis=0)
-        return self._totals(self._weights * gains - tolerance * self._bell)
+        # A faint spot that is long and thin looks like a scratch, so it has more to make up for.
+        long, short = self.spots.ovals.radii
+        costs = tolerance * self._totals(self._bell) * (1 + (long / short - 1) / short)
+        return self._totals(self._weights * gains) - costs
 
     def moved(self, pace: float = 1) -> Spots:
         """The spots, this share of a step nearer to what is wanted."""
@@ -125,7 +128,7 @@ class Overlay:
         pulls = self._totals(rows * (self._weights * (effects * self._misses).sum(axis=0)))
         probes = key_of(spots.patches, spots.ovals.outward(_PROBES[:, None]))
         spills = _PUSHES @ ~self._samples.grid.touches(probes)
-        pulls[:5] += _PUSH * spills * spots.opacities * np.multiply(*spots.ovals.radii)
+        pulls[:5] += _PUSH * spills * spots.opacities * spots.ovals.radii[0] ** 2
         steps = pace * newton_steps(matrices, pulls)
         opacities = (spots.opacities + steps[5]).clip(*_OPACITIES)
         ovals = spots.ovals.changed(steps, _LEAST, _THINNEST)
