@@ -33,7 +33,7 @@ from depixel.options import Options
 from depixel.scene import Scene
 
 # The paper's formula keeps every sharp edge, and is followed to about this many levels.
-_PAPER_SHARPNESS, _PAPER_STEP = 1000, 4
+_PAPER_SHARPNESS, _PAPER_STEP = 1000, 3.6
 
 
 class _Kind(NamedTuple):

@@ -28,7 +28,7 @@ def stray_dots(shaded: Shaded) -> Floats:
         return np.zeros(len(shaded.regions))
     share = _diffused(1.0 * shaded.is_mixed[None], shaded.links, np.array(2.0))[0]
     is_small = np.bincount(shaded.regions)[shaded.regions] <= _STRAY
-    stray: Floats = (3 * share).clip(0, 1) * np.where(is_small, 1, 0.15)
+    stray: Floats = (3 * share).clip(0, 1) * np.where(is_small, 1, 0.2)
     return stray
 
 
@@ -53,7 +53,7 @@ def importance(flat: Floats, links: Indices, patch: Indices, stray: Floats) -> F
     lengths = np.bincount(patch, (steps > 0).sum(axis=0)).clip(1)
     usual = (np.bincount(patch, steps.sum(axis=0)) / lengths).clip(15, 44)
     thickness = (np.bincount(patch) / lengths).clip(0.3, 1)
-    weights: Floats = 1 / (usual**2 * thickness)[patch] / (1 + 12 * stray)
+    weights: Floats = 1 / (usual**2 * thickness**1.5)[patch] / (1 + 20 * stray)
     return weights
 
 

@@ -23,7 +23,7 @@ def coarsened(samples: Samples) -> tuple[Samples, int]:
     """One patch at the smallest scale that loses no detail, and how many times smaller that is."""
     scale = 1
     while len(samples.centres) > 2 * EXPANSE:
-        halved = replace(samples, places=samples.places / 2)
+        halved = replace(samples, places=samples.places * (0.5 + 0j))
         halved = halved.picked(np.argsort(halved.keys, kind="stable"))
         firsts, weights = halved.centres, halved.weights
         counts, totals = np.diff(firsts, append=len(weights)), np.add.reduceat(weights, firsts)

@@ -19,7 +19,7 @@ STOPS = 5
 """A gradient has no more, but in an expanse."""
 
 # A spot stays if it takes this much off the weighted error, and this much for each of its samples.
-_PRICE, _TOLERANCE = 0.45, 0.06
+_PRICE, _TOLERANCE = 0.5, 0.06
 # How often the error is blurred in each round of new spots.
 _ROUNDS = 3, 1, 0, 0, 0
 

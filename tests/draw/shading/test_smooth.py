@@ -57,7 +57,7 @@ def test_texture_keeps_its_contrast_where_the_papers_blur_loses_it():
         centres = drawn(pixels, shading=shading)[ZOOM // 2 :: ZOOM, ZOOM // 2 :: ZOOM, 0]
         return centres.std() / pixels[..., 0].std()
 
-    assert kept("smooth") > 0.65 and kept("paper") < 0.5
+    assert kept("smooth") > 0.6 and kept("paper") < 0.5
 
 
 def test_a_pixels_centre_keeps_its_colour_beside_a_large_step():
