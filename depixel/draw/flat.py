@@ -1,4 +1,4 @@
-"""The flat picture: its shapes, in named groups."""
+"""The picture's shapes, in named groups: flat, or with the fills that shading gives them."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby

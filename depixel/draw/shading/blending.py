@@ -47,7 +47,7 @@ def importance(flat: Floats, links: Indices, patch: Indices, stray: Floats) -> F
     """For each pixel, 1 over the square of the error that would just matter.
 
     That is about its patch's usual step from shade to shade, so faint texture is kept while the
-    ripple that coarse bands leave is not. It is less where bands are thin, and leave no ripple.
+    ripple that coarse bands leave is not. It is less where bands are thin, as a texture's are.
     """
     steps = np.linalg.norm(flat[:, links] - flat[:, None], axis=0)
     lengths = np.bincount(patch, (steps > 0).sum(axis=0)).clip(1)

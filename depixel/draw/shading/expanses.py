@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from depixel.draw.shading.fitting import STOPS, first_ramps
-from depixel.draw.shading.ramps import Painted
+from depixel.draw.shading.ramps import Painted, Ramps
 from depixel.draw.shading.samples import Samples
 
 EXPANSE = 1200
@@ -23,7 +23,7 @@ def coarsened(samples: Samples) -> tuple[Samples, int]:
     """One patch at the smallest scale that loses no detail, and how many times smaller that is."""
     scale = 1
     while len(samples.centres) > 2 * EXPANSE:
-        halved = replace(samples, places=samples.places * (0.5 + 0j))
+        halved = replace(samples, places=samples.places / 2)
         halved = halved.picked(np.argsort(halved.keys, kind="stable"))
         firsts, weights = halved.centres, halved.weights
         counts, totals = np.diff(firsts, append=len(weights)), np.add.reduceat(weights, firsts)
@@ -31,18 +31,15 @@ def coarsened(samples: Samples) -> tuple[Samples, int]:
         errors = ((halved.wanted - wanted.repeat(counts, axis=1)) ** 2).sum(axis=0)
         if (errors * weights.clip(max=np.median(weights))).max() > _BLUR:
             break
-        places = np.add.reduceat(halved.places * weights, firsts) / totals
+        places = np.add.reduceat(halved.places * (weights / totals.repeat(counts)), firsts)
         merged = replace(halved.picked(firsts), places=places, wanted=wanted)
         samples, scale = replace(merged, weights=totals / counts, is_corner=firsts < 0), 2 * scale
     return samples, scale
 
 
-def stops_needed(samples: Samples) -> int:
-    """How many stops one patch's gradient should have."""
-    centres = samples.centres
-    # Steps of the golden ratio fall in with no row's length.
-    shares = np.arange(EXPANSE) * 0.618034 % 1
-    few = samples.picked(np.unique(centres[(shares * len(centres)).astype(int)]))
+def long_ramp(samples: Samples) -> Ramps:
+    """One patch's gradient, with as many stops as pay."""
+    few = _at_most(EXPANSE, samples)
 
     def error(stops: int) -> float:
         painted = Painted(first_ramps(few, stops), few)
@@ -52,4 +49,13 @@ def stops_needed(samples: Samples) -> int:
     for stops in _MORE_STOPS:
         if least > _GAIN and (left := error(stops)) < min(least - _GAIN, _LEFT * least):
             best, least = stops, left
-    return best
+    return first_ramps(_at_most(10 * EXPANSE, samples), best)
+
+
+def _at_most(count: int, samples: Samples) -> Samples:
+    """The samples, or the centres of this many of their pixels."""
+    if len(samples.centres) <= count:
+        return samples
+    # Steps of the golden ratio fall in with no row's length.
+    shares = np.arange(count) * 0.618034 % 1
+    return samples.picked(np.unique(samples.centres[(shares * len(samples.centres)).astype(int)]))

@@ -22,7 +22,7 @@ from depixel.draw.shading.table import Table
 
 # How many pixels a sample on a side counts for: where a soft edge was cut, where tiles must meet,
 # and where a shadow ends.
-_CUT, _TILE, _FADE = 0.5, 6.0, 2.0
+_CUT, _TILE, _FADE = 0.5, 10.0, 2.0
 # A patch is a shadow or a glow if its alpha's standard deviation is this share of its mean. That
 # has no detail to keep, and its pixels count for this little, or its rim would come out in lumps.
 _BLURRED, _LAX = 0.33, 0.12

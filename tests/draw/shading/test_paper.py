@@ -70,7 +70,7 @@ def test_a_picture_without_soft_edges_is_the_flat_one():
 def test_no_colour_crosses_a_thin_line_inside_one_region():
     pixels = draw("........ " * 4 + "...#.... " * 2 + "...#,,,, " * 4)
     smooth = drawn(pixels, shading="paper")
-    assert (smooth[7 * ZOOM :, : 3 * ZOOM - 2].min() >= 252)
+    assert smooth[7 * ZOOM :, : 3 * ZOOM - 2].min() >= 252
     assert 235 < smooth[6 * ZOOM, 6 * ZOOM, 0] < 255
 
 
@@ -79,7 +79,7 @@ def test_no_colour_crosses_a_thin_diagonal_line():
     marks = np.select([(x == y) & (x > 2), (x > y) & (y > 6)], ["#", ","], ".")
     smooth = drawn(draw(" ".join(map("".join, marks))), shading="paper")
     y, x = np.mgrid[: 12 * ZOOM, : 12 * ZOOM] / ZOOM
-    assert (smooth[(y > x + 0.8) & (x > 4)].min() >= 252)
+    assert smooth[(y > x + 0.8) & (x > 4)].min() >= 252
 
 
 def test_a_visible_edge_stays_sharp_though_a_third_colour_joins_its_sides():

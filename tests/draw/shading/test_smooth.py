@@ -82,8 +82,21 @@ def test_a_soft_shadow_is_soft_and_as_dark_as_its_pixels(renderer):
         result = drawn(pixels, renderer, antialias="keep")
         small = result.reshape(15, ZOOM, 19, ZOOM, 4).mean(axis=(1, 3))
         assert np.abs(np.diff(result[7 * ZOOM + 4, :, 3])).max() <= 12
-        # Renderers round after each layer, Chromium most of all.
         assert difference(small, pixels)[pixels[..., 3] > 60].mean() < 10
+
+
+def test_a_soft_shadow_is_one_gradient_that_fades_to_nothing():
+    pixels = shadow()
+    pixels[..., 3] = pixels[..., 3] // 30 * 30
+    svg, alpha = svg_of(pixels, antialias="keep"), drawn(pixels, antialias="keep")[..., 3]
+    assert svg.count("<path") == 1 and "<ellipse" not in svg
+    assert np.abs(np.diff(alpha)).max() <= 12
+
+
+def test_faint_glass_keeps_its_edge():
+    pixels = np.pad(opaque(np.tile(np.arange(100, 221, 30).repeat(2), (10, 1))), [[2], [2], [0]])
+    pixels[..., 3] //= 6
+    assert drawn(pixels, similarity=100)[7 * ZOOM, 2 * ZOOM + 2 : 12 * ZOOM - 2, 3].min() >= 40
 
 
 def test_a_tile_that_wraps_is_shaded_alike_wherever_it_is_cut():
@@ -104,6 +117,12 @@ def test_tiles_that_join_as_pixels_join_when_shaded(seed):
     assert len(np.unique(result[:, 12 * ZOOM])) > 8
     gaps = difference(result[:, 12 * ZOOM - 1], result[:, 12 * ZOOM])
     assert gaps.mean() < 4 and gaps.max() <= 14
+
+
+def test_no_flat_sliver_of_its_neighbour_shows_at_the_edge_of_a_tile():
+    y, x = np.mgrid[:16, :16]
+    pixels = opaque(60 + 25 * (np.abs((x + 3 * y + 1) % 16 - 8) // 2), 20, 20)
+    assert 'fill="#' not in svg_of(pixels, border="wrap", similarity=100)
 
 
 def test_the_cells_of_a_sheet_do_not_colour_each_other():
