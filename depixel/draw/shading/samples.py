@@ -22,7 +22,7 @@ from depixel.draw.shading.table import Table
 
 # How many pixels a sample on a side counts for: where a soft edge was cut, where tiles must meet,
 # and where a shadow ends.
-_CUT, _TILE, _FADE = 0.5, 10.0, 2.0
+_CUT, _TILE, _FADE = 0.5, 4.0, 2.0
 # A patch is a shadow or a glow if its alpha's standard deviation is this share of its mean. That
 # has no detail to keep, and its pixels count for this little, or its rim would come out in lumps.
 _BLURRED, _LAX = 0.33, 0.12
@@ -139,7 +139,16 @@ def samples_of(shaded: Shaded, patch: Indices, smooth: Floats, weights: Floats) 
         inks=np.where(shows, inks, inks & ~OPAQUE),
         is_mixed=shaded.is_mixed[beyond],
     )
-    samples = centres.followed_by(corners, sides)
+    # Tiles must also meet between the middles of their pixels' sides.
+    (tiled,) = np.nonzero(shaded.facing[heading, pixel] & shows)
+    seams, heading, pixel = sides.picked(tiled), heading[tiled], pixel[tiled]
+    between = []
+    for along in (heading + 1) % 4, (heading + 3) % 4:
+        beside = links[along, pixel]
+        there = (smooth[:, beside] + smooth[:, links[heading, beside]]) / 2
+        places, wanted = seams.places + HEADINGS[along] / 3, (2 * seams.wanted + there) / 3
+        between.append(replace(seams, places=places, wanted=wanted))
+    samples = centres.followed_by(corners, sides, *between)
     return samples.picked(np.argsort(samples.keys, kind="stable"))
 
 

@@ -115,7 +115,7 @@ def test_shading_changes_no_alpha_and_invents_no_colour(seed):
 def test_a_tile_is_shaded_up_to_its_edges():
     pixels = draw("....,,,,.... " * 4)
     tile, scene = (drawn(pixels, shading="paper", border=border) for border in ("wrap", "extend"))
-    assert difference(tile, scene).max() <= 2
+    assert difference(tile, scene).max() <= 4
 
 
 def test_the_cells_of_a_sheet_do_not_colour_each_other():

@@ -116,7 +116,7 @@ def test_tiles_that_join_as_pixels_join_when_shaded(seed):
     result = drawn(np.hstack([left, right]), cells="12x12", border="join")
     assert len(np.unique(result[:, 12 * ZOOM])) > 8
     gaps = difference(result[:, 12 * ZOOM - 1], result[:, 12 * ZOOM])
-    assert gaps.mean() < 4 and gaps.max() <= 14
+    assert gaps.mean() < 2 and gaps.max() <= 10
 
 
 def test_no_flat_sliver_of_its_neighbour_shows_at_the_edge_of_a_tile():
