@@ -1,5 +1,6 @@
 """The points at which paint is compared with the colour that is wanted."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -105,51 +106,70 @@ def key_of(patches: Indices, places: Points) -> Indices:
 
 def samples_of(shaded: Shaded, patch: Indices, smooth: Floats, weights: Floats) -> Samples:
     """Given each pixel's patch, the colour that is wanted at its centre, and its weight."""
-    own, links, colours = np.arange(len(patch)), shaded.links, shaded.colours
+    own, colours = np.arange(len(patch)), shaded.colours
     is_blurred = _is_blurred(colours, patch)
     weights = weights * np.where(is_blurred, _LAX, 1)
     centres = Samples(
         shaded.centres, own, patch, own < 0, smooth, weights, colours, shaded.is_mixed
     )
-
-    # Without corners, thin spots would thread between the centres like scratches. The median of
-    # the four pixels is what the curves leave there: a speck does not reach its corners.
-    _, _, west, north = links
-    four = np.array([own, west, north, north[west]])
-    blend = (west[north] == four[3]) & (shaded.centres[four[3]] == shaded.centres - 1 - 1j)
-    four = four[:, blend & (patch[four] == patch).all(axis=0)]
-    corners = replace(
-        centres.picked(four[0]),
-        places=shaded.centres[four].mean(axis=0),
-        is_corner=four[0] >= 0,
-        wanted=np.sort(smooth[:, four], axis=1)[:, 1:3].mean(axis=1),
-        weights=weights[four].mean(axis=0),
+    samples = centres.followed_by(
+        _corners(centres, shaded.links),
+        _sides(centres, shaded.links, shaded.fading & is_blurred),
+        *_seams(centres, shaded.links, shaded.facing),
     )
-
-    fades = shaded.fading & is_blurred
-    counts = np.select([fades, shaded.facing, patch[links] != patch], [_FADE, _TILE, _CUT])
-    heading, pixel = np.nonzero(counts)
-    beyond, shows = links[heading, pixel], ~fades[heading, pixel]
-    inks = np.where(colours[pixel] >= OPAQUE, colours[beyond] | OPAQUE, colours[beyond])
-    sides = replace(
-        centres.picked(pixel),
-        places=shaded.centres[pixel] + 0.499 * HEADINGS[heading],
-        wanted=(smooth[:, pixel] + smooth[:, beyond]) / 2 * shows,
-        weights=weights[pixel] * counts[heading, pixel],
-        inks=np.where(shows, inks, inks & ~OPAQUE),
-        is_mixed=shaded.is_mixed[beyond],
-    )
-    # Tiles must also meet between the middles of their pixels' sides.
-    (tiled,) = np.nonzero(shaded.facing[heading, pixel] & shows)
-    seams, heading, pixel = sides.picked(tiled), heading[tiled], pixel[tiled]
-    between = []
-    for along in (heading + 1) % 4, (heading + 3) % 4:
-        beside = links[along, pixel]
-        there = (smooth[:, beside] + smooth[:, links[heading, beside]]) / 2
-        places, wanted = seams.places + HEADINGS[along] / 3, (2 * seams.wanted + there) / 3
-        between.append(replace(seams, places=places, wanted=wanted))
-    samples = centres.followed_by(corners, sides, *between)
     return samples.picked(np.argsort(samples.keys, kind="stable"))
+
+
+def _corners(centres: Samples, links: Indices) -> Samples:
+    """Without these, thin spots would thread between the centres like scratches."""
+    (_, _, west, north), places, patch = links, centres.places, centres.patches
+    four = np.array([centres.pixels, west, north, north[west]])
+    blend = (west[north] == four[3]) & (places[four[3]] == places - 1 - 1j)
+    four = four[:, blend & (patch[four] == patch).all(axis=0)]
+    return replace(
+        centres.picked(four[0]),
+        places=places[four].mean(axis=0),
+        is_corner=four[0] >= 0,
+        # The median is what the curves leave there: a speck does not reach its corners.
+        wanted=np.sort(centres.wanted[:, four], axis=1)[:, 1:3].mean(axis=1),
+        weights=centres.weights[four].mean(axis=0),
+    )
+
+
+def _sides(centres: Samples, links: Indices, fades: Mask) -> Samples:
+    """Where a shadow ends, and where a soft edge was cut."""
+    heading, pixel = np.nonzero(fades | (centres.patches[links] != centres.patches))
+    sides, ends = _on_sides(centres, links, heading, pixel), fades[heading, pixel]
+    return replace(
+        sides,
+        wanted=sides.wanted * ~ends,
+        weights=sides.weights * np.where(ends, _FADE, _CUT),
+        inks=np.where(ends, sides.inks & ~OPAQUE, sides.inks),
+    )
+
+
+def _seams(centres: Samples, links: Indices, facing: Mask) -> Iterator[Samples]:
+    """Where tiles must meet: three samples on each side of a pixel."""
+    heading, pixel = np.nonzero(facing)
+    middles = _on_sides(centres, links, heading, pixel)
+    middles = replace(middles, weights=middles.weights * _TILE)
+    yield middles
+    for along in (heading + 1) % 4, (heading + 3) % 4:
+        beside = _on_sides(centres, links, heading, links[along, pixel])
+        wanted = (2 * middles.wanted + beside.wanted) / 3
+        yield replace(middles, places=middles.places + HEADINGS[along] / 3, wanted=wanted)
+
+
+def _on_sides(centres: Samples, links: Indices, heading: Indices, pixel: Indices) -> Samples:
+    """Samples just inside the middles of some sides, halfway to the colours beyond them."""
+    own, beyond = centres.picked(pixel), centres.picked(links[heading, pixel])
+    return replace(
+        own,
+        places=own.places + 0.499 * HEADINGS[heading],
+        wanted=(own.wanted + beyond.wanted) / 2,
+        inks=np.where(own.inks >= OPAQUE, beyond.inks | OPAQUE, beyond.inks),
+        is_mixed=beyond.is_mixed,
+    )
 
 
 def _is_blurred(colours: Colours, patch: Indices) -> Mask:
