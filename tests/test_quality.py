@@ -10,6 +10,7 @@ from PIL import ImageDraw
 from benchmarks.quality.drawings import clean, drawing, ramp, rendered
 from benchmarks.quality.figures import line_figures, measure, shape_figures
 from benchmarks.quality.shapes import Line, Shape, material
+from benchmarks.quality.strokes import cartoon, measure_strokes, stroke_figures, with_outline
 from benchmarks.quality.tones import image_of, measure_style, tone_figures, with_tones
 from benchmarks.quality.tools import SCALE, with_depixel
 from benchmarks.quality.truth import filled, measure_truth
@@ -104,3 +105,11 @@ def test_a_true_gradient_has_no_clutter_and_its_bands_have():
     exact = tone_figures(truth, image_of(truth))
     assert exact == pytest.approx({"error": 0, "clutter": 0}, abs=0.15)
     assert tone_figures(truth, image_of(banded))["clutter"] > 0.5
+
+
+def test_strokes_come_far_nearer_a_cartoon_than_filled_lines():
+    cartoons = [cartoon(rng) for rng in np.random.default_rng(1).spawn(4)]
+    stroked, plain = (measure_strokes(partial(with_outline, w), cartoons) for w in (0.5, None))
+    assert stroked["error"] < 0.65 * plain["error"]
+    assert stroked["ink"] < 0.55 * plain["ink"]
+    assert stroke_figures(cartoons[0].truth, cartoons[0].truth) == {"error": 0, "ink": 0}

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from benchmarks.common import positive, print_table
-from benchmarks.quality import tones
+from benchmarks.quality import strokes, tones
 from benchmarks.quality.drawings import SIDE, STYLES, Style, drawing
 from benchmarks.quality.figures import MEANINGS, Figures, measure
 from benchmarks.quality.shapes import KINDS, Line, Shape, material
@@ -16,14 +16,13 @@ from benchmarks.quality.truth import measure_truth
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.quality", description=__doc__)
-    parser.add_argument("--only", choices=["shapes", "tones"], help="print one table of the two")
+    tables = {"shapes": _print_shapes, "tones": _print_tones, "strokes": _print_strokes}
+    parser.add_argument("--only", choices=tables, help="print just one table")
     parser.add_argument("--seed", type=positive, default=1, help="chooses the material (1)")
     parser.add_argument("--count", type=positive, default=20, help="cases of each kind (20)")
     arguments = parser.parse_args()
-    if arguments.only != "tones":
-        _print_shapes(arguments.seed, arguments.count)
-    if arguments.only != "shapes":
-        _print_tones(arguments.seed, arguments.count)
+    for name in [arguments.only] if arguments.only else tables:
+        tables[name](arguments.seed, arguments.count)
 
 
 def _print_shapes(seed: int, count: int) -> None:
@@ -49,6 +48,20 @@ def _print_tones(seed: int, count: int) -> None:
     rows = ([tool.name, *(cell(tool, style) for style in STYLES)] for tool in chosen)
     print_table(["Tool", *(style.__name__ for style in STYLES)], rows)
     _print_key(tones.MEANINGS, tones.tone_tools())
+
+
+def _print_strokes(seed: int, count: int) -> None:
+    cartoons = [strokes.cartoon(rng) for rng in np.random.default_rng(seed).spawn(count)]
+
+    def row(tool: Tool) -> list[str]:
+        figures = strokes.measure_strokes(tool.enlarge, cartoons)
+        return [tool.name, *(f"{figures[name]:.2f}" for name in strokes.MEANINGS)]
+
+    print(f"Seed {seed}: {count} cartoons, as {SIDE}×{SIDE} sprites with lines of one pixel.")
+    print(f"Their true strokes are {strokes.WIDTH} pixel wide. Lower is better.")
+    compared = strokes.stroke_tools()
+    print_table(["Tool", *strokes.MEANINGS], (row(tool) for tool in compared if tool.installed))
+    _print_key(strokes.MEANINGS, compared)
 
 
 def _print_key(meanings: dict[str, str], compared: Sequence[Tool]) -> None:

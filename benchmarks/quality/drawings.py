@@ -36,7 +36,7 @@ def drawing(rng: Generator) -> Drawing:
     """A body with a few details and a stroke on it. Every other one is outlined."""
     image = Image.new("L", (SIDE * SCALE,) * 2)
     pen = ImageDraw.Draw(image)
-    body = _fitted(blob(rng).polygon, 14) + SIDE * (0.5 + 0.5j)
+    body = fitted(blob(rng).polygon, 14) + SIDE * (0.5 + 0.5j)
     if rng.random() < 0.5:
         pen.polygon(_xy(body), fill=_BODY, outline=1, width=round(1.2 * SCALE))
     else:
@@ -44,7 +44,7 @@ def drawing(rng: Generator) -> Drawing:
     places = SIDE * (0.5 + 0.5j) + 6 * np.exp(2j * np.pi * (rng.random() + np.arange(3) / 3))
     for part, place in enumerate(places, _BODY + 1):
         shape = KINDS[rng.integers(len(KINDS))](rng).polygon
-        pen.polygon(_xy(_fitted(shape, rng.uniform(3, 5.5)) + place), fill=part)
+        pen.polygon(_xy(fitted(shape, rng.uniform(3, 5.5)) + place), fill=part)
     pen.line(_xy(places[:2]), fill=1, width=round(rng.uniform(1, 1.6) * SCALE))
 
     hues = (rng.integers(360) + rng.permutation(4) * 90) % 360
@@ -93,7 +93,7 @@ def dithered(art: Drawing) -> tuple[Values, Values]:
 STYLES: tuple[Style, ...] = (clean, faint, rendered, halfway, ramp, dithered)
 
 
-def _fitted(polygon: Points, radius: float) -> Points:
+def fitted(polygon: Points, radius: float) -> Points:
     centred = polygon - polygon.mean()
     return np.asarray(centred * radius / np.abs(centred).max())
 

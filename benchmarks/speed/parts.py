@@ -99,6 +99,18 @@ def shading(sprites: Sprites, rounds: int) -> None:
         _compare(f"Shading, pixels to {kind}, {_name(SCREEN)}", tasks, rounds)
 
 
+def outline(sprites: Sprites, rounds: int) -> None:
+    for name, pictures, times in (
+        (f"median of {len(sprites)} sprites", sprites, rounds * _SHORT),
+        (_name(SCREEN), [tiled(sprites, SCREEN)], rounds),
+    ):
+        tasks = {
+            label: [partial(work.to_svg, png(picture), outline=width) for picture in pictures]
+            for label, width in (("flat", None), ("`--outline 0.5`", 0.5))
+        }
+        _compare(f"Strokes, pixels to SVG, {name}", tasks, times)
+
+
 def cells(sprites: Sprites, rounds: int) -> None:
     file = png(tiled(sprites, SCREEN))
     tasks = {
@@ -117,6 +129,7 @@ PARTS: dict[str, Callable[[Sprites, int], None]] = {
     "startup": startup,
     "raster": raster,
     "shading": shading,
+    "outline": outline,
 }
 
 

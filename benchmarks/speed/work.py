@@ -18,10 +18,10 @@ OVERSIZE = 4
 """CairoSVG takes as many samples a pixel as depixel's rasterizer does."""
 
 
-def to_svg(png: bytes, shading: "Shading" = "flat") -> str:
+def to_svg(png: bytes, shading: "Shading" = "flat", outline: float | None = None) -> str:
     # The hard cases draw the warning that they do not look like pixel art.
     with warnings.catch_warnings(action="ignore"):
-        return depixel.to_svg(depixel.vectorize(png), shading=shading)
+        return depixel.to_svg(depixel.vectorize(png), shading=shading, outline=outline)
 
 
 def sheet_to_svg(png: bytes, cells: tuple[int, int]) -> str:

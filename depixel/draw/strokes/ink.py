@@ -15,6 +15,7 @@ from depixel.scene import OUTSIDE, Scene
 from depixel.trace.stack import MARGIN
 
 _VIVID = 0.25
+"""The share of a colour's brightest channel in its tone, or pure blue would pass for black."""
 _FLOOR = 40
 """Added to the sides' tone, so that one near black is not deep beside another."""
 # Depths: the least that counts, what texture reaches, and what only ink reaches.
@@ -23,12 +24,11 @@ _SHALLOWEST, _TEXTURE, _STRONG = 0.12, 0.19, 0.5
 _DEEP_SHARE, _THICK_SHARE = 0.6, 0.4
 # Evidence is the sum of depths beyond texture's. Four black pixels on white are a line, and three a
 # pupil. What hangs on a solid may be a limb, so it needs more to show that there are outlines.
-_FAINT_REGION, _LINE, _LIMB = 0.6, 2.2, 5.2
+_FAINT_REGION, _LINE, _LIMB = 0.6, 2.2, 7
 # A picture has outlines if one line has this many pixels, or all have this share of its thin ones.
 _LONG, _OUTLINED_SHARE = 48, 0.15
-_SLIGHT = 12
-"""A difference of tone that can be seen."""
-_DARK = 128
+# Tones: a difference that can be seen, and the lightest that an outline's fringe has.
+_SLIGHT, _DARK = 12, 128
 # In pixels: the size of a speck, and the length of a solid area's tip.
 _SPECK, _TAPER = 2, 8
 
@@ -39,7 +39,6 @@ def find_ink(scene: Scene, grid: Sites, light_too: bool) -> Mask:
     # The extra entry is for OUTSIDE. Transparency is a ground for dark lines and for light ones.
     rgba = premultiplied(np.vstack([scene.colours, np.zeros(4, np.uint8)]))
     luma, alpha, count = rgba[:, :3] @ LUMA / 1000, rgba[:, 3], len(rgba)
-    # A vivid blue is as dim as a dark grey, but no one takes it for black.
     luma += _VIVID * (rgba[:, :3].max(axis=1) - luma)
     tones = np.array([luma + 255 - alpha, 255 - luma])
     thin = np.flatnonzero((alpha == 255)[regions] & ~grid.in_squares(regions, 2))
@@ -53,6 +52,7 @@ def find_ink(scene: Scene, grid: Sites, light_too: bool) -> Mask:
         is_line = np.bincount(own, votes * ((depth[thin] > 0) - _DEEP_SHARE), count) > 0
         marked, solid = _candidates(grid, is_line[regions], tone, depth, sizes <= _SPECK)
         ink[_lines(grid, marked, solid, depth, busy)] = True
+    ink[_eyes(grid, ink)] = False
     # A line that meets the frame goes on beyond it.
     image, boxes = ink.reshape(-1, stack.stride), [stack.tops[:-1], stack.heights, stack.widths]
     for top, height, width in np.transpose(boxes)[is_framed]:
@@ -67,8 +67,9 @@ def without_fringe(scene: Scene, grid: Sites, ink: Mask) -> Scene:
 
     A thinner line would leave them sticking out like thorns.
     """
-    rgba = np.vstack([scene.colours, np.zeros(4, np.uint8)])
-    is_dark, is_clear = rgba[:, :3] @ LUMA < 1000 * _DARK, rgba[:, 3] == 0
+    # The extra entries are for OUTSIDE.
+    is_clear = np.append(scene.colours[:, 3] == 0, all(c.border == "clear" for c in scene.labels))
+    is_dark = np.append(scene.colours[:, :3].max(axis=1) < _DARK, False)
     pixels = np.flatnonzero((is_dark & ~is_clear)[grid.regions] & ~ink)
     own, sides = grid.regions[pixels], grid.around(pixels)[::2]
     backed = ink[sides] & np.roll(is_clear[grid.regions[sides]], 2, axis=0)
@@ -134,6 +135,21 @@ def _candidates(
     thick = grid.in_squares(marked, 2)[pixels]
     marked[pixels[over_region(marked[pixels] * (thick - _THICK_SHARE)) >= 0]] = False
     return marked, solid
+
+
+def _eyes(grid: Sites, ink: Mask) -> Indices:
+    """Two stubs of two pixels, side by side on a line: eyes beneath a brim or a fringe."""
+    pixels, down = np.flatnonzero(ink), grid.stack.stride
+    tips, found = pixels[ink[grid.around(pixels)].sum(axis=0) == 1], []
+    for along, across in (1, down), (-1, down), (down, 1), (-down, 1):
+        line = ink[np.add.outer([along, 2 * along - across, 2 * along, 2 * along + across], tips)]
+        stubs = tips[line.all(axis=0)]
+        # The first round leaves only the ends of a comb, and the second takes those.
+        for _ in range(2):
+            twins = np.isin(np.add.outer(across * np.array([-3, -2, 2, 3]), stubs), stubs)
+            stubs = stubs[twins.sum(axis=0) == 1]
+        found += [stubs, stubs + along]
+    return np.concatenate(found)
 
 
 def _lines(grid: Sites, marked: Mask, solid: Mask, depths: Floats, busy: Indices) -> Indices:

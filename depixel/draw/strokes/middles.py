@@ -16,7 +16,6 @@ _STRAIGHT_ARM = 3.6
 _JUNCTION_SLIDE, _SLIDE = 0.95, 0.2
 # Cosines of turns: the most through a junction, and the least that keeps a traced corner.
 _THROUGH, _CORNER = 0.2, 0.8
-_EVEN = 1e-3
 # The widths of two blurs, in pixels. The wide one holds where it stays this near the narrow one.
 _NARROW, _WIDE, _AGREEMENT = 1.25, 3, 0.1
 _WINDOW = 7
@@ -59,19 +58,19 @@ def find_middles(grid: Sites, stops: Stops, steps: Steps) -> Middles:
         sums(tails, ways * (following[back] < 0), 0),
         np.full(len(steps.places), _THROUGH),
     )
-    np.maximum.at(rivals, tails, _EVEN - dot(ways, spare[tails]))
+    np.maximum.at(rivals, tails, 1e-3 - dot(ways, spare[tails]))
     is_smooth = ~is_corner & ((degrees == 2) | (turns > rivals[tails]))
     onward = np.where(is_smooth[back], following, -1)
 
     # A tip of one pixel is a tooth or a notch, which a blur would wear away.
     out = 2 * (steps.places[tails[back]] - places)
-    is_tip = (degrees == 2) & (np.abs(out) > 1.4) & (dot(out, out[following[back]]) == 0)
+    is_tip = is_smooth & (np.abs(out) > 1.4) & (dot(out, out[following[back]]) == 0)
     # A straight line that ends on another keeps its course, whichever pixel it meets.
     is_guest = ~is_smooth & (np.bincount(tails, is_smooth) > 0)[tails]
     is_guest &= np.abs(steps.places[far] - places) > _STRAIGHT_ARM
     weights = np.select([is_tip, is_guest], [_TIP_WEIGHT, 1e-3], 1)
     points, headings, is_level = _smoothed(places, targets, weights * (back & 1), onward)
-    points = _seated(points, headings, is_smooth, stops, steps)
+    points = _seated(points, headings, is_smooth, grid, stops, steps)
     return Middles(points, headings, following, is_smooth, is_level)
 
 
@@ -155,7 +154,7 @@ def _parabolas(
 
 
 def _seated(
-    points: Points, headings: Points, is_smooth: Mask, stops: Stops, steps: Steps
+    points: Points, headings: Points, is_smooth: Mask, grid: Sites, stops: Stops, steps: Steps
 ) -> Points:
     """One place for each node: on the line that goes through it, where the others point to."""
     tails, count, sides = steps.tails, len(steps.places), np.arange(len(points))
@@ -183,6 +182,6 @@ def _seated(
     at = at[~stops.is_crossing[at]]
     aside = sums(nodes[at], stops.points[at] - steps.places[nodes[at]], count)
     aside /= np.bincount(nodes[at], minlength=count).clip(1)
-    frames = 1j * unit(steps.places[tails[sides ^ 1]] - steps.places[tails])
+    frames = 1j * unit(grid.places(grid.centres(steps.pixels)) - steps.places[tails])
     landings = steps.places[tails] + frames * dot(frames, aside[tails])
     return np.where(steps.on_frame[tails], landings, seats[tails])
