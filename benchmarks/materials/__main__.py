@@ -1,4 +1,4 @@
-"""python -m benchmarks.materials: fit the score, and write depixel/tones/weights.py."""
+"""python -m benchmarks.materials: fit the score, and write depixel/tones.network.py."""
 
 import argparse
 from itertools import pairwise
@@ -18,7 +18,7 @@ from depixel.tones.dither import blend_dithering
 from depixel.tones.features import touching_pairs
 
 HIDDEN = (32, 16)
-WEIGHTS = Path(__file__).parents[2] / "depixel" / "tones" / "weights.py"
+WEIGHTS = Path(__file__).parents[2] / "depixel" / "tones" / "network.py"
 SCALE = 1000
 REAL_SHARE = 0.08
 

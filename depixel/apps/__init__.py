@@ -1,1 +1,1 @@
-"""The programs round the pipeline: the pages, the stage pictures and the Inkscape extension."""
+"""The programs round the pipeline: the pages and the Inkscape extension."""

@@ -27,20 +27,20 @@ def convert(job: Job, send: Send) -> None:
             job = replace(job, options=replace(job.options, edges="hard"))
             send(Remark("a game may need its exact colours, so edges are hard; see --edges"))
         toned = with_tones(picture, job.options, job.hints, job.atlas)
-        pages = on_pages(toned, job.options, job.hints)
-        for text in (*pages[0].notes, *pages[0].warnings):
-            send(Remark(text, is_warning=text in pages[0].warnings))
+        first, *_ = arrangements = on_pages(toned, job.options, job.hints)
+        for text in (*first.notes, *first.warnings):
+            send(Remark(text, is_warning=text in first.warnings))
         # Tracing and writing count as equal shares of the work.
-        half = 0.5 / len(pages)
-        for page in (page for page in pages if _is_wanted(page, job, send)):
-            scenes = trace_frames(page, job.options, tick=lambda done: send(done * half))
-            drawn = artworks(scenes, picture, job.options, page.label)
+        half = 0.5 / len(arrangements)
+        for arranged in (each for each in arrangements if _is_wanted(each, job, send)):
+            scenes = trace_frames(arranged, job.options, tick=lambda done: send(done * half))
+            drawn = artworks(scenes, picture, job.options, arranged.label)
             for artwork in drawn:
                 _write(artwork, job, send, half / len(drawn))
         for output in (output for output in job.outputs if output.path in job.existing):
-            _write_atlas(output, pages[0].page, job, send)
+            _write_atlas(output, first.page, job, send)
         if job.stages:
-            _write_stages(pages, job, send)
+            _write_stages(arrangements, job, send)
 
 
 def _needs_hard_edges(picture: Picture, job: Job) -> bool:
@@ -51,14 +51,14 @@ def _needs_hard_edges(picture: Picture, job: Job) -> bool:
     return (is_old and picture.palette is not None) or may_be_keyed(picture.frames[0], is_old)
 
 
-def _is_wanted(page: Arrangement, job: Job, send: Send) -> bool:
+def _is_wanted(arranged: Arrangement, job: Job, send: Send) -> bool:
     """Whether tracing would give any file: one that is missing, and not past the limit."""
-    labels = frame_labels(len(page.picture.frames), job.options)
-    missing = [output for label in labels for output in job.missing(page.label + label)]
+    labels = frame_labels(len(arranged.picture.frames), job.options)
+    missing = [output for label in labels for output in job.missing(arranged.label + label)]
     are_rasters = all(FORMATS[output.format].is_raster for output in missing)
     with attempt(send):
         if missing and are_rasters and not (job.options.trim or job.options.no_limits):
-            check_raster(page.page, job.options, len(page.picture.frames) // len(labels))
+            check_raster(arranged.page, job.options, len(arranged.picture.frames) // len(labels))
         return bool(missing)
     return False
 
@@ -85,14 +85,14 @@ def _write_atlas(output: Output, page: Page, job: Job, send: Send) -> None:
         send(File(output.atlas, job.atlas.scaled(scale, shift, output.path.name)))
 
 
-def _write_stages(pages: list[Arrangement], job: Job, send: Send) -> None:
+def _write_stages(arrangements: list[Arrangement], job: Job, send: Send) -> None:
     from depixel.stages import stage_svgs
 
-    for page in pages:
-        for cell in (cell for cell in page.cells if not cell.squares):
+    for arranged in arrangements:
+        for cell in (cell for cell in arranged.cells if not cell.squares):
             # A cell that is alone on its page is shown on that page, with its padding.
-            (x, y, width, height), (left, top) = page.page.view, cell.origin
-            view = (x - left, y - top, width, height) if len(page.cells) == 1 else None
+            (x, y, width, height), (left, top) = arranged.page.view, cell.origin
+            view = (x - left, y - top, width, height) if len(arranged.cells) == 1 else None
             svgs = stage_svgs(cell.frames[0], job.options, view)
             for stage, output in product(svgs, job.stages):
                 with attempt(send):

@@ -16,12 +16,17 @@ def on_bases(mesh: Mesh, groups: Indices, details: Indices, page: Page) -> Outli
     a shape uncovers the part that it lay on, and no scrap of another."""
     own, is_detail = np.arange(len(groups)), details != VOID
     covers = Covers(np.full(len(own), own[-1]))
-    # A shape that comes before its group's base lies beneath it, and is a whole by itself.
+    # A group's base goes round the whole group. A shape that lies beneath that goes round itself.
     bases = np.minimum(own, groups)
-    rings, done = _wholes(mesh, bases, bases == own, covers), bases == own
-    for into in np.where(is_detail, details, own), own:
-        if (chosen := (into == own) & ~done).any():
-            rings, done = rings.along_with(_wholes(mesh, into, chosen, covers)), done | chosen
+    is_base = bases == own
+    rings = _wholes(mesh, bases, is_base, covers)
+    # A detail's base goes round the whole detail, and any other shape round itself.
+    for into, chosen in (
+        (np.where(is_detail, details, own), ~is_base & (~is_detail | (details == own))),
+        (own, ~is_base & is_detail & (details != own)),
+    ):
+        if chosen.any():
+            rings = rings.along_with(_wholes(mesh, into, chosen, covers))
     sides, shape = rings.sides, rings.shapes[owners(rings.starts)]
     covered = mesh.shapes[sides ^ 1] > shape
     # Nothing lies beyond the page, and a backdrop should stay a rectangle.

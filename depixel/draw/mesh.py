@@ -37,9 +37,11 @@ class Mesh:
         if scene not in _FUSED:
             _FUSED[scene] = fused(whole(scene.spans * UNIT), scene.span_starts)
         spans, starts = _FUSED[scene]
+        # Each side of a boundary is a chain of the Mesh's sides, which the Scene links end to end.
         firsts = np.column_stack([2 * starts[:-1], 2 * starts[1:] - 1]).ravel()
+        lasts = np.column_stack([2 * starts[1:] - 2, 2 * starts[:-1] + 1]).ravel()
         following = (np.arange(2 * starts[-1]).reshape(-1, 2) + np.array([2, -2])).ravel()
-        following[firsts[np.arange(len(firsts)) ^ 1] ^ 1] = firsts[scene.following]
+        following[lasts] = firsts[scene.following]
         shapes = scene.regions.reshape(-1, 2).repeat(np.diff(starts), axis=0).ravel()
         return cls(spans, shapes, following)
 

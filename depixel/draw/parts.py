@@ -45,16 +45,15 @@ def arranged(mesh: Mesh, colours: Pixels, paints: Indices, parts: Indices, rim: 
     is_detail, is_shade = detail != VOID, paints != paints[base]
     # What goes round a base, as an outline in a darker shade does, lies beneath it.
     beneath = ~is_detail & is_shade & (boxes >= boxes[:, base]).all(axis=0)
+    # The other shapes of a part are united where they have one paint. A pair is a complex number.
     alike = np.where(beneath, -1 - np.arange(len(parts)), base) + 1j * paints
     _, examples, united = np.unique(alike, return_index=True, return_inverse=True)
     # Large things come first, so that what encloses lies beneath.
-    keys = [
-        *(-box_areas(boxes, group), light[group], group),
-        np.select([beneath, is_detail], [0, 2], 1),
-        *(-box_areas(boxes, detail + 1), detail),
-        united != united[np.where(is_detail, detail, group)],
-        -box_areas(boxes, united),
-    ]
+    by_group = -box_areas(boxes, group), light[group], group
+    details_last = np.select([beneath, is_detail], [0, 2], 1)
+    by_detail = -box_areas(boxes, detail + 1), detail
+    bases_first = united != united[np.where(is_detail, detail, group)]
+    keys = *by_group, details_last, *by_detail, bases_first, -box_areas(boxes, united)
     order = examples[np.lexsort(np.array(keys)[::-1, examples])]
     places = np.argsort(united[order])[united]
     return Order(places, places[group[order]], np.append(places, VOID)[detail[order]])

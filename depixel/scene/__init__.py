@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from depixel.arrays import Indices, Mask, Pixels, Points, components, starts_of
+from depixel.arrays import Indices, Mask, Pixels, Points, starts_of
 
 OUTSIDE = -1
 """The region beyond a picture's edge."""
@@ -89,11 +89,6 @@ class Scene:
     """(sides, 2): where each side starts, the centres of its own pixel and of the one across."""
     palette: Pixels | None = None
     """(colours, 4): the source's own colours, if some regions' were mixed from them."""
-
-    @property
-    def areas(self) -> Indices:
-        """Each region's smoothly shaded area: regions joined by soft edges share one."""
-        return components(len(self.colours), *self.regions.reshape(-1, 2)[self.soft].T)
 
 
 def compose(scenes: Sequence[Scene], origins: Sequence[tuple[int, int]], page: Page) -> Scene:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from depixel.arrays import Array, Colours, Floats, Indices, packed, premultiplied, unpacked
+from depixel.arrays import LINEAR, Array, Colours, Floats, Indices, packed, premultiplied, unpacked
 
 # From Björn Ottosson, "A perceptual color space for image processing", 2020.
 _TO_CONES = np.array(
@@ -23,8 +23,7 @@ _TO_LAB = np.array(
 )
 # Oklab's cube root sets near-blacks far apart, which no screen does. Stray light mends that.
 _FLARE = 0.006
-_LEVELS = np.arange(256) / 255
-_LINEAR = np.where(_LEVELS > 0.04045, ((_LEVELS + 0.055) / 1.055) ** 2.4, _LEVELS / 12.92) + _FLARE
+_LINEAR = LINEAR + _FLARE
 
 
 def oklab(colours: Array) -> Floats:

@@ -131,7 +131,7 @@ def score(layers: Sequence[Floats], features: Floats) -> Floats:
 
 @cache
 def fitted_layers() -> list[Floats]:
-    from depixel.tones.weights import LAYERS
+    from depixel.tones.network import LAYERS
 
     blocks = LAYERS.split("\n\n")
     return [np.array(b.split(), float).reshape(b.count("\n") + 1, -1) / 1000 for b in blocks]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import Floats, Indices, Pixels, components, unpacked
+from depixel.arrays import LINEAR, Floats, Indices, Pixels, components, unpacked
 from depixel.trace.similarity import Graph, is_clear
 
 GRAIN, PART = 0, 1
@@ -25,8 +25,6 @@ _FAINT, _PLAIN = 12, 22
 # Added to CIELAB's lightness, or near-blacks would lie far apart.
 _FLARE = 30
 
-_LEVELS = np.arange(256) / 255
-_LINEAR = np.where(_LEVELS > 0.04045, ((_LEVELS + 0.055) / 1.055) ** 2.4, _LEVELS / 12.92)
 # From linear sRGB to XYZ, as shares of white's.
 _TO_XYZ = np.array([[0.4339, 0.3762, 0.1899], [0.2126, 0.7152, 0.0722], [0.0177, 0.1095, 0.8728]])
 
@@ -87,7 +85,7 @@ def _gathered(places: Floats, a: Indices, b: Indices) -> Indices:
 
 def _places(rgba: Pixels) -> Floats:
     """(4, colours): points from CIELAB and alpha. Light counts for little, and hue for much."""
-    xyz = _TO_XYZ @ _LINEAR[rgba[:, :3].T]
+    xyz = _TO_XYZ @ LINEAR[rgba[:, :3].T]
     x, y, z = np.where(xyz > 0.008856, np.cbrt(xyz), 7.787 * xyz + 16 / 116)
     # Shade multiplies: so lightness counts by its ratio, and chroma by its share of that.
     light = 116 * y - 16 + _FLARE

@@ -56,14 +56,14 @@ def _text(points: Points, controls: Points, starts: Indices, endings: Array, rel
     curved = cubic | (controls[:, 0] != points)
     needless = ~curved & (step == 0)
     needless[lasts] = ~curved[lasts]  # closing the ring draws a last line
-    command = np.select(
-        [cubic, curved, needless, step.imag == 0, step.real == 0], [0, 1, 5, 2, 3], 4
-    )
+    cases = {"C": cubic, "Q": curved, "": needless, "H": step.imag == 0, "V": step.real == 0}
+    row_of = list(_COMMANDS).index
+    command = np.select(list(cases.values()), list(map(row_of, cases)), row_of("L"))
     place = np.arange(len(points)) - firsts[owners(starts)]
     is_relative = relative & ((place + 1) % _RELATIVE_RUN > 0)
     spans = np.column_stack([controls, points]) - (previous * is_relative)[:, None]
 
-    # A row for each vertex: the move that starts a ring, the command, and the ring's ending.
+    # A row for each vertex: M x y if it starts a ring, a letter with six numbers, and Z at the end.
     taken = np.column_stack([place == 0, place == 0, _TAKES.take(command, axis=0)])
     numbers = _spelled(np.column_stack([previous, spans]).view(float), taken)
     rows = np.zeros((len(points), 11), np.promote_types(numbers.dtype, endings.dtype))

@@ -6,6 +6,7 @@ import numpy as np
 
 import depixel
 from depixel import trace as tracer
+from depixel.arrays import components
 from depixel.bitmap import Bitmap
 from depixel.options import Options
 from support.sprites import draw
@@ -129,3 +130,8 @@ def corners_of(spans):
 
 def boundaries(scene):
     return [scene.spans[first:last] for first, last in pairwise(scene.span_starts)]
+
+
+def shaded_areas(scene):
+    """Each region's smoothly shaded area: regions joined by soft edges share one."""
+    return components(len(scene.colours), *scene.regions.reshape(-1, 2)[scene.soft].T)

@@ -7,7 +7,16 @@ import pytest
 
 import depixel
 from support.sprites import draw, random_picture
-from support.tracing import along, boundaries, distances, nodes, rendered, stages, symmetries
+from support.tracing import (
+    along,
+    boundaries,
+    distances,
+    nodes,
+    rendered,
+    shaded_areas,
+    stages,
+    symmetries,
+)
 
 
 def continuing(pixels, node):
@@ -126,13 +135,13 @@ def test_a_soft_diagonal_line_is_one_region_with_its_own_colour():
     pixels = draw(",..... .,.... ..,... ...,.. ....,. .....,")
     scene = depixel.vectorize(pixels, curves="plain", grid=1)
     assert scene.colours[:, 0].tolist().count(235) == 1
-    assert len(set(scene.areas.tolist())) == 1
+    assert len(set(shaded_areas(scene).tolist())) == 1
     assert (rendered(pixels, curves="plain").diagonal()[0, 4:-4] == 235).all()
 
 
 def test_regions_share_a_shaded_area_only_across_soft_edges():
     scene = depixel.vectorize(draw(".,;#. .,;#."), curves="plain", grid=1)
-    areas = Counter(scene.areas.tolist())
+    areas = Counter(shaded_areas(scene).tolist())
     assert sorted(areas.values()) == [1, 1, 3]
 
 

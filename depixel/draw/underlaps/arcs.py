@@ -1,4 +1,4 @@
-"""One arc in place of a part of hidden outline.
+"""One arc in place of a piece of hidden outline.
 
                  an obstacle sets the ceiling
         ──────────────────────────────
@@ -7,7 +7,7 @@
         ●──────╯  ╰───╯   ╰──────●       the true outline sets the floor
 
 The arcs on one chord are parabolas that differ only in height, and each point over the chord is
-on just one of them. So a part's floor and ceiling are two numbers, and any height between will do.
+on just one of them. So a piece's floor and ceiling are two numbers, and any height between will do.
 """
 
 import math
@@ -36,7 +36,7 @@ from depixel.scene import UNIT
 _OVERLAP = 0.45 * UNIT, 1.0
 _CLEARANCE = -0.15 * UNIT, 0.4
 
-# The share of those margins that will do, and the share for a part that is short or is a bay:
+# The share of those margins that will do, and the share for a piece that is short or is a bay:
 # cutting would not help the one, and would spoil the other. One segment cannot be cut at all.
 _ENOUGH, _BARELY, _ANYTHING = 0.4, 0.2, 0.02
 _SHORT = 2 * UNIT
@@ -45,12 +45,12 @@ _TALLEST = 0.75
 """As a share of the chord."""
 
 _MOST_NEAR = 64
-"""Edges to look at for each segment of a part. A part with more round it is cut, to save time."""
+"""Edges to look at for each segment of a piece. A piece with more round it is cut, to save time."""
 
 
 @dataclass(frozen=True)
-class Parts:
-    """Parts of a flattened outline, each from a first to a last vertex, and their arcs' ends."""
+class Pieces:
+    """Pieces of a flattened outline, each from a first to a last vertex, and their arcs' ends."""
 
     path: Points
     shapes: Indices
@@ -59,44 +59,44 @@ class Parts:
     start: Points
     end: Points
 
-    def of(self, chosen: Indices) -> "Parts":
+    def of(self, chosen: Indices) -> "Pieces":
         _, *fields = vars(self).values()
-        return Parts(self.path, *(values[chosen] for values in fields))
+        return Pieces(self.path, *(values[chosen] for values in fields))
 
 
 class Chords:
-    """Parts as seen from their chords, which run from 0 along x. Heights, y, are off the shape.
+    """Pieces as seen from their chords, which run from 0 along x. Heights, y, are off the shape.
 
     Single precision holds a segment's ends exactly, and is enough for what lies near a chord.
     """
 
-    def __init__(self, parts: Parts) -> None:
-        self.parts, self.chord = parts, parts.end - parts.start
+    def __init__(self, pieces: Pieces) -> None:
+        self.pieces, self.chord = pieces, pieces.end - pieces.start
         self.length = np.abs(self.chord).astype("f")
         self.heading = np.where(self.chord == 0, 1, unit(self.chord))
-        self._frame = np.array([parts.start, self.heading], "F")
-        # A part's outline runs from the arc's start, along the path, to the arc's end.
-        counts = parts.last - parts.first + 3
+        self._frame = np.array([pieces.start, self.heading], "F")
+        # A piece's outline runs from the arc's start, along the path, to the arc's end.
+        counts = pieces.last - pieces.first + 3
         self.starts = starts_of(counts)
-        self.part, lasts = owners(self.starts), self.starts[1:] - 1
-        self.points = parts.path.take(ranges(parts.first - 1, counts), mode="clip")
-        self.points[self.starts[:-1]], self.points[lasts] = parts.start, parts.end
-        self.tails = self.local(self.points, self.part)
+        self.piece, lasts = owners(self.starts), self.starts[1:] - 1
+        self.points = pieces.path.take(ranges(pieces.first - 1, counts), mode="clip")
+        self.points[self.starts[:-1]], self.points[lasts] = pieces.start, pieces.end
+        self.tails = self.local(self.points, self.piece)
         self.heads = np.concatenate([self.tails[1:], self.tails[:1]])
         self.heads[lasts] = self.tails[lasts]
 
-    def local(self, points: Points, part: Indices) -> Points:
-        start, heading = self._frame.take(part, axis=1)
+    def local(self, points: Points, piece: Indices) -> Points:
+        start, heading = self._frame.take(piece, axis=1)
         local: Points = (points - start).conj() * heading
         return local
 
     def total(self, values: Floats) -> Floats:
-        """Each part's sum of a value for each segment."""
+        """Each piece's sum of a value for each segment."""
         total: Floats = np.add.reduceat(values, self.starts[:-1])
         return total
 
     def bounds(self, values: Floats) -> tuple[Floats, Floats]:
-        """Each part's least and greatest of a value for each segment."""
+        """Each piece's least and greatest of a value for each segment."""
         heads = self.starts[:-1]
         return np.minimum.reduceat(values, heads), np.maximum.reduceat(values, heads)
 
@@ -108,21 +108,21 @@ def rounded(points: Points, coarse: Mask) -> Points:
     return result
 
 
-def arcs(parts: Parts, obstacles: Obstacles) -> tuple[Mask, Points]:
-    """Whether one arc will do for each part, and its control point: for a line, its end."""
-    chords = Chords(parts)
+def arcs(pieces: Pieces, obstacles: Obstacles) -> tuple[Mask, Points]:
+    """Whether one arc will do for each piece, and its control point: for a line, its end."""
+    chords = Chords(pieces)
     length, tallest = chords.length, _TALLEST * chords.length
     way = chords.total(np.abs(chords.heads - chords.tails))
     # A bay runs deep into its shape, from a narrow mouth.
     bay = (way > 3 * length) & (chords.total(cross(chords.tails, chords.heads)) > 0)
     least = np.where((way <= _SHORT) | bay, _BARELY, _ENOUGH)
-    least[parts.last == parts.first + 1] = _ANYTHING
+    least[pieces.last == pieces.first + 1] = _ANYTHING
 
     floor, overlapping = np.full((2, len(length)), -1e9, "f")
-    over, exact, ample = _heights(chords.tails, chords.heads, length[chords.part], _OVERLAP)
-    part = chords.part[over]
-    np.maximum.at(floor, part, exact.max(axis=0))
-    np.maximum.at(overlapping, part, ample.max(axis=0))
+    over, exact, ample = _heights(chords.tails, chords.heads, length[chords.piece], _OVERLAP)
+    piece = chords.piece[over]
+    np.maximum.at(floor, piece, exact.max(axis=0))
+    np.maximum.at(overlapping, piece, ample.max(axis=0))
     fits = floor + least * (overlapping - floor) <= tallest
     top = overlapping.clip(0, tallest)
     fits, ceiling, clearing = _ceilings(chords, fits, floor, top, obstacles)
@@ -134,36 +134,36 @@ def arcs(parts: Parts, obstacles: Obstacles) -> tuple[Mask, Points]:
     fits &= (share >= least) & (np.abs(height) <= tallest)
     is_line = (floor + 0.7 * (lowest - floor) <= 0) & (ceiling + highest >= 0)
     lead = chords.chord / 2 - 2j * chords.heading * height
-    control = parts.start + rounded(lead, (share >= _ENOUGH) & (length >= _SHORT))
-    return fits, np.where(is_line, parts.end, control)
+    control = pieces.start + rounded(lead, (share >= _ENOUGH) & (length >= _SHORT))
+    return fits, np.where(is_line, pieces.end, control)
 
 
 def _ceilings(
     chords: Chords, hopeful: Mask, floor: Floats, top: Floats, obstacles: Obstacles
 ) -> tuple[Mask, Floats, Floats]:
-    """Which parts are still hopeful, and how high up to `top` their arcs may be: to touch an
+    """Which pieces are still hopeful, and how high up to `top` their arcs may be: to touch an
     obstacle, and to keep clear of it."""
     ceiling, clearing = top + UNIT, top.copy()
-    for part, (tails, tips), suspect in _nearby(chords, hopeful, top, obstacles):
-        over, exact, ample = _heights(tails, tips, chords.length.take(part), _CLEARANCE)
-        (above,) = (exact.max(axis=0) >= floor[part[over]]).nonzero()
-        np.minimum.at(ceiling, part[over[above]], exact.min(axis=0)[above])
-        np.minimum.at(clearing, part[over[above]], ample.min(axis=0)[above])
+    for piece, (tails, tips), suspect in _nearby(chords, hopeful, top, obstacles):
+        over, exact, ample = _heights(tails, tips, chords.length.take(piece), _CLEARANCE)
+        (above,) = (exact.max(axis=0) >= floor[piece[over]]).nonzero()
+        np.minimum.at(ceiling, piece[over[above]], exact.min(axis=0)[above])
+        np.minimum.at(clearing, piece[over[above]], ample.min(axis=0)[above])
         # What lies under the floor is behind the outline, or else an island in front of it.
         suspect[over[above]] = False
-        part, spots = part[suspect], (tails + tips)[suspect] * 0.5
-        hopeful[part[_in_front(chords, part, spots)]] = False
+        piece, spots = piece[suspect], (tails + tips)[suspect] * 0.5
+        hopeful[piece[_in_front(chords, piece, spots)]] = False
     return hopeful, ceiling, clearing
 
 
 def _nearby(
     chords: Chords, hopeful: Mask, top: Floats, obstacles: Obstacles
 ) -> Iterator[tuple[Indices, Points, Mask]]:
-    """The obstacles between hopeful parts and `top`: each one's part, its ends as seen from the
-    chord, and whether it is a witness. A part with too many round it stops being hopeful."""
-    parts, margin = chords.parts, -_CLEARANCE[0]
+    """The obstacles between hopeful pieces and `top`: each one's piece, its ends as seen from the
+    chord, and whether it is a witness. A piece with too many round it stops being hopeful."""
+    pieces, margin = chords.pieces, -_CLEARANCE[0]
     # With its ends, these two points hold the tallest arc between them.
-    shoulders = parts.start + np.outer([0.25, 0.75], chords.chord) - 1j * chords.heading * top
+    shoulders = pieces.start + np.outer([0.25, 0.75], chords.chord) - 1j * chords.heading * top
     x = np.array([*chords.bounds(chords.points.real), *shoulders.real])
     y = np.array([*chords.bounds(chords.points.imag), *shoulders.imag])
     low = x.min(axis=0) - margin + 1j * (y.min(axis=0) - margin)
@@ -173,14 +173,14 @@ def _nearby(
     hopeful[tried] = found.counts <= _MOST_NEAR * np.diff(chords.starts)[tried]
     bottom = np.minimum.reduceat(chords.tails.imag, chords.starts[:-1])
     limits = np.array([*chords.bounds(chords.tails.real), bottom, top + margin])
-    for box, near in obstacles.among(found.only(hopeful[tried]), parts.shapes[tried]):
-        part = tried.take(box)
-        ends = chords.local(obstacles.segments.ends.take(near, axis=1), part)
+    for box, near in obstacles.among(found.only(hopeful[tried]), pieces.shapes[tried]):
+        piece = tried.take(box)
+        ends = chords.local(obstacles.segments.ends.take(near, axis=1), piece)
         x, y = np.array([ends.real, ends.imag])
-        left, right, lowest, highest = limits.take(part, axis=1)
+        left, right, lowest, highest = limits.take(piece, axis=1)
         within = (np.maximum(*x) >= left) & (np.minimum(*x) <= right)
         (kept,) = (within & (np.maximum(*y) >= lowest) & (np.minimum(*y) <= highest)).nonzero()
-        yield part[kept], ends.take(kept, axis=1), obstacles.witnesses[near[kept]]
+        yield piece[kept], ends.take(kept, axis=1), obstacles.witnesses[near[kept]]
 
 
 def _heights(
@@ -212,14 +212,14 @@ def _heights(
     return over, y * scale, (y + extra) * scale
 
 
-def _in_front(chords: Chords, part: Indices, spots: Points) -> Mask:
-    """Whether spots below their parts' arcs lie between those and the outlines: a ray downwards
+def _in_front(chords: Chords, piece: Indices, spots: Points) -> Mask:
+    """Whether spots below their pieces' arcs lie between those and the outlines: a ray downwards
     then crosses the outline more often one way than the other."""
-    counts = np.diff(chords.starts)[part]
-    edges, spot = ranges(chords.starts[part], counts), np.arange(len(part)).repeat(counts)
+    counts = np.diff(chords.starts)[piece]
+    edges, spot = ranges(chords.starts[piece], counts), np.arange(len(piece)).repeat(counts)
     tails, heads = chords.tails[edges] - spots[spot], chords.heads[edges] - spots[spot]
     (cut,) = ((heads.real > 0) != (tails.real > 0)).nonzero()
     way = np.where(heads.real[cut] > 0, 1, -1)
     below = way * cross(tails[cut], heads[cut]) > 0
-    inside: Mask = np.bincount(spot[cut], way * below, len(part)) != 0
+    inside: Mask = np.bincount(spot[cut], way * below, len(piece)) != 0
     return inside

@@ -10,13 +10,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from depixel.arrays import Indices, Mask, Points, unit, whole
-from depixel.draw.underlaps.arcs import Chords, Parts, arcs, rounded
+from depixel.draw.underlaps.arcs import Chords, Pieces, arcs, rounded
 from depixel.draw.underlaps.obstacles import Obstacles
 from depixel.scene import UNIT
 
 _DEEPEST_NODE = 0.6 * UNIT
 
-# A part is cut untried, to save time, if it has a longer chord or more segments than this.
+# A piece is cut untried, to save time, if it has a longer chord or more segments than this.
 _LONGEST_CHORD, _MOST_SEGMENTS = 48 * UNIT, 2048
 
 
@@ -30,47 +30,47 @@ def underlaps(
     if closed.any():  # a ring that is hidden all round has no junction to start from
         corners = path[np.array([last - 1, first, first + 1])[:, closed]]
         start[closed] = end[closed] = _nodes(corners, shapes[closed], obstacles)
-    found = _short_cuts(Parts(path.astype("F"), shapes, first, last, start, end), obstacles)
+    found = _short_cuts(Pieces(path.astype("F"), shapes, first, last, start, end), obstacles)
     places, points, controls = (np.concatenate(each) for each in zip(*found, strict=True))
     order = np.argsort(places, kind="stable")
     return places[order], whole(points[order]), whole(controls[order])
 
 
-def _short_cuts(parts: Parts, obstacles: Obstacles) -> Iterator[tuple[Indices, Points, Points]]:
-    path = parts.path
+def _short_cuts(pieces: Pieces, obstacles: Obstacles) -> Iterator[tuple[Indices, Points, Points]]:
+    path = pieces.path
     while True:
-        counts, lengths = parts.last - parts.first, np.abs(parts.end - parts.start)
+        counts, lengths = pieces.last - pieces.first, np.abs(pieces.end - pieces.start)
         done = (lengths > 0) & (lengths <= _LONGEST_CHORD) & (counts <= _MOST_SEGMENTS)
         if done.any():
-            fits, controls = arcs(parts.of(np.flatnonzero(done)), obstacles)
+            fits, controls = arcs(pieces.of(np.flatnonzero(done)), obstacles)
             done[done] = fits
-            yield parts.last[done], parts.end[done], controls[fits]
+            yield pieces.last[done], pieces.end[done], controls[fits]
         # One segment with no room above it, as at the tip of a cusp, keeps its true course.
-        stuck = parts.of(np.flatnonzero(~done & (counts == 1)))
+        stuck = pieces.of(np.flatnonzero(~done & (counts == 1)))
         for points in path[stuck.first], path[stuck.last], stuck.end:
             yield stuck.last, points, points
-        parts = parts.of(np.flatnonzero(~done & (counts > 1)))
-        if not len(parts.first):
+        pieces = pieces.of(np.flatnonzero(~done & (counts > 1)))
+        if not len(pieces.first):
             return
-        cuts = _cuts(Chords(parts))
-        nodes = _nodes(path[cuts + np.array([[-1], [0], [1]])], parts.shapes, obstacles)
-        first, last = np.append(parts.first, cuts), np.append(cuts, parts.last)
-        start, end = np.append(parts.start, nodes), np.append(nodes, parts.end)
-        parts = Parts(path, np.tile(parts.shapes, 2), first, last, start, end)
+        cuts = _cuts(Chords(pieces))
+        nodes = _nodes(path[cuts + np.array([[-1], [0], [1]])], pieces.shapes, obstacles)
+        first, last = np.append(pieces.first, cuts), np.append(cuts, pieces.last)
+        start, end = np.append(pieces.start, nodes), np.append(nodes, pieces.end)
+        pieces = Pieces(path, np.tile(pieces.shapes, 2), first, last, start, end)
 
 
 def _cuts(chords: Chords) -> Indices:
-    """The vertex at which to cut each part: far from its chord, and not close to an end."""
-    part, heads, local = chords.part, chords.starts[:-1], chords.tails
-    place = np.arange(len(part)) - (heads + 1)[part]
-    count = (np.diff(chords.starts) - 3)[part]
+    """The vertex at which to cut each piece: far from its chord, and not close to an end."""
+    piece, heads, local = chords.piece, chords.starts[:-1], chords.tails
+    place = np.arange(len(piece)) - (heads + 1)[piece]
+    count = (np.diff(chords.starts) - 3)[piece]
     inner = np.minimum(place, count - place) / count
-    gap = np.abs(local - np.minimum(local.real.clip(0), chords.length[part]))
+    gap = np.abs(local - np.minimum(local.real.clip(0), chords.length[piece]))
     # A bulge needs a node, while a hollow can often be bridged.
     score = (gap * np.where(local.imag > 0, 1, 0.25) + 0.1 * UNIT) * (5 * inner).clip(max=1)
     score = np.round(score + inner, 3)
-    best = score == np.maximum.reduceat(score, heads)[part]
-    cuts: Indices = chords.parts.first + np.maximum.reduceat(place * best, heads)
+    best = score == np.maximum.reduceat(score, heads)[piece]
+    cuts: Indices = chords.pieces.first + np.maximum.reduceat(place * best, heads)
     return cuts
 
 

@@ -1,8 +1,8 @@
 """Tell a file's format, which goes by Pillow's name for it, and hand the file to its reader.
 
 A format that Pillow reads well needs only its name in `pillow.OTHERS`. Any other has a signature
-here, and a module with `read(file, limited) -> Decoded`. That checks the size before it spends the
-memory, and may raise anything on a damaged file.
+here, and in `_READERS` a module with `read(file, limited) -> Decoded`. That checks the size before
+it spends the memory, and may raise anything on a damaged file.
 """
 
 import re

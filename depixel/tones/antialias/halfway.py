@@ -12,8 +12,8 @@ from itertools import combinations
 
 import numpy as np
 
-from depixel.arrays import LUMA, Floats, Indices, Mask, chunks, components, sums
-from depixel.tones.antialias.mixtures import WHOLE, Mixtures, greatest
+from depixel.arrays import LUMA, Floats, Indices, Mask, chunks, components, greatest_of_each, sums
+from depixel.tones.antialias.mixtures import WHOLE, Mixtures
 from depixel.tones.antialias.pixel_list import CENTRE, CLEAR, SIDES, PixelList
 
 # A window's rim in order, so that the odd places are its sides, and the way to each.
@@ -194,7 +194,7 @@ def _blends(image: PixelList, cases: _Between) -> _Between:
         is_blend[:] = False
 
     own, example, seen = own[is_blend], example[is_blend], seen[is_blend]
-    best = greatest(own, seen, cases.contrast[example])
+    best = greatest_of_each(own, seen, cases.contrast[example])
     case_of = np.full(count, -1)
     case_of[own[best]] = example[best]
     pixels = np.flatnonzero(case_of[colours] >= 0)
@@ -203,7 +203,7 @@ def _blends(image: PixelList, cases: _Between) -> _Between:
 
 def _best(cases: _Between, errors: Floats) -> _Between:
     """The case with the least error for each pixel."""
-    return cases[greatest(cases.pixel, -errors, -cases.first, -cases.second)]
+    return cases[greatest_of_each(cases.pixel, -errors, -cases.first, -cases.second)]
 
 
 def _habitual(

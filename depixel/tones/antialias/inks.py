@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from depixel.arrays import Floats, Indices
-from depixel.tones.antialias.mixtures import greatest
+from depixel.arrays import Floats, Indices, greatest_of_each
 from depixel.tones.antialias.pixel_list import CLEAR
 
 # A pixel of a line has this share of its worst pixel's colour, and lies this near their plane.
@@ -58,7 +57,7 @@ def unthinned(
     errors[(share > 0.97) & (uses[common] <= uses[ink, None])] = np.inf
     errors[ink[:, None] == common] = np.inf
     least = errors.min(axis=1)
-    best = greatest(ink, -least, -thinner)
+    best = greatest_of_each(ink, -least, -thinner)
     best = best[least[best] < tolerance]
     purer = np.arange(len(values))
     purer[ink[best]] = common[errors[best].argmin(axis=1)]

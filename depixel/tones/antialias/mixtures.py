@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from depixel.arrays import Array, Floats, Indices
+from depixel.arrays import Floats, Indices
 from depixel.tones.antialias.pixel_list import PixelList
 
 NONE = -1
@@ -80,12 +80,6 @@ def best_mixtures(
     chosen = inks[rows[:, None], np.array(subsets)[best]]
     error = np.where(np.isfinite(costs[best, rows]), errors[best, rows], np.inf)
     return Mixtures(np.where(shares > 0, chosen, NONE), shares), error
-
-
-def greatest(groups: Indices, *keys: Array) -> Indices:
-    """The item of each group that is greatest by the first key, and then by each of the others."""
-    order = np.lexsort((*keys[::-1], groups))
-    return np.compress(np.diff(groups[order], append=-1) != 0, order)
 
 
 def main_inks(image: PixelList, mixtures: Mixtures, pixels: Indices) -> Indices:

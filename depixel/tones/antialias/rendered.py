@@ -7,7 +7,7 @@ Colour distances are in premultiplied RGBA, from 0 to 255. docs/antialiasing.md 
 
 import numpy as np
 
-from depixel.arrays import Floats, Indices, Mask, chunks, components
+from depixel.arrays import Floats, Indices, Mask, chunks, components, greatest_of_each
 from depixel.tones.antialias.areas import flat_inks, flat_pixels, shadows
 from depixel.tones.antialias.inks import line_inks, unthinned
 from depixel.tones.antialias.mixtures import (
@@ -15,7 +15,6 @@ from depixel.tones.antialias.mixtures import (
     WHOLE,
     Mixtures,
     best_mixtures,
-    greatest,
     main_inks,
 )
 from depixel.tones.antialias.pixel_list import CENTRE, CORNERS, SIDES, PixelList
@@ -165,7 +164,7 @@ class Unmixing:
         patch = components(len(around), member, np.searchsorted(unexplained, around[member, place]))
         errors = np.nan_to_num(self.errors[unexplained], posinf=0)
         sides = self._choices(unexplained, None)[0][:, :2]
-        worst = greatest(patch, (errors + 1) * recurrence[colours], colours, *sides.T[::-1])
+        worst = greatest_of_each(patch, (errors + 1) * recurrence[colours], colours, *sides.T[::-1])
         inks, sides, values = colours[worst], sides[worst], self.image.values
         purer = line_inks(values[inks], values[sides], values[colours], patch)
         purer = np.where((sides != NONE).all(axis=1, keepdims=True), purer, values[inks])

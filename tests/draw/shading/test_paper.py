@@ -12,6 +12,7 @@ from support.paper_shading import shade
 from support.renderers import RENDERERS, difference, in_depixel
 from support.samples import FACE, FLAG, GLASS, ramps, scene_of, size_of, svg_from, svg_of
 from support.sprites import DATA, draw, needs_data, random_picture
+from support.tracing import shaded_areas
 
 ZOOM = 8
 
@@ -84,7 +85,7 @@ def test_no_colour_crosses_a_thin_diagonal_line():
 
 def test_a_visible_edge_stays_sharp_though_a_third_colour_joins_its_sides():
     pixels = draw(",,,,,,,, " * 2 + "....;;;; " * 6)
-    assert len(set(scene_of(pixels).areas)) == 1
+    assert len(set(shaded_areas(scene_of(pixels)))) == 1
     assert set(drawn(pixels, shading="paper")[6 * ZOOM :, :, 0].ravel()) == {200, 255}
 
 
