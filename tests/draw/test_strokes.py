@@ -74,6 +74,10 @@ def keeps_its_centres(pixels, picture, where):
     return np.array_equal(picture[ZOOM // 2 :: ZOOM, ZOOM // 2 :: ZOOM][where], pixels[where])
 
 
+def colours(pixels, **options):
+    return {colour for colour, _ in strokes(svg_of(pixels, outline=0.5, **options))}
+
+
 def unchanged(pixels):
     return svg_of(pixels, outline=0.5) == svg_of(pixels)
 
@@ -100,6 +104,17 @@ def test_a_sloping_line_has_no_steps():
     (line,) = lines(sketch([(2, 3), (21, 10)]))
     start, end = ends(line)
     assert distances(along(line), [(start, end, end)]).max() < 0.03
+
+
+def test_an_outline_may_lie_along_the_edge_of_an_opaque_picture():
+    pixels = sketch([(0, 0), (23, 0), (23, 23), (0, 23), (0, 0)], [(0, 12), (23, 12)])
+    assert mark_at(seen(pixels, 0), 12, 12.5) == "."
+
+
+def test_a_margin_of_one_pixel_is_not_a_light_line_that_rivals_the_outline():
+    pixels = sketch([(1, 1), (22, 1), (22, 22), (1, 22), (1, 1)])
+    pixels[2:6, 2:22] = PALETTE["#"]
+    assert mark_at(seen(pixels, 0), 12, 22.5) == "."
 
 
 def test_a_ring_is_one_round_closed_stroke():
@@ -141,7 +156,7 @@ def test_an_elbow_is_a_corner_and_a_cut_corner_is_round():
 
 def test_a_notch_of_one_pixel_is_not_smoothed_away():
     (line,) = lines(sketch([(2, 5), (10, 5), (11, 6), (12, 5), (21, 5)]))
-    assert along(line).imag.max() > 6.05
+    assert along(line).imag.max() > 6.25
 
 
 def test_an_even_fork_favours_neither_branch():
@@ -162,6 +177,20 @@ def test_a_line_keeps_its_colour_up_to_the_line_that_it_ends_on():
     found = strokes(svg_of(pixels, outline=0.5))
     assert [colour for colour, _ in found] == ["#283cdc", "#000000"]
     assert ends(found[0][1])[0] == pytest.approx(11.5 + 5.5j, abs=0.05)
+
+
+def test_a_straight_line_keeps_its_course_up_to_the_line_that_it_ends_on():
+    pixels = sketch([(14, 3), (4, 13), (3, 14)], [(2, 20), (2, 15), (2, 14), (21, 14)])
+    slope = min(lines(pixels), key=lambda line: along(line).imag.min())
+    assert np.ptp(along(slope).real + along(slope).imag) < 0.1
+
+
+def test_a_line_is_not_drawn_on_across_a_thin_stripe_to_one_of_another_colour():
+    pixels = sketch([(2, 2), (21, 21)])
+    pixels[np.arange(2, 21), np.arange(3, 22)] = PALETTE[";"]
+    pixels[np.arange(10, 3, -1), np.arange(12, 19)] = 60, 0, 0, 255
+    found = dict(strokes(svg_of(pixels, outline=0.5)))
+    assert ends(found["#3c0000"])[0] == pytest.approx(12.5 + 10.5j, abs=0.3)
 
 
 def test_turning_the_picture_turns_its_strokes():
@@ -195,10 +224,54 @@ def test_a_solid_area_stays_a_fill_and_its_line_reaches_it():
     assert {mark_at(picture, x, 10.5) for x in np.arange(3, 21, 0.1)} == {"#"}
 
 
+def test_a_solid_area_keeps_its_tip():
+    pixels = sketch([(1, 10), (21, 10)], [(1, 2), (1, 21)])
+    pixels[8:13, 17:22] = pixels[10:12, 13:17] = PALETTE["#"]
+    assert along(np.vstack(lines(pixels))).real.max() < 13
+
+
+def test_three_pixels_are_a_line_if_they_slope_and_a_pupil_if_they_do_not():
+    assert len(lines(sketch([(5, 5), (7, 7)]))) == 1
+    assert unchanged(sketch([(5, 5), (5, 7)]))
+
+
+def test_a_darker_dot_at_the_end_of_a_line_is_a_pupil():
+    pixels = sketch([(2, 5), (15, 5)], ink="b")
+    pixels[5, 16] = PALETTE["#"]
+    assert mark_at(seen(pixels, 0), 16.5, 5.5) == "#"
+
+
+def test_a_paler_line_that_follows_an_outline_is_its_shading():
+    pixels = sketch([(2, 2), (21, 21)])
+    pixels[np.arange(3, 22), np.arange(2, 21)] = 110, 110, 110, 255
+    assert colours(pixels) == {"#000000"}
+
+
+def test_a_faint_streak_does_not_become_a_line_by_touching_one():
+    pixels = sketch([(2, 5), (21, 5)])
+    pixels[6:11, 11] = 180, 180, 180, 255
+    assert colours(pixels) == {"#000000"}
+
+
+def test_dithering_is_not_lines():
+    pixels = sketch()
+    pixels[2:22:2, 2:22:2] = pixels[3:22:2, 3:22:2] = PALETTE["#"]
+    assert unchanged(pixels)
+    pixels[5:22] = PALETTE["."]
+    pixels[[1, 22], 1:23] = pixels[1:23, [1, 22]] = PALETTE["#"]
+    assert 7.8 < abs(along(np.vstack(lines(pixels))) - (12 + 10j)).min() < 11
+
+
+def test_one_long_line_is_an_outline_in_a_picture_full_of_texture():
+    pixels = sketch([(1, 1), (58, 1)], size=(60, 24))
+    pixels[4::2], pixels[5::2] = PALETTE[","], PALETTE["."]
+    assert colours(pixels) == {"#000000"}
+
+
 def test_a_shadow_along_an_outline_stays_a_fill():
     pixels = sketch([(1, 5), (22, 5)], ink="b")
     pixels[6, 9:15] = PALETTE["#"]
-    assert {colour for colour, _ in strokes(svg_of(pixels, outline=0.5))} == {"#283cdc"}
+    assert colours(pixels) == {"#283cdc"}
 
 
 @pytest.mark.parametrize(
@@ -245,6 +318,15 @@ def test_at_width_0_fills_meet_along_the_middles(layout):
     assert "".join(mark_at(picture, x, 4) for x in (1.4, 1.6, 6.4, 6.6, 10.4, 10.6)) == "_rrgg_"
 
 
+def test_a_fill_that_only_comes_near_a_line_grows_no_spike_toward_it():
+    pixels = sketch([(2, 2), (21, 21)])
+    pixels[np.triu_indices(24, 1)] = PALETTE[","]
+    pixels[np.arange(0, 23, 2), np.arange(1, 24, 2)] = 225, 225, 225, 255
+    pixels[np.triu_indices(24, 2)] = PALETTE["r"]
+    y, x = np.nonzero((seen(pixels, 0) == PALETTE["r"]).all(axis=-1))
+    assert (x - y).min() / ZOOM > 0.6
+
+
 def test_a_clot_where_lines_meet_leaves_no_blot_beside_fine_strokes():
     pixels = sketch([(2, 10), (11, 10)], [(12, 11), (21, 11)], [(12, 2), (12, 10)])
     pixels[11, 11] = PALETTE["#"]
@@ -277,6 +359,12 @@ def test_a_pen_draws_each_line_once(ink, ground):
     found = lines(sketch(box, slope, ink=ink, ground=ground), layout="lines")
     lengths = sorted(np.abs(np.diff(along(line))).sum() for line in found)
     assert lengths == pytest.approx([17, 32, 96][: 2 + (ground != "_")], abs=0.4)
+
+
+def test_a_pen_draws_light_lines_and_not_the_gaps_between_them():
+    rows = ([(3, y), (20, y)] for y in (5, 7, 9))
+    found = lines(sketch(*rows, ink=".", ground="#"), layout="lines")
+    assert sorted(line[0, 0].imag for line in found if len(line) == 1) == [5.5, 7.5, 9.5]
 
 
 def test_a_pen_draws_a_line_between_two_colours_once():

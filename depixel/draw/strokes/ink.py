@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from depixel.arrays import LUMA, Array, Floats, Indices, Mask, components, premultiplied
+from depixel.arrays import LUMA, Array, Floats, Indices, Mask, components, packed, premultiplied
 from depixel.draw.strokes.sites import Sites
 from depixel.scene import OUTSIDE, Scene
 from depixel.trace.stack import MARGIN
@@ -42,15 +42,18 @@ def find_ink(scene: Scene, grid: Sites, light_too: bool) -> Mask:
     luma += _VIVID * (rgba[:, :3].max(axis=1) - luma)
     tones = np.array([luma + 255 - alpha, 255 - luma])
     thin = np.flatnonzero((alpha == 255)[regions] & ~grid.in_squares(regions, 2))
+    dithered = _dithered(grid, thin, np.append(packed(scene.colours), 0)[regions])
     own, sizes = regions[thin], np.bincount(regions + 1, minlength=count + 1)[1:]
-    depths = _depths(grid, thin, tones, np.bincount(own, minlength=count) / sizes.clip(1))
     # What lies beyond a frame is unknown, so the pixels along it have no say.
     is_framed, cells = np.array([c.border != "clear" for c in scene.labels]), stack.owners(thin)
     votes = ~is_framed[cells] | (regions[grid.around(thin)] != OUTSIDE).all(axis=0)
+    depths = _depths(grid, thin, votes, tones, np.bincount(own, minlength=count) / sizes.clip(1))
     busy, ink = np.bincount(cells, minlength=len(is_framed)), np.zeros(len(regions), bool)
     for tone, depth in zip(tones[: 1 + light_too], depths, strict=False):
         is_line = np.bincount(own, votes * ((depth[thin] > 0) - _DEEP_SHARE), count) > 0
-        marked, solid = _candidates(grid, is_line[regions], tone, depth, sizes <= _SPECK)
+        marked, solid = _candidates(
+            grid, is_line[regions] & ~dithered, tone, depth, sizes <= _SPECK
+        )
         ink[_lines(grid, marked, solid, depth, busy)] = True
     ink[_eyes(grid, ink)] = False
     # A line that meets the frame goes on beyond it.
@@ -79,19 +82,29 @@ def without_fringe(scene: Scene, grid: Sites, ink: Mask) -> Scene:
     return replace(scene, colours=scene.colours * ~is_fringe[:, None])
 
 
-def _depths(grid: Sites, thin: Indices, tones: Floats, thin_shares: Floats) -> Floats:
+def _dithered(grid: Sites, thin: Indices, colours: Array) -> Mask:
+    """The pixels of chequers, with their edges. One such pixel alone is where two lines cross."""
+    around = grid.around(thin)
+    corners, alike = around[1::2], colours[around] == colours[thin]
+    in_chequer, dithered = np.zeros((2, len(colours)), bool)
+    in_chequer[thin] = alike[1::2].all(axis=0) & ~alike[::2].any(axis=0)
+    amid = in_chequer[thin] & in_chequer[np.vstack([corners, 2 * around[::2] - thin])].any(axis=0)
+    dithered[thin[amid]] = dithered[corners[:, amid]] = True
+    return dithered
+
+
+def _depths(grid: Sites, thin: Indices, votes: Mask, tones: Floats, thin_shares: Floats) -> Floats:
     """(2, pixels): how far each is darker than both its sides, and how far lighter."""
     own, around = grid.regions[thin], grid.around(thin)
     beside = grid.regions[around]
     sides = np.minimum(tones[:, beside[:4]], tones[:, beside[4:]]).max(axis=1)
     found = (sides - tones[:, own]) / (sides + _FLOOR)
-    is_dither = ((beside[1::2] == own).sum(axis=0) > 2) & (beside[::2] != own).all(axis=0)
-    found[(found < _SHALLOWEST) | is_dither] = 0
+    found[found < _SHALLOWEST] = 0
     depths = np.zeros((2, len(grid.regions)), np.float32)
     depths[:, thin] = found
     # The gaps between lines are thin too. The longer and more wholly thin of two neighbours is the
     # line, and light must be far ahead of dark, as lettering is and a highlight is not.
-    dark, light = (np.bincount(own, depth, len(thin_shares)) for depth in found)
+    dark, light = (np.bincount(own, votes * depth, len(thin_shares)) for depth in found)
     ranks = np.array([2 * dark * thin_shares**2, light * thin_shares**8])
     is_rival = (depths[:, around[::2]] > 0) & (beside[::2] != own)
     rivals = (ranks[:, beside[::2]] * is_rival).max(axis=1)[::-1]
