@@ -15,6 +15,8 @@ from depixel.scene import Scene
 # Only texture has more regions than this in a patch. Cuts do not show there, while each spot of a
 # vast patch would take a renderer through the whole of its clip.
 _MOST_REGIONS = 1000
+# A sharp edge of this many levels is no trace of dithering, however small its regions are.
+_PLAIN = 80
 
 
 def patches(scene: Scene, soft: Mask, sharpness: Floats) -> Indices:
@@ -33,8 +35,9 @@ def patches(scene: Scene, soft: Mask, sharpness: Floats) -> Indices:
     a, b = sides[in_doubt].T
     colours = premultiplied(scene.colours)
     steps = np.abs(colours[a] - colours[b]).max(axis=1)
+    matters = np.maximum(np.minimum(sharpness[a], sharpness[b]), steps >= _PLAIN)
     # Close shades are joined first, so that a cut falls where the picture has a step anyway.
-    apart = (5 + steps / 8) * np.minimum(sharpness[a], sharpness[b])
+    apart = (5 + steps / 8) * matters
     pulls = np.where(soft[in_doubt], 1 + 8 / (8 + steps), -apart)
     lengths = np.bincount(owners(scene.span_starts), np.abs(scene.spans[:, 2] - scene.spans[:, 0]))
     joined = np.vstack([sides[inner & ~in_doubt], _contracted(a, b, pulls * lengths[in_doubt])])

@@ -11,9 +11,10 @@ from PIL import Image
 
 import depixel
 from depixel.draw.shading import expanses
+from depixel.draw.shading.patches import patches
 from depixel.write.check import check
 from support.renderers import RENDERERS, difference, in_depixel
-from support.samples import size_of
+from support.samples import scene_of, size_of
 from support.sprites import DATA, needs_data
 
 INPUT = Path(__file__).parents[3] / "input"
@@ -96,6 +97,14 @@ def test_a_sky_is_fitted_at_a_smaller_scale_unless_that_would_lose_a_star(monkey
     )
     assert scales[0] > 1 and scales[1] == 1
     assert int(starred[42, 70, 0]) - plain[42, 70, 0] > 8
+
+
+@pytest.mark.parametrize(("step", "count"), [(60, 1), (90, 2)])
+def test_among_dithering_only_a_strong_edge_cuts_an_area_in_two(step, count):
+    greys = np.array([[100 + step // 2] * 4] + [[100, 100, 100 + step, 100 + step]] * 4)
+    scene = scene_of(np.dstack([greys, greys, greys, 255 + 0 * greys]).astype(np.uint8))
+    groups = patches(scene, scene.soft, sharpness=np.zeros(len(scene.colours)))
+    assert len(np.unique(groups[scene.labels[0].regions])) == count
 
 
 def test_with_clips_ignored_nothing_spills_far():
