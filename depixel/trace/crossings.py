@@ -44,11 +44,12 @@ def between_parts(graph: Graph, similarity: Graph, materials: Materials) -> Grap
     # No diagonal leaves its part while other pixels there have one.
     joined &= along | ~is_grain.any(axis=0)
 
-    # Where two parts cross, the longer line goes on, whatever its shades.
+    # Where two parts cross, and the paper's vote saw only one, the longer line goes on.
     equal = graph.colours[pixels[:2]] == graph.colours[pixels[2:]]
     material = materials.material[materials.colour[pixels]]
     within = along & (material[:2] == material[2:])
-    (crossed,) = (within.all(axis=0) & is_apart & ~equal.all(axis=0)).nonzero()
+    is_settled = similarity.falling[blocks] & similarity.rising[blocks]
+    (crossed,) = (within.all(axis=0) & is_apart & ~is_settled).nonzero()
     if len(crossed):
         plain = _graph_of(graph, materials)
         ends = pixels[np.array([[0, 2], [1, 3]])][..., crossed]

@@ -142,3 +142,9 @@ def test_the_result_mirrors_with_the_source(seed):
     result = undone(pixels, border)
     for turn in np.fliplr, np.flipud, lambda a: a.swapaxes(0, 1):
         assert (undone(turn(pixels), border) == turn(result)).all()
+
+
+def test_a_few_dots_between_shades_are_enough_under_smooth_shading_only():
+    pixels = two_colours((np.abs(X - 8) < 3) & (np.abs(Y - 7.5) < 1) & ((X + Y) % 2 == 0), "rR")
+    assert (undone(pixels, dither="auto") == pixels).all()
+    assert (undone(pixels, dither="auto", shading="smooth") != pixels).any()

@@ -106,3 +106,8 @@ def test_a_figure_s_edge_goes_on_past_its_shadow():
 def test_an_outline_of_two_materials_is_not_cut_by_a_faint_step_across_it():
     pixels = np.array(Image.open(DATA / "paper" / "sbm4_01_input.png").convert("RGBA"))
     assert diagonals(16 + 4j)[0] in edges(stages(pixels, curves="fit").graph)
+
+
+def test_a_short_line_of_similar_shades_is_not_cut():
+    line = draw("##### #.### ##,## ###.# #####")
+    assert diagonals(2 + 2j)[0] in edges(stages(line, curves="fit").graph)

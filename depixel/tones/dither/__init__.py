@@ -32,7 +32,7 @@ def blend_dithering(
     fixed = options.edges == "hard" or (flat and options.colors) or options.shading == "paper"
     if options.dither == "keep" or (fixed and not asked):
         return list(bitmaps), []
-    found = [_dots(bitmap, asked) for bitmap in bitmaps]
+    found = [_dots(bitmap, asked, flat) for bitmap in bitmaps]
     if not any(len(dots) for _, dots, _ in found):
         return list(bitmaps), []
     ramps, results = Ramps.of(found, apart), []
@@ -49,13 +49,13 @@ def blend_dithering(
     return results, [] if asked or results == list(bitmaps) else [_NOTE]
 
 
-def _dots(bitmap: Bitmap, asked: bool) -> tuple[Colours, Indices, Colours]:
+def _dots(bitmap: Bitmap, asked: bool, flat: bool) -> tuple[Colours, Indices, Colours]:
     """The colours with a margin, the places of the dots among them, and their grounds."""
     own, border = packed(bitmap.pixels), bitmap.border
     # A reflection about the last pixel carries a chequer on.
     beyond: Literal["wrap", "reflect"] = "wrap" if border == "wrap" else "reflect"
     colours = np.pad(own, SURROUNDINGS, "constant" if border == "clear" else beyond)
     real = np.pad(np.ones(own.shape, bool), SURROUNDINGS, constant_values=border == "wrap")
-    if not asked and not may_be_dithered(colours, real):
+    if flat and not asked and not may_be_dithered(colours, real):
         return colours, np.empty(0, np.intp), np.empty((4, 0), np.uint32)
-    return colours, *dithering(colours, real, asked)
+    return colours, *dithering(colours, real, asked, flat)

@@ -94,7 +94,7 @@ def may_be_dithered(colours: Colours, real: Mask) -> bool:
     return bool(np.count_nonzero(both_ways | (fourth > 0).all(axis=0)) >= _LEAST_SPECKS)
 
 
-def dithering(colours: Colours, real: Mask, asked: bool) -> tuple[Indices, Colours]:
+def dithering(colours: Colours, real: Mask, asked: bool, flat: bool) -> tuple[Indices, Colours]:
     """The places of the dots of dithering, and their grounds. Only `real` pixels are evidence."""
     dots, sides = _dots(colours), sides_of(colours)
     slants, steps = sides + np.roll(sides, 1, axis=0), np.linalg.norm(dots.rises, axis=1)
@@ -142,6 +142,8 @@ def dithering(colours: Colours, real: Mask, asked: bool) -> tuple[Indices, Colou
         # A flag or a wall of windows is opaque.
         sure |= is_perfect & ((total(area) >= _SURE_AREA) | (dots.rises[:, 3] != 0))
         regular = sure | regular & dots.shades
+        # Where shades are blended anyway, little is lost by taking a few of them for dithering.
+        sure = sure if flat else regular
     if not sure.any():
         return dots.at[:0], dots.grounds[:, :0]
     found = _not_by_chance(colours, dots, pattern, regular)
