@@ -10,10 +10,20 @@ class Definitions(dict[str, str]):
     """The markup of each gradient and clip, by its id."""
 
     def add(self, tag: str, content: str, attributes: str = "") -> str:
-        # Pictures that share a page can then share an id only if it means the same in both.
-        name = "c" + hashlib.sha256((attributes + content).encode()).hexdigest()[:12]
+        name = _id_of(attributes + content)
         self[name] = f'<{tag} id="{name}"{attributes}>{content}</{tag}>'
         return name
+
+    def markup(self) -> list[str]:
+        # svgo renames ids to a, b, c, so two pictures on a page would take each other's gradients.
+        # It spares those in an <svg> that has an id and nothing but definitions.
+        opening = f'<defs><svg id="{_id_of("".join(self))}"><defs>'
+        return [opening, *self.values(), "</defs></svg></defs>"] if self else []
+
+
+def _id_of(content: str) -> str:
+    """Pictures on one page can share such an id only if it means the same in both."""
+    return "c" + hashlib.sha256(content.encode()).hexdigest()[:12]
 
 
 def paint_attributes(paint: Paint, definitions: Definitions) -> str:

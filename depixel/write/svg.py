@@ -15,7 +15,6 @@ from depixel.write.paths import number, path_data
 _SVG = 'xmlns="http://www.w3.org/2000/svg"'
 _INKSCAPE = 'xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"'
 _SODIPODI = 'xmlns:sodipodi="http://sodipodi.sourceforge.net/DTD/sodipodi-0.dtd"'
-_LOCK = ' sodipodi:insensitive="true"'
 
 _PAGE_DECIMALS = 6
 """A scale is multiplied by coordinates in the thousands, so it needs more decimals than they."""
@@ -24,21 +23,16 @@ _PAGE_DECIMALS = 6
 def write_svg(drawing: Drawing) -> str:
     printer = _Printer(drawing)
     body = list(printer.body())
-    # svgo renames ids to a, b, c, so that two pictures on a page would take each other's gradients.
-    # It spares those in an <svg> that has nothing but definitions. That is locked, since Inkscape
-    # moves no selection that has one in it.
-    definitions, lock = printer.definitions.values(), _LOCK * drawing.is_labelled
-    defined = [f"<svg{lock}><defs>", *definitions, "</defs></svg>"] if definitions else []
     namespaces = [_SVG]
     if drawing.is_labelled:
-        namespaces += [_INKSCAPE, _SODIPODI] if defined or len(drawing.frames) > 1 else [_INKSCAPE]
+        namespaces += [_INKSCAPE, _SODIPODI] if len(drawing.frames) > 1 else [_INKSCAPE]
     width, height, unit = drawing.size
     root = (
         f'<svg {" ".join(namespaces)} viewBox="{_numbers(drawing.view)}"'
         f' width="{number(width, 4)}{unit}" height="{number(height, 4)}{unit}"'
     )
     root += ' preserveAspectRatio="none">' if drawing.is_stretched else ">"
-    return "\n".join([root, *defined, *body, "</svg>\n"])
+    return "\n".join([root, *printer.definitions.markup(), *body, "</svg>\n"])
 
 
 class _Printer:
@@ -109,7 +103,7 @@ class _Printer:
     def _hiding(self) -> str:
         """For programs that do not animate. svgo deletes what is hidden outright, so this is an
         opacity that rounds to nothing, with a lock that keeps an editor's clicks off it."""
-        return ' opacity=".001"' + _LOCK * self._drawing.is_labelled
+        return ' opacity=".001"' + ' sodipodi:insensitive="true"' * self._drawing.is_labelled
 
     def _label(self, name: str) -> str:
         return f' inkscape:label="{name}"' * self._drawing.is_labelled

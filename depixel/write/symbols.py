@@ -26,9 +26,9 @@ def symbols(named: Sequence[tuple[str, bytes]], silhouettes: bool) -> bytes:
             if value := drawing.get(key):
                 symbol.set(key, value)
         for part in list(drawing):
-            if part.tag == f"{{{SVG}}}svg":
+            if part.tag == f"{{{SVG}}}defs":
                 # An id is made from its content, so the same id means the same in every result.
-                definitions |= {item.get("id"): item for item in part[0]}
+                definitions |= {item.get("id"): item for item in part.iterfind("*/*/*")}
             else:
                 symbol.append(part)
         for shape in symbol.iter(f"{{{SVG}}}path", f"{{{SVG}}}g") if silhouettes else ():

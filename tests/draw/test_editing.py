@@ -21,11 +21,7 @@ CUTOUT = {"layout": "cutout"}
 
 EDITS = {
     "untouched": (FACE, {"shading": "smooth", "background": "white"}, "select-clear"),
-    "moved": (
-        FACE,
-        {"shading": "smooth"},
-        "select-by-selector:svg > g > *; transform-translate:8,0",
-    ),
+    "moved": (FACE, {"shading": "smooth"}, "select-all:no-layers; transform-translate:8,0"),
     "by_colour": (FACE, {}, f"{BLACK}; {GREEN}"),
     "one_shape": (FACE, {}, f"{EYES}:last-child; {GREEN}"),
     "lifted": (FACE, {}, f"{EYES}; delete"),

@@ -145,6 +145,6 @@ def test_the_result_mirrors_with_the_source(seed):
 
 
 def test_a_few_dots_between_shades_are_enough_under_smooth_shading_only():
-    pixels = two_colours((np.abs(X - 8) < 3) & (np.abs(Y - 7.5) < 1) & ((X + Y) % 2 == 0), "rR")
+    pixels = two_colours((X // 4 == 2) & (Y // 4 == 2) & ((X + Y) % 2 == 0), "rR")
     assert (undone(pixels, dither="auto") == pixels).all()
     assert (undone(pixels, dither="auto", shading="smooth") != pixels).any()

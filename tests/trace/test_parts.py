@@ -108,6 +108,7 @@ def test_an_outline_of_two_materials_is_not_cut_by_a_faint_step_across_it():
     assert diagonals(16 + 4j)[0] in edges(stages(pixels, curves="fit").graph)
 
 
-def test_a_short_line_of_similar_shades_is_not_cut():
-    line = draw("##### #.### ##,## ###.# #####")
-    assert diagonals(2 + 2j)[0] in edges(stages(line, curves="fit").graph)
+@needs_data
+def test_a_line_of_similar_shades_that_won_the_papers_vote_is_not_cut():
+    pixels = np.array(Image.open(DATA / "paper" / "sma_chest_input.png").convert("RGBA"))
+    assert diagonals(22 + 9j)[1] in edges(stages(pixels, curves="fit").graph)

@@ -48,10 +48,10 @@ def place(traced: Traced, image: Element) -> None:
     prefix = _free_prefix(image)
     _rename(traced.root, prefix)
     # Among the document's own definitions, gradients outlast whatever is done to the group.
-    for holder in traced.root.findall("{*}svg"):
+    for holder in traced.root.findall("{*}defs"):
         root = image.getroottree().getroot()
         defs = next(root.iterfind("{*}defs"), None)
-        (_child(root, "defs", {}) if defs is None else defs).extend(holder[0])
+        (_child(root, "defs", {}) if defs is None else defs).extend(holder.findall("*/*/*"))
         traced.root.remove(holder)
     image.tag = f"{{{SVG}}}g"
     for name in image.keys():  # noqa: SIM118, as an element is no dict

@@ -128,11 +128,6 @@ def test_a_shaded_file_passes_check_but_is_not_flat():
     assert not check(svg) and check(svg, flat=True)
 
 
-def test_the_holder_of_the_gradients_is_locked_for_inkscape():
-    holder = etree.fromstring(shaded(pebble())).find("{*}svg")
-    assert [etree.QName(name).localname for name in holder.attrib] == ["insensitive"]
-
-
 def test_shading_stands_still_where_an_animations_pixels_do():
     frames = [Image.fromarray(pebble()) for _ in range(3)]
     for n, frame in enumerate(frames):

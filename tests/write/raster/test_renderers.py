@@ -63,7 +63,7 @@ OWN = [
     '<clipPath id="c" clipPathUnits="userSpaceOnUse"><path d="M1 1H7L4 7Z"/></clipPath>'
     f'<g clip-path="url(#c)" transform="translate(1 0)">{SQUARE}</g>',
     f'<n:note xmlns:n="urn:notes">{SQUARE}</n:note><title>A</title><path d="M0 0H3V3Z"/>',
-    f'<svg><defs><linearGradient id="g">{STOPS}</linearGradient></defs></svg>'
+    f'<defs><svg id="s"><defs><linearGradient id="g">{STOPS}</linearGradient></defs></svg></defs>'
     '<rect fill="url(#g)" x="1" width="5" height="6"/>',
     f'<linearGradient id="s">{STOPS}</linearGradient><linearGradient id="g" xlink:href="#s" x1="1"'
     f' y1="1" x2="6" y2="2" {ON_PAGE} gradientTransform="rotate(20)"/>'
