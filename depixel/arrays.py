@@ -75,8 +75,7 @@ def owners(starts: Indices) -> Indices:
 def ranges(first: Indices, lengths: Indices) -> Indices:
     """`first[k], first[k] + 1, ...` with `lengths[k]` terms, for each k in turn."""
     starts = starts_of(lengths)
-    indices: Indices = (first - starts[:-1]).repeat(lengths) + np.arange(starts[-1])
-    return indices
+    return (first - starts[:-1]).repeat(lengths) + np.arange(starts[-1])
 
 
 def rotated(starts: Indices, firsts: Indices) -> Indices:
@@ -87,15 +86,13 @@ def rotated(starts: Indices, firsts: Indices) -> Indices:
 
 def sorting(keys: Indices) -> Indices:
     """The order of a stable sort of 32-bit keys, several times as fast as `argsort` finds it."""
-    order: Indices = np.sort(keys.astype(np.int64) << 32 | np.arange(len(keys))) & 0xFFFFFFFF
-    return order
+    return np.sort(keys.astype(np.int64) << 32 | np.arange(len(keys))) & 0xFFFFFFFF
 
 
 def greatest_of_each(sets: Indices, *keys: Array) -> Indices:
     """For each set that occurs, in their order, its greatest item. Later keys break ties."""
     order = np.lexsort((*keys[::-1], sets))
-    greatest: Indices = order[np.diff(sets[order], append=-1) != 0]
-    return greatest
+    return order[np.diff(sets[order], append=-1) != 0]
 
 
 def chunks(count: int, size: int | None = None) -> list[slice]:
@@ -125,32 +122,27 @@ def ring_neighbours(starts: Indices) -> tuple[Indices, Indices]:
 
 
 def dot(a: Points, b: Points) -> Floats:
-    product: Floats = (a.conj() * b).real
-    return product
+    return (a.conj() * b).real
 
 
 def cross(a: Points, b: Points) -> Floats:
     """Positive where b points to the right of a, y being down."""
-    product: Floats = (a.conj() * b).imag
-    return product
+    return (a.conj() * b).imag
 
 
 def unit(vectors: Points) -> Points:
     """The vectors at length 1; a zero vector stays zero."""
-    scaled: Points = vectors * (1 / (np.abs(vectors) + 1e-30))
-    return scaled
+    return vectors * (1 / (np.abs(vectors) + 1e-30))
 
 
 def stretched(points: Points, aspect: float) -> Points:
     """With heights multiplied by `aspect`."""
-    result: Points = points.real + 1j * aspect * points.imag
-    return result
+    return points.real + 1j * aspect * points.imag
 
 
 def whole(points: Points) -> Points:
     """The nearest points with whole coordinates. `np.round` takes four times as long."""
-    nearest: Points = np.rint(np.ascontiguousarray(points).view(float)).view(complex)
-    return nearest
+    return np.rint(np.ascontiguousarray(points).view(float)).view(complex)
 
 
 def intersection(p: Points, a: Points, q: Points, b: Points) -> Points:
@@ -158,8 +150,7 @@ def intersection(p: Points, a: Points, q: Points, b: Points) -> Points:
     sine = cross(a, b)
     parallel = np.abs(sine) < 1e-3
     along = cross(q - p, b) / np.where(parallel, 1, sine)
-    meeting: Points = np.where(parallel, (p + q) / 2, p + a * along)
-    return meeting
+    return np.where(parallel, (p + q) / 2, p + a * along)
 
 
 def sums(index: Indices, values: Points, count: int) -> Points:
@@ -171,8 +162,7 @@ def mixed(values: Array) -> Array:
     """A 64-bit hash of each 64-bit number; 0 stays 0."""
     bits = values.view(np.uint64)
     bits = (bits ^ bits >> np.uint64(32)) * np.uint64(ODD)
-    hashes: Array = bits ^ bits >> np.uint64(29)
-    return hashes
+    return bits ^ bits >> np.uint64(29)
 
 
 def repeats(starts: Indices, *columns: Array) -> tuple[Indices, Indices]:
@@ -213,8 +203,7 @@ def components(count: int, a: Indices, b: Indices) -> Indices:
         a, b = root[a], root[b]
         apart = a != b
         a, b = a[apart], b[apart]
-    labels: Indices = (np.cumsum(root == np.arange(count)) - 1)[root]
-    return labels
+    return (np.cumsum(root == np.arange(count)) - 1)[root]
 
 
 def flooded(open_: Mask, edge: Mask) -> Mask:
@@ -230,8 +219,7 @@ def flooded(open_: Mask, edge: Mask) -> Mask:
     meet = open_[above] & open_[below] & (starts[above] | starts[below])
     parts = components(int(runs.max()) + 1, runs[above][meet], runs[below][meet])
     is_reached = np.isin(parts, parts[runs[open_ & edge]])
-    reached: Mask = open_ & is_reached[runs]
-    return reached
+    return open_ & is_reached[runs]
 
 
 def rim_of(picture: Array) -> Mask:

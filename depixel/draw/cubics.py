@@ -48,8 +48,7 @@ def handles(spans: Points) -> tuple[Points, Points]:
 def point_at(lead: Points, trail: Points, chord: Points, t: Floats) -> Points:
     """A point of a cubic that starts at 0, given by its handles and its end."""
     s = 1 - t
-    point: Points = 3 * s * t * (s * lead + t * trail) + t * t * (3 - 2 * t) * chord
-    return point
+    return 3 * s * t * (s * lead + t * trail) + t * t * (3 - 2 * t) * chord
 
 
 def fused(quadratics: Points, starts: Indices) -> tuple[Points, Indices]:
@@ -159,5 +158,4 @@ def _solve(u: Floats, v: Floats, misses: Floats, run: Indices) -> Floats:
     products = u * u, u * v, v * v, u * w, v * w
     uu, uv, vv, uw, vw = np.array([np.bincount(run, each.sum(axis=0)) for each in products])
     uu, vv = uu + _DAMPING, vv + _DAMPING
-    multiples: Floats = np.array([uw * vv - vw * uv, vw * uu - uw * uv]) / (uu * vv - uv * uv)
-    return multiples
+    return np.array([uw * vv - vw * uv, vw * uu - uw * uv]) / (uu * vv - uv * uv)

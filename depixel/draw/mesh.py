@@ -47,30 +47,26 @@ class Mesh:
 
     def heads(self, sides: Indices) -> Points:
         """Where some sides end."""
-        heads: Points = self.spans[sides >> 1, 3 - 3 * (sides & 1)]
-        return heads
+        return self.spans[sides >> 1, 3 - 3 * (sides & 1)]
 
     def along(self, sides: Indices) -> Points:
         """(sides, 4): their spans, each in its side's direction."""
         _, first, second, end = self.spans.take(sides >> 1, axis=0).T
         straight = (first == end) & (second == end)
         places = _ORDERS.take((sides & 1) + 2 * straight, axis=0)
-        spans: Points = self.spans.take(places + 4 * (sides >> 1)[:, None])
-        return spans
+        return self.spans.take(places + 4 * (sides >> 1)[:, None])
 
     def end_at_crossing(self, sides: Indices) -> Mask:
         """Whether more than three edges meet where each of some sides ends."""
         second = self.following[self.following[sides] ^ 1] ^ 1
-        crossing: Mask = (second != sides) & (self.following[second] ^ 1 != sides)
-        return crossing
+        return (second != sides) & (self.following[second] ^ 1 != sides)
 
     def along_rim(self, page: Page) -> Mask:
         """The spans that run along the edge of the page, or beyond it."""
         left, top, width, height = np.array(page.view) * UNIT
         x, y = self.spans[:, ::3].real.T, self.spans[:, ::3].imag.T
         beyond = np.array([x <= left, x >= left + width, y <= top, y >= top + height])
-        along: Mask = (beyond[:, 0] & beyond[:, 1]).any(axis=0)
-        return along
+        return (beyond[:, 0] & beyond[:, 1]).any(axis=0)
 
     def neighbours(self) -> tuple[Indices, Indices]:
         """The two shapes at each edge that has two."""
@@ -101,14 +97,12 @@ class Mesh:
         x, y = np.array([points.real, points.imag])
         for limit, reach in zip(boxes, (x, y, -x, -y), strict=True):
             np.maximum.at(limit, self.shapes, reach.max(axis=0).repeat(2))
-        reaches: Floats = boxes[:, :-1] / UNIT
-        return reaches
+        return boxes[:, :-1] / UNIT
 
     def between(self, into: Indices) -> Mask:
         """The sides that `merged` keeps."""
         shapes = np.append(into, VOID)[self.shapes]
-        kept: Mask = (shapes[::2] != shapes[1::2]).repeat(2)
-        return kept
+        return (shapes[::2] != shapes[1::2]).repeat(2)
 
     def merged(self, into: Indices) -> "Mesh":
         """With shape s renamed `into[s]`, and no edge left within a shape."""

@@ -25,7 +25,7 @@ _FITTING_STEP = 30
 def area_of(figure: Mesh, aspect: float) -> BaseGeometry:
     """Shape 0 in its true proportions, given a pixel's height over its width."""
     sides, starts = figure.rings()
-    points, firsts = flattened(stretched(figure.along(sides), aspect), np.inf, TOLERANCE)
+    points, firsts = flattened(stretched(figure.along(sides), aspect), TOLERANCE, np.inf)
     rings = [
         points[firsts[first] : firsts[stop]]
         for first, stop in pairwise(starts)
@@ -39,7 +39,7 @@ def area_of(figure: Mesh, aspect: float) -> BaseGeometry:
 def stroke_area(spans: Points, width: float, aspect: float) -> BaseGeometry:
     """What strokes along some spans cover, likewise."""
     spans = stretched(spans, aspect)
-    points, starts = flattened(spans, np.inf, TOLERANCE)
+    points, starts = flattened(spans, TOLERANCE, np.inf)
     points = np.insert(points, starts[1:], spans[:, 3])
     lines = shapely.linestrings(_pairs(points), indices=owners(starts + np.arange(len(starts))))
     return shapely.union_all(shapely.buffer(lines, width * UNIT / 2))

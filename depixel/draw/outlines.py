@@ -86,8 +86,7 @@ def _ending_on(marked: Mask, starts: Indices) -> Indices:
 
 
 def _is_straight(rings: Outlines) -> Mask:
-    straight: Mask = (rings.controls[:, 0] == rings.points) & (rings.controls[:, 1] == rings.points)
-    return straight
+    return (rings.controls[:, 0] == rings.points) & (rings.controls[:, 1] == rings.points)
 
 
 def _paths(spans: Points, starts: Indices) -> tuple[Points, Indices]:

@@ -65,8 +65,7 @@ def box_areas(boxes: Floats, sets: Indices) -> Floats:
     for limit, reach in zip(whole, boxes, strict=True):
         np.maximum.at(limit, sets, reach)
     width, height = (whole[:2] + whole[2:])[:, sets]
-    areas: Floats = (width * height).round(4)
-    return areas
+    return (width * height).round(4)
 
 
 def _hosts(

@@ -28,7 +28,7 @@ _SAG = 0.03 * UNIT
 _HALF = (0.5 + 0.5j) * UNIT
 
 
-def flattened(spans: Points, longest: float = UNIT, sag: float = _SAG) -> tuple[Points, Indices]:
+def flattened(spans: Points, sag: float = _SAG, longest: float = UNIT) -> tuple[Points, Indices]:
     """The start of each segment along some spans, and each span's first segment."""
     (lead, trail), chord = handles(spans), spans[:, 3] - spans[:, 0]
     cubics = np.column_stack([0 * chord, lead, chord + trail, chord])

@@ -56,5 +56,4 @@ def shadows_of(scene: Scene) -> Mask:
     faint[:-1] |= amid[:-1] & black & (sizes <= _SPECK)
     both = faint[sides] & faint[across]
     part = components(count + 1, sides[both], across[both])
-    shadows: Mask = (np.isin(part, part[clear]) & ~clear)[:-1]
-    return shadows
+    return (np.isin(part, part[clear]) & ~clear)[:-1]

@@ -162,8 +162,7 @@ def _places(order: Indices, lid: Mask) -> Indices:
 def _darkness_order(colours: Pixels) -> Indices:
     """A key that sorts colours: by alpha, then dark before light."""
     wide = colours.astype(np.int64)
-    key: Indices = wide @ np.append((LUMA << 24) + np.array([1 << 16, 1 << 8, 1]), 1 << 50)
-    return key
+    return wide @ np.append((LUMA << 24) + np.array([1 << 16, 1 << 8, 1]), 1 << 50)
 
 
 def _would_show_seam(tints: Pixels, a: Indices, b: Indices) -> Mask:

@@ -41,8 +41,7 @@ def between(pixels: Pixels, a: Pixels, b: Pixels, noise: int = 0) -> Mask:
 
 
 def like(pixels: Pixels, colour: Pixels, noise: int) -> Mask:
-    alike: Mask = between(pixels, colour, colour, noise) & (pixels[..., 3] == colour[3])
-    return alike
+    return between(pixels, colour, colour, noise) & (pixels[..., 3] == colour[3])
 
 
 def hex_of(colour: Pixels) -> str:
@@ -51,8 +50,7 @@ def hex_of(colour: Pixels) -> str:
 
 def commonest(pixels: Pixels) -> Pixels:
     colours, counts = np.unique(packed(pixels), return_counts=True)
-    colour: Pixels = unpacked(colours)[counts.argmax()]
-    return colour
+    return unpacked(colours)[counts.argmax()]
 
 
 def noise_of(frames: Pixels, rim: Pixels) -> int:

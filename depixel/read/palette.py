@@ -130,8 +130,7 @@ def _distances(a: Array, b: Array, weights: tuple[float, float]) -> Floats:
     saturation = np.square(np.abs(tint)[:, None] - np.abs(other_tint))
     hue = (np.square(np.abs(tint[:, None] - other_tint)) - saturation).clip(0)
     squares = np.square(light[:, None] - other_light) + weights[0] ** 2 * saturation
-    distances: Floats = np.sqrt(squares + weights[1] ** 2 * hue)
-    return distances
+    return np.sqrt(squares + weights[1] ** 2 * hue)
 
 
 def _matched(colours: Indices, palette: Indices) -> Array:
@@ -182,8 +181,7 @@ def _seeds(colours: Indices, counts: Indices, most: int, tolerance: float) -> In
 def _nearest(colours: Indices, palette: Indices) -> Indices:
     # Whole numbers under 2²⁴ are exact in float32, so the order of the sums cannot matter.
     a, b = colours.astype(np.float32), palette.astype(np.float32)
-    nearest: Indices = (np.square(b).sum(axis=1) - 2 * a @ b.T).argmin(axis=1)
-    return nearest
+    return (np.square(b).sum(axis=1) - 2 * a @ b.T).argmin(axis=1)
 
 
 def _centres(colours: Indices, counts: Indices, groups: Indices) -> Indices:

@@ -34,8 +34,7 @@ def crop(scene: Scene) -> Scene:
 
     def blossom(u: Floats, v: Floats) -> Points:
         weights = np.stack([(1 - u) * (1 - v), u + v - 2 * u * v, u * v])
-        points: Points = (weights * spans[:, span]).sum(axis=0)
-        return points
+        return (weights * spans[:, span]).sum(axis=0)
 
     middle = blossom((s + t) / 2, (s + t) / 2)
     shown = clamped(middle) == np.round(middle, DECIMALS)

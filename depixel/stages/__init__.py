@@ -112,8 +112,7 @@ class _Sheet:
 
     def holds(self, points: Points) -> Mask:
         near, far = points - self._origin, self._origin + self._size - points
-        inside: Mask = np.min([near.real, near.imag, far.real, far.imag], axis=0) >= 0
-        return inside
+        return np.min([near.real, near.imag, far.real, far.imag], axis=0) >= 0
 
 
 def _graph(sheet: _Sheet, graph: Graph, crossings: Mask) -> Mark:

@@ -33,5 +33,4 @@ def _blend(bitmap: Bitmap, options: Options, a: Colours, b: Colours) -> Mask:
 
 def _centres(pixels: Mask) -> Points:
     rows, columns = np.nonzero(pixels)
-    centres: Points = columns + 0.5 + 1j * (rows + 0.5)
-    return centres
+    return columns + 0.5 + 1j * (rows + 0.5)

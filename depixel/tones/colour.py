@@ -40,8 +40,7 @@ def mixable(colours: Array) -> Floats:
 
 def squares(steps: Floats) -> Floats:
     """The squared length of each step of colour. A sum along so short an axis would be slow."""
-    lengths: Floats = np.einsum("...c,...c->...", steps, steps)
-    return lengths
+    return np.einsum("...c,...c->...", steps, steps)
 
 
 def from_premultiplied(colours: Floats) -> Colours:
@@ -54,8 +53,7 @@ def from_premultiplied(colours: Floats) -> Colours:
 
 def pair_keys(a: Array, b: Array) -> Array:
     """One number for each pair of packed colours, whichever comes first."""
-    keys: Array = np.minimum(a, b).astype(np.uint64) << 32 | np.maximum(a, b)
-    return keys
+    return np.minimum(a, b).astype(np.uint64) << 32 | np.maximum(a, b)
 
 
 def pair_colours(keys: Array) -> Colours:

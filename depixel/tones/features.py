@@ -177,8 +177,7 @@ class _Steps:
 
 
 def _dot(a: Floats, b: Floats) -> Floats:
-    products: Floats = np.einsum("ij,ij->i", a, b)
-    return products
+    return np.einsum("ij,ij->i", a, b)
 
 
 def _framed(bitmap: Bitmap) -> Colours:

@@ -81,8 +81,7 @@ def _stakes(pairs: Pairs) -> Floats:
     a, b = oklab(pair_colours(pairs.keys))[..., 1:3] @ [1, 1j]
     # 0 within one hue, and nearly 1 between opposite hues or from a colour to a grey.
     turn = np.abs(a - b) / (np.abs(a) + np.abs(b) + _GREY)
-    stakes: Floats = price * (pairs.distances - _FAINT).clip(0) + _TURN * turn**2
-    return stakes
+    return price * (pairs.distances - _FAINT).clip(0) + _TURN * turn**2
 
 
 def _blurred(pairs: Pairs) -> Mask:
@@ -106,8 +105,7 @@ def _bridged(pairs: Pairs, scores: Floats) -> Mask:
         np.maximum.at(widest, end[soft], pairs.distances[soft])
     material = components(len(colours), a[soft], b[soft])
     near = pairs.distances <= _STRETCH * np.minimum(widest[a], widest[b])
-    bridged: Mask = (material[a] == material[b]) & (near | pairs.on_mix) & (scores > _DOUBTFUL)
-    return bridged
+    return (material[a] == material[b]) & (near | pairs.on_mix) & (scores > _DOUBTFUL)
 
 
 def _antialiased(bitmaps: Sequence[Bitmap], keys: Array) -> Indices:
@@ -125,8 +123,7 @@ def score(layers: Sequence[Floats], features: Floats) -> Floats:
     """The log odds that each pair are shades of one material. A layer's last row is its bias."""
     for layer in layers[:-1]:
         features = np.maximum(features @ layer[:-1] + layer[-1], 0)
-    scores: Floats = features @ layers[-1][:-1, 0] + layers[-1][-1]
-    return scores
+    return features @ layers[-1][:-1, 0] + layers[-1][-1]
 
 
 @cache

@@ -44,8 +44,7 @@ class Cells:
 
     @property
     def points(self) -> Points:
-        points: Points = self.lattice + self.offset
-        return points
+        return self.lattice + self.offset
 
 
 def reshape_cells(graph: Graph, similarity: Graph, materials: Materials) -> Cells:

@@ -90,8 +90,7 @@ def with_hints(graph: Graph, diagonals: Sequence[Indices | None]) -> Graph:
 def four_cracks(graph: Graph) -> Mask:
     """Whether each pixel of a block differs from both its neighbours in it."""
     across, down = (graph.colours != _ahead(graph.colours, by) for by in (1, graph.stride))
-    four: Mask = across & down & _ahead(across, graph.stride) & _ahead(down, 1)
-    return four
+    return across & down & _ahead(across, graph.stride) & _ahead(down, 1)
 
 
 def without_diagonals(graph: Graph) -> Graph:
@@ -106,8 +105,7 @@ def _ahead(values: Array, offset: int) -> Array:
 def flat_blocks(graph: Graph) -> Mask:
     """Whether the four pixels of each block are all similar to each other."""
     sides = graph.right & graph.down & _ahead(graph.right, graph.stride) & _ahead(graph.down, 1)
-    flat: Mask = sides & graph.falling & graph.rising
-    return flat
+    return sides & graph.falling & graph.rising
 
 
 def _vote(graph: Graph, flat: Mask) -> Graph:
@@ -151,8 +149,7 @@ def _curve_lengths(graph: Graph, on_curve: Mask, ends: Indices) -> Indices:
     chain = components(int(number.max()) + 1, first[inner], second[inner])
     lengths = np.bincount(chain[np.maximum(first, second)], minlength=1)
     lengths[0] = 1
-    found: Indices = lengths[chain[number[ends].max(axis=1)]]
-    return found
+    return lengths[chain[number[ends].max(axis=1)]]
 
 
 def _component_sizes(graph: Graph, blocks: Indices) -> Indices:

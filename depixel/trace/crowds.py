@@ -17,8 +17,7 @@ def are_crowded(graph: Graph, blocks: Indices) -> Mask:
     # Axes: row or column, arm, crack, block.
     a, b = (side.reshape(2, 2, 3, -1) for side in _cracks_through(graph, blocks, 3))
     long = ((a == a[:, :, :1]) & (b == b[:, :, :1]) & (a != b)).all(axis=2)
-    crowded: Mask = ~long.any(axis=(0, 1))
-    return crowded
+    return ~long.any(axis=(0, 1))
 
 
 def on_ground(graph: Graph, blocks: Indices) -> Mask:
@@ -29,16 +28,14 @@ def on_ground(graph: Graph, blocks: Indices) -> Mask:
     a, b = graph.colours[pixels], graph.colours[pixels + along]
     half, behind = np.s_[:, 1:3], np.s_[:, ::3]
     ground = (a[half] == b[half]) & ((a[behind] == a[half]) | (b[behind] == a[half]))
-    found: Mask = ground.any(axis=(0, 1))
-    return found
+    return ground.any(axis=(0, 1))
 
 
 def on_line(graph: Graph, blocks: Indices) -> Mask:
     """Whether one colour has a straight edge of four pixels through the middle of a block."""
     a, b = _cracks_through(graph, blocks, 2)
     is_even = (a == a[:, :1]).all(axis=1) | (b == b[:, :1]).all(axis=1)
-    found: Mask = (is_even & (a != b).all(axis=1)).any(axis=0)
-    return found
+    return (is_even & (a != b).all(axis=1)).any(axis=0)
 
 
 def join_nearer(graph: Graph) -> Graph:

@@ -39,8 +39,7 @@ class Faces:
     @cached_property
     def middles(self) -> Points:
         """The middle of the crack that leaves each vertex."""
-        middles: Points = self.lattice + self.exit * 0.5
-        return middles
+        return self.lattice + self.exit * 0.5
 
     def of(self, vertices: Indices | slice) -> "Faces":
         return Faces(*(getattr(self, field.name)[vertices] for field in fields(self)))

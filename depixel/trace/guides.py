@@ -34,8 +34,7 @@ def guides_at(
     bitmaps: Sequence[Bitmap], graph: Graph, cells: Cells, splines: Splines, faces: Faces
 ) -> Guides:
     def looked_up(field: str, blank: Array, *index: Indices) -> Array:
-        found: Array = graph.stack.spread([getattr(b, field) for b in bitmaps], blank)[index]
-        return found
+        return graph.stack.spread([getattr(b, field) for b in bitmaps], blank)[index]
 
     count, is_crack = len(faces.exit), (faces.exit != 0) & ~faces.on_frame
     right, left = cells.pixel[splines.edge], cells.pixel[splines.edge ^ 1]
@@ -64,5 +63,4 @@ def swollen(splines: Splines, points: Points, guides: Guides) -> Points:
     """The control points, moved by the swell. Ends stay, or they would part from each other."""
     along = unit(points[splines.after] - points[splines.before])
     along[splines.ends] = 0
-    moved: Points = points + 1j * guides.swell * along
-    return moved
+    return points + 1j * guides.swell * along

@@ -95,5 +95,4 @@ def _places(rgba: Pixels) -> Floats:
 
 def _distance(places: Floats, a: Indices, b: Indices) -> Floats:
     gap = places.take(a, axis=1) - places.take(b, axis=1)
-    distance: Floats = np.sqrt(np.einsum("i...,i...->...", gap, gap))
-    return distance
+    return np.sqrt(np.einsum("i...,i...->...", gap, gap))

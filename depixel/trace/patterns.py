@@ -20,8 +20,7 @@ _BASE = 256  # an edge's digit: 16 values for each coordinate
 
 
 def _digits(quarters: Points) -> Indices:
-    digits: Indices = np.rint(16 * (quarters.real + 8) + quarters.imag + 8).astype(np.int64)
-    return digits
+    return np.rint(16 * (quarters.real + 8) + quarters.imag + 8).astype(np.int64)
 
 
 @cache

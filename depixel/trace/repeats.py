@@ -40,8 +40,7 @@ def drawn_out(scene: Scene, rows: Mask, columns: Mask) -> Scene:
     def moved(values: Floats, kept: Mask) -> Floats:
         lines = np.flatnonzero(kept)
         line = np.clip(values.astype(np.intp), 0, len(lines) - 1)
-        placed: Floats = np.round(values + lines[line] - line, DECIMALS)
-        return placed
+        return np.round(values + lines[line] - line, DECIMALS)
 
     def sources(kept: Mask) -> Indices:
         return np.cumsum(kept) - 1
@@ -59,5 +58,4 @@ def drawn_out(scene: Scene, rows: Mask, columns: Mask) -> Scene:
 def _near_change(colours: Colours) -> Mask:
     changes = np.pad((colours[1:] != colours[:-1]).any(axis=1), _KEPT, constant_values=True)
     count = np.append(0, np.cumsum(changes))
-    near: Mask = count[2 * _KEPT :] > count[: -2 * _KEPT]
-    return near
+    return count[2 * _KEPT :] > count[: -2 * _KEPT]

@@ -76,14 +76,12 @@ class Graph:
 
 
 def is_clear(colours: Colours) -> Mask:
-    clear: Mask = colours < 1 << 24
-    return clear
+    return colours < 1 << 24
 
 
 def _gaps(a: Colours, b: Colours) -> Floats:
     """(4, pairs): the differences in Y, U, V and alpha, as whole millionths."""
-    gaps: Floats = _TO_YUVA @ np.subtract(unpacked(a.ravel()), unpacked(b.ravel()), dtype=float).T
-    return gaps
+    return _TO_YUVA @ np.subtract(unpacked(a.ravel()), unpacked(b.ravel()), dtype=float).T
 
 
 def similarity_graph(
@@ -115,12 +113,10 @@ def are_similar(a: Colours, b: Colours, factor: float = 1.0) -> Mask:
     """Whether packed colours are within the paper's thresholds, times `factor`."""
     limits = np.array([round(min(factor * t, 256) * _MILLION) for t in _THRESHOLDS])
     within = np.abs(_gaps(a, b)) <= limits[:, None]
-    similar: Mask = np.logical_and.reduce(within).reshape(a.shape)
-    return similar
+    return np.logical_and.reduce(within).reshape(a.shape)
 
 
 def contrast(a: Colours, b: Colours) -> Floats:
     """The distance between packed colours, in Y, U, V and alpha."""
     gaps = _gaps(a, b) / _MILLION
-    distance: Floats = np.sqrt((gaps * gaps).sum(axis=0)).reshape(a.shape)
-    return distance
+    return np.sqrt((gaps * gaps).sum(axis=0)).reshape(a.shape)

@@ -145,8 +145,7 @@ def _ends_of_straights(samples: _Samples, starts: Indices) -> Mask:
     # Four samples in line are no accident of an inflection.
     padded = np.concatenate([[False] * 3, straight, [False] * 2])
     long = padded[:-2] & padded[1:-1] & padded[2:]
-    ends: Mask = long[3:] & ~padded[2:-3] | long[:-3] & ~straight
-    return ends
+    return long[3:] & ~padded[2:-3] | long[:-3] & ~straight
 
 
 def _try_spans(
@@ -204,8 +203,7 @@ def _best(scores: Floats, counts: Indices) -> Indices:
 def _rounded(points: Points) -> Points:
     """To the Scene's decimals. A tie goes away from the pixel's edge, wherever the pixel is."""
     axes = points.view(float)
-    rounded: Points = np.round(axes + 100 * _NOISE * (axes - np.rint(axes)), DECIMALS).view(complex)
-    return rounded
+    return np.round(axes + 100 * _NOISE * (axes - np.rint(axes)), DECIMALS).view(complex)
 
 
 def _distance_to_arc(point: Points, a: Floats, b: Floats, length: Floats) -> Floats:
@@ -216,5 +214,4 @@ def _distance_to_arc(point: Points, a: Floats, b: Floats, length: Floats) -> Flo
     t = x / (np.abs(a) + speed)
     rise = b * (1 - 2 * t)
     gap = np.abs(point.imag - 2 * b * t * (1 - t))
-    distance: Floats = gap * speed / np.sqrt(speed * speed + rise * rise) + np.abs(point.real - x)
-    return distance
+    return gap * speed / np.sqrt(speed * speed + rise * rise) + np.abs(point.real - x)

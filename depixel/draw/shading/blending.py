@@ -28,8 +28,7 @@ def stray_dots(shaded: Shaded) -> Floats:
         return np.zeros(len(shaded.regions))
     share = _diffused(1.0 * shaded.is_mixed[None], shaded.links, np.array(2.0))[0]
     is_small = np.bincount(shaded.regions)[shaded.regions] <= _STRAY
-    stray: Floats = (3 * share).clip(0, 1) * np.where(is_small, 1, 0.2)
-    return stray
+    return (3 * share).clip(0, 1) * np.where(is_small, 1, 0.2)
 
 
 def blended(flat: Floats, links: Indices, stray: Floats) -> Floats:
@@ -39,8 +38,7 @@ def blended(flat: Floats, links: Indices, stray: Floats) -> Floats:
     weights = np.minimum(reach, reach[links]) ** 2
     drift = _diffused(2 * flat - _diffused(flat, links, weights), links, weights) - flat
     allowed = np.maximum(_DRIFT / np.abs(drift).max(axis=0).clip(_DRIFT), stray)
-    smooth: Floats = flat + drift * allowed
-    return smooth
+    return flat + drift * allowed
 
 
 def importance(flat: Floats, links: Indices, patch: Indices, stray: Floats) -> Floats:
@@ -53,8 +51,7 @@ def importance(flat: Floats, links: Indices, patch: Indices, stray: Floats) -> F
     lengths = np.bincount(patch, (steps > 0).sum(axis=0)).clip(1)
     usual = (np.bincount(patch, steps.sum(axis=0)) / lengths).clip(15, 44)
     thickness = (np.bincount(patch) / lengths).clip(0.3, 1)
-    weights: Floats = 1 / (usual**2 * thickness**1.5)[patch] / (1 + 20 * stray)
-    return weights
+    return 1 / (usual**2 * thickness**1.5)[patch] / (1 + 20 * stray)
 
 
 def _reach(flat: Floats, links: Indices) -> Floats:
@@ -70,8 +67,7 @@ def _reach(flat: Floats, links: Indices) -> Floats:
     thickness = np.bincount(band) / (np.bincount(band, (sizes > 0).sum(axis=0)) + 1e-9)
     reach = thickness / np.maximum(lopsided / _DETAIL, 1 / _BAND)
     # A third of a band's width is enough to make it even, and more would flatten the ramp.
-    limited: Floats = np.minimum(reach, 0.7 + 0.45 * thickness)[band]
-    return limited
+    return np.minimum(reach, 0.7 + 0.45 * thickness)[band]
 
 
 def _diffused(colours: Floats, links: Indices, weights: Floats) -> Floats:

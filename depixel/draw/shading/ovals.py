@@ -46,14 +46,12 @@ class Ovals(Table):
     def inward(self, which: Indices, places: Points) -> Points:
         """Places, each in the frame of one oval."""
         z = places - self.centres[which]
-        within: Points = self.alphas[which] * z + self.betas[which] * z.conj()
-        return within
+        return self.alphas[which] * z + self.betas[which] * z.conj()
 
     def outward(self, within: Points) -> Points:
         """Where a point of each oval's frame lies."""
         z = self.alphas.conj() * within - self.betas * within.conj()
-        places: Points = self.centres + z / (np.abs(self.alphas) ** 2 - np.abs(self.betas) ** 2)
-        return places
+        return self.centres + z / (np.abs(self.alphas) ** 2 - np.abs(self.betas) ** 2)
 
     def grown(self, factors: Floats | float) -> "Ovals":
         return Ovals(self.centres, self.alphas / factors, self.betas / factors)
@@ -98,5 +96,4 @@ def newton_steps(matrices: Floats, pulls: Floats) -> Floats:
     damping = _DAMPING * np.trace(matrices, axis1=1, axis2=2) / len(pulls) + 1e-3
     damped = matrices + damping[:, None, None] * np.eye(len(pulls))
     steps = np.linalg.solve(damped, pulls.T[..., None])[..., 0].T
-    short: Floats = steps / np.maximum(np.sqrt((steps**2).sum(axis=0)) / _LONGEST_STEP, 1)
-    return short
+    return steps / np.maximum(np.sqrt((steps**2).sum(axis=0)) / _LONGEST_STEP, 1)

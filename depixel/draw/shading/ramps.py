@@ -139,5 +139,4 @@ class Painted:
     def _shares(self) -> Floats:
         """(stops, samples): each stop's share in each sample's colour."""
         stops = np.arange(len(self.ramps.offsets))[:, None]
-        shares: Floats = (1 - np.abs(self._passed - stops)).clip(0)
-        return shares
+        return (1 - np.abs(self._passed - stops)).clip(0)

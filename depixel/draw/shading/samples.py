@@ -94,14 +94,12 @@ class Grid:
 
     def touches(self, keys: Indices) -> Mask:
         """Whether these are the keys of its pixels, or of pixels beside those."""
-        found: Mask = self._near.take(np.searchsorted(self._near, keys), mode="clip") == keys
-        return found
+        return self._near.take(np.searchsorted(self._near, keys), mode="clip") == keys
 
 
 def key_of(patches: Indices, places: Points) -> Indices:
     x, y = (np.floor(along).astype(np.int64) + ROW // 2 for along in (places.real, places.imag))
-    keys: Indices = (patches.astype(np.int64) * ROW + y) * ROW + x
-    return keys
+    return (patches.astype(np.int64) * ROW + y) * ROW + x
 
 
 def samples_of(shaded: Shaded, patch: Indices, smooth: Floats, weights: Floats) -> Samples:

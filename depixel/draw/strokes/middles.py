@@ -83,8 +83,7 @@ def _shifts(grid: Sites, stops: Stops, steps: Steps) -> Points:
     # The normal equations, as complex numbers: a × shift + b × its conjugate = c.
     a = np.bincount(nodes, minlength=count) / 2 + _SHIFT_COST
     b, c = sums(nodes, normals**2, count) / 2, sums(nodes, normals * misses, count)
-    shifts: Points = (a * c - b * c.conj()) / (a**2 - np.abs(b) ** 2)
-    return shifts
+    return (a * c - b * c.conj()) / (a**2 - np.abs(b) ** 2)
 
 
 def _ahead(onward: Indices, first: Indices, count: int) -> Indices:

@@ -33,38 +33,32 @@ class Sites:
 
     def pixels(self, sites: Indices) -> Indices:
         """The pixel whose centre is at each site, or else just above it or to its left."""
-        pixels: Indices = sites // (2 * self.stride) * self.stack.stride + sites % self.stride // 2
-        return pixels
+        return sites // (2 * self.stride) * self.stack.stride + sites % self.stride // 2
 
     def centres(self, pixels: Indices) -> Indices:
-        sites: Indices = 2 * pixels + pixels // self.stack.stride * self.stride
-        return sites
+        return 2 * pixels + pixels // self.stack.stride * self.stride
 
     def are_centres(self, sites: Indices) -> Mask:
-        even: Mask = (sites | sites // self.stride) & 1 == 0
-        return even
+        return (sites | sites // self.stride) & 1 == 0
 
     def places(self, sites: Indices) -> Points:
         """Where some sites are on the page."""
         pixels, beyond = self.pixels(sites), (sites & 1) + 1j * (sites // self.stride & 1)
         origins = self.origins[self.stack.owners(pixels)]
-        places: Points = origins + self.stack.centres(pixels) + beyond / 2
-        return places
+        return origins + self.stack.centres(pixels) + beyond / 2
 
     def blocks(self, points: Points, cells: Indices) -> Indices:
         """The site amid the four pixel centres that surround each point of a cell."""
         local = points - self.origins[cells] - (0.5 + 0.5j)
         rows = np.floor(local.imag).astype(int) + self.stack.tops[cells]
         columns = np.floor(local.real).astype(int) + MARGIN
-        sites: Indices = (2 * rows + 1) * self.stride + 2 * columns + 1
-        return sites
+        return (2 * rows + 1) * self.stride + 2 * columns + 1
 
     def around(self, pixels: Indices) -> Indices:
         """(8, pixels): the neighbours of some pixels, clockwise from the right."""
         down = self.stack.stride
         ways = np.array([1, down + 1, down, down - 1])
-        neighbours: Indices = pixels + np.append(ways, -ways)[:, None]
-        return neighbours
+        return pixels + np.append(ways, -ways)[:, None]
 
     def in_squares(self, values: Indices | Mask, side: int) -> Mask:
         """Whether each pixel lies in a square of this side whose values are all equal."""

@@ -117,8 +117,7 @@ def _crossings(places: Points, tails: Indices, beside: Indices) -> Mask:
     crosses[knots[tails[inner & ~np.isin(beside, np.append(beside[~inner], OUTSIDE))]]] = False
     # Among level and upright lines, as between bricks, each junction is meant.
     crosses &= np.bincount(knot, ways.real * ways.imag != 0, count) > 0
-    is_knot: Mask = inner & crosses[knots[tails]]
-    return is_knot
+    return inner & crosses[knots[tails]]
 
 
 def _clots(tails: Indices, is_own: Mask) -> Mask:
@@ -131,8 +130,7 @@ def _clots(tails: Indices, is_own: Mask) -> Mask:
     # Unless lines meet there it may be a pupil, and the rim of a solid area is not all steps.
     is_ring = np.bincount(clot, np.bincount(tails, is_rim)[tails] == 1) == 0
     is_clot = is_ring & (np.bincount(clot, is_rim) <= 2 * _CLOT) & (np.bincount(clot, ~is_rim) > 2)
-    round_clots: Mask = is_rim & is_clot[clot]
-    return round_clots
+    return is_rim & is_clot[clot]
 
 
 def _links(grid: Sites, ink: Mask) -> Indices:

@@ -54,8 +54,7 @@ def blossom(curves: Points, *times: Floats) -> Points:
     t, and a control point of its part from s to t if some are s."""
     for time in times:
         curves = (1 - time) * curves[:-1] + time * curves[1:]
-    point: Points = curves[0]
-    return point
+    return curves[0]
 
 
 def find_stops(scene: Scene, grid: Sites, ink: Mask) -> Stops:
@@ -123,8 +122,7 @@ def _cells(scene: Scene) -> Indices:
     cells = np.zeros(len(piece), int)
     for number, cell in enumerate(scene.labels):
         cells[piece[cell.regions[:1, :1]]] = number
-    of_boundaries: Indices = cells[piece[pairs.max(axis=1)]]
-    return of_boundaries
+    return cells[piece[pairs.max(axis=1)]]
 
 
 def _crossings(

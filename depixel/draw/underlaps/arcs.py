@@ -87,13 +87,11 @@ class Chords:
 
     def local(self, points: Points, piece: Indices) -> Points:
         start, heading = self._frame.take(piece, axis=1)
-        local: Points = (points - start).conj() * heading
-        return local
+        return (points - start).conj() * heading
 
     def total(self, values: Floats) -> Floats:
         """Each piece's sum of a value for each segment."""
-        total: Floats = np.add.reduceat(values, self.starts[:-1])
-        return total
+        return np.add.reduceat(values, self.starts[:-1])
 
     def bounds(self, values: Floats) -> tuple[Floats, Floats]:
         """Each piece's least and greatest of a value for each segment."""
@@ -104,8 +102,7 @@ class Chords:
 def rounded(points: Points, coarse: Mask) -> Points:
     """To whole units, or to tenths of a pixel, which are shorter to write."""
     step = np.where(coarse, UNIT // 10, 1)
-    result: Points = whole(points * (1 / step) + (1e-4 + 1e-4j)) * step
-    return result
+    return whole(points * (1 / step) + (1e-4 + 1e-4j)) * step
 
 
 def arcs(pieces: Pieces, obstacles: Obstacles) -> tuple[Mask, Points]:
@@ -221,5 +218,4 @@ def _in_front(chords: Chords, piece: Indices, spots: Points) -> Mask:
     (cut,) = ((heads.real > 0) != (tails.real > 0)).nonzero()
     way = np.where(heads.real[cut] > 0, 1, -1)
     below = way * cross(tails[cut], heads[cut]) > 0
-    inside: Mask = np.bincount(spot[cut], way * below, len(piece)) != 0
-    return inside
+    return np.bincount(spot[cut], way * below, len(piece)) != 0

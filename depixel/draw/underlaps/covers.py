@@ -33,8 +33,7 @@ class Covers:
 
 def ring_areas(mesh: Mesh, sides: Indices, starts: Indices) -> Floats:
     """The area within each ring, which is negative for a hole."""
-    areas: Floats = np.add.reduceat(mesh.swept()[sides], starts[:-1])
-    return areas
+    return np.add.reduceat(mesh.swept()[sides], starts[:-1])
 
 
 def needed_rings(mesh: Mesh, covers: Covers) -> Rings:
@@ -62,8 +61,7 @@ def needed_rings(mesh: Mesh, covers: Covers) -> Rings:
             if not len(lower):
                 break
             np.minimum.at(of_nest, nest[lower], of_shape[shapes[lower]])
-        least: Indices = of_nest[nest[drawn]]
-        return least
+        return of_nest[nest[drawn]]
 
     least, greatest = covers.bounds(shapes)
     filled = covers.allow(shapes[drawn], least_inside(least), -least_inside(-greatest))

@@ -70,8 +70,7 @@ def _cuts(chords: Chords) -> Indices:
     score = (gap * np.where(local.imag > 0, 1, 0.25) + 0.1 * UNIT) * (5 * inner).clip(max=1)
     score = np.round(score + inner, 3)
     best = score == np.maximum.reduceat(score, heads)[piece]
-    cuts: Indices = chords.pieces.first + np.maximum.reduceat(place * best, heads)
-    return cuts
+    return chords.pieces.first + np.maximum.reduceat(place * best, heads)
 
 
 def _nodes(corners: Points, shapes: Indices, obstacles: Obstacles) -> Points:

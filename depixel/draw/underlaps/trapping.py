@@ -64,5 +64,4 @@ def trapped(spans: Points, starts: Indices, ways: Points, pinned: Mask) -> Point
 
 
 def _width(distance: Floats) -> Floats:
-    width: Floats = np.minimum(_OPENING * distance, _WIDTH)
-    return width
+    return np.minimum(_OPENING * distance, _WIDTH)

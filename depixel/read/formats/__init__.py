@@ -47,5 +47,4 @@ def read(name: str, file: IO[bytes], limited: bool) -> Decoded:
     file.seek(0)
     if name not in _READERS:
         return pillow.read(name, file, limited)
-    decoded: Decoded = import_module(f"{__name__}.{_READERS[name]}").read(file, limited)
-    return decoded
+    return import_module(f"{__name__}.{_READERS[name]}").read(file, limited)

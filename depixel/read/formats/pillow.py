@@ -50,8 +50,7 @@ def open_as(name: str, file: IO[bytes]) -> Image.Image:
         return Image.open(file, formats=[name])
     # `Image.open` would import some forty plugins to try a TGA or a WebP.
     stem = "WebP" if name == "WEBP" else name.capitalize()
-    image: Image.Image = getattr(import_module(f"PIL.{stem}ImagePlugin"), f"{stem}ImageFile")(file)
-    return image
+    return getattr(import_module(f"PIL.{stem}ImagePlugin"), f"{stem}ImageFile")(file)
 
 
 def read(name: str, file: IO[bytes], limited: bool) -> Decoded:

@@ -54,8 +54,7 @@ class Axis:
 
     def at(self, share: Array | float) -> Floats:
         """The place that is this share of the way through each art pixel."""
-        places: Floats = self.lines[:-1] + share * np.diff(self.lines)
-        return places
+        return self.lines[:-1] + share * np.diff(self.lines)
 
     def pixels(self, share: Array | float = 0.5) -> Indices:
         """The file pixel at that place, or the nearest that there is."""
@@ -64,8 +63,7 @@ class Axis:
     @property
     def places(self) -> Floats:
         """Where each file pixel's centre is, in art pixels."""
-        places: Floats = np.interp(np.arange(self.length) + 0.5, self.lines, range(self.count + 1))
-        return places
+        return np.interp(np.arange(self.length) + 0.5, self.lines, range(self.count + 1))
 
     @property
     def shown(self) -> tuple[float, float]:

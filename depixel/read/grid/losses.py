@@ -29,8 +29,7 @@ _CAPTION_SHARE = 0.6
 def tones(frames: Pixels) -> Floats:
     """Premultiplied lightness, from 0 to 255, with opaque black well apart from clear."""
     light = np.einsum("...k,k->...", frames[..., :3], (LUMA / 1000).astype(np.float32))
-    levels: Floats = (light + 85) * frames[..., 3] / np.float32(340)
-    return levels
+    return (light + 85) * frames[..., 3] / np.float32(340)
 
 
 def discarded(frames: Pixels, art: Pixels, x: Fit, y: Fit, noisy: bool) -> Mask:

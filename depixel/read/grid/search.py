@@ -262,5 +262,4 @@ def _errors(side: Side, axis: Axis, how: Filter) -> Floats:
     """At each x, the mean square of what shrinking and enlarging again does not bring back."""
     errors = side.values - filters.enlarged(filters.shrunk(side.values, axis, how), axis, how)
     # A level of rounding is always there, or a plain gradient would fit anything.
-    squares: Floats = np.einsum("ijk,ijk->i", errors, errors) / errors[0].size + 0.25
-    return squares
+    return np.einsum("ijk,ijk->i", errors, errors) / errors[0].size + 0.25

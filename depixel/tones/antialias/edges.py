@@ -35,8 +35,7 @@ def _in_line(image: PixelList, cracks: Mask) -> Mask:
     """The places that are next to two of these cracks, and in line with them."""
     axis, on, back = np.arange(2), image.around[:, [DOWN, RIGHT]], image.around[:, [UP, LEFT]]
     ahead, behind = cracks[on, axis], cracks[back, axis]
-    found: Mask = ahead & (behind | ahead[on, axis]) | behind & behind[back, axis]
-    return found
+    return ahead & (behind | ahead[on, axis]) | behind & behind[back, axis]
 
 
 def suggested_edges(image: PixelList, labels: Indices, mixtures: Mixtures) -> tuple[Floats, Floats]:
@@ -73,8 +72,7 @@ def _crossings(image: PixelList, labels: Indices, mixtures: Mixtures) -> tuple[F
 def _cracks(image: PixelList, labels: Indices) -> Mask:
     """A Bitmap has no place for cracks on its left and top borders, so all four go without."""
     ahead = image.around[:, [RIGHT, DOWN]]
-    cracks: Mask = (labels[:, None] != labels[ahead]) & (ahead != len(labels) - 1)
-    return cracks
+    return (labels[:, None] != labels[ahead]) & (ahead != len(labels) - 1)
 
 
 def _spill(shares: Floats, comes_back: Mask) -> Floats:
@@ -82,5 +80,4 @@ def _spill(shares: Floats, comes_back: Mask) -> Floats:
     _, own, spilt, opposite = shares
     # Across a thin line the same ink comes in from both sides, and more from the purer one.
     part = (1.02 - opposite) / (2.04 - own - opposite)
-    reach: Floats = spilt * np.where(comes_back, part, 1)
-    return reach
+    return spilt * np.where(comes_back, part, 1)

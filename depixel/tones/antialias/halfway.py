@@ -216,8 +216,7 @@ def _habitual(
 
 
 def _is_dark(image: PixelList) -> Mask:
-    dark: Mask = (_luma(image.values) < _DARK) & (image.palette[:, 3] == 255)
-    return dark
+    return (_luma(image.values) < _DARK) & (image.palette[:, 3] == 255)
 
 
 def _ring(image: PixelList, pixels: Indices) -> Indices:
@@ -225,8 +224,7 @@ def _ring(image: PixelList, pixels: Indices) -> Indices:
 
 
 def _luma(values: Floats) -> Floats:
-    luma: Floats = (values[:, :3] * LUMA).sum(axis=1) / 1000
-    return luma
+    return (values[:, :3] * LUMA).sum(axis=1) / 1000
 
 
 def _toned(values: Floats) -> Floats:

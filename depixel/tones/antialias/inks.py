@@ -37,8 +37,7 @@ def line_inks(worst: Floats, sides: Floats, colours: Floats, patch: Indices) -> 
     impurity = np.zeros((len(worst), 2))
     np.maximum.at(impurity, patch[counts], needed * (needed < _IMPURITY))
     push = np.einsum("ni,nic->nc", impurity, arms) / (1 - impurity.sum(axis=1, keepdims=True))
-    inks: Floats = worst - push
-    return inks
+    return worst - push
 
 
 def unthinned(

@@ -40,8 +40,7 @@ class Mixtures:
         """How much of each pixel the matching ink covers. The two arrays are broadcast."""
         own, shares = self.inks.take(pixels, axis=0), self.shares.take(pixels, axis=0)
         parts = (own == inks[..., None]) * shares
-        total: Indices = parts[..., 0] + parts[..., 1] + parts[..., 2]
-        return total
+        return parts[..., 0] + parts[..., 1] + parts[..., 2]
 
 
 def best_mixtures(
@@ -99,5 +98,4 @@ def main_inks(image: PixelList, mixtures: Mixtures, pixels: Indices) -> Indices:
     on_line &= nearby < _LINE_AREA * WHOLE
     # Of two equal shares the scarcer ink wins, which keeps small things whole.
     score = (shares + WHOLE * on_line) * 16 * WHOLE - nearby
-    chosen: Indices = inks[np.arange(len(pixels)), score.argmax(axis=1)]
-    return chosen
+    return inks[np.arange(len(pixels)), score.argmax(axis=1)]

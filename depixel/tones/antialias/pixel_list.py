@@ -81,15 +81,13 @@ class PixelList:
 
     def same(self) -> Mask:
         """(pixels, 9): which pixels of each window have its centre's colour."""
-        same: Mask = self.colours[self.around] == self.colours[:, None]
-        return same
+        return self.colours[self.around] == self.colours[:, None]
 
     def blocks(self) -> Indices:
         """(blocks, 4): the 2×2 blocks, but for those that cross a border which does not wrap."""
         blocks = self.around[:, [CENTRE, RIGHT, DOWN, DOWN + 1]]
         own, ahead = blocks[:, :1], blocks[:, 1:3]
-        whole: Indices = blocks[((ahead != own) & (ahead != len(blocks) - 1)).all(axis=1)]
-        return whole
+        return blocks[((ahead != own) & (ahead != len(blocks) - 1)).all(axis=1)]
 
     def solid(self) -> Mask:
         """Which pixels are in a 2×2 block of their own colour."""
@@ -101,8 +99,7 @@ class PixelList:
         """(pixels, 16): the rim of each 5×5 window."""
         first = [0, 0, 1, 2, 2, 0, 2, 3, 5, 6, 8, 6, 6, 7, 8, 8]
         second = [0, 1, 1, 1, 2, 3, 5, 3, 5, 3, 5, 6, 7, 7, 7, 8]
-        ring: Indices = self.around[self.around[pixels][:, first], second]
-        return ring
+        return self.around[self.around[pixels][:, first], second]
 
     def grown(self, pixels: Indices) -> Indices:
         """These pixels and their neighbours, each once."""

@@ -130,8 +130,7 @@ class Unmixing:
         window = self.mixtures.share(around, inks) / WHOLE
         least, most = window[[CENTRE, *SIDES]].min(axis=0), window.max(axis=0)
         is_level = (least > _LEVEL[0]) & (most < _LEVEL[1])
-        wrong: Mask = ((shares > room) | is_level).any(axis=1)
-        return wrong
+        return ((shares > room) | is_level).any(axis=1)
 
     def _choices(self, pixels: Indices, offers: Indices | None) -> tuple[Indices, Floats]:
         """The cheapest few inks for each pixel, and their prices."""

@@ -36,8 +36,7 @@ class Ramps:
         return cls(np.setdiff1d(pairs[ramp[a] == ramp[b]], apart))
 
     def mix(self, a: Colours, b: Colours) -> Mask:
-        mixing: Mask = (a == b) | np.isin(pair_keys(a, b), self.pairs)
-        return mixing
+        return (a == b) | np.isin(pair_keys(a, b), self.pairs)
 
 
 def with_rim(colours: Colours, dots: Indices, ramps: Ramps) -> Mask:
@@ -71,5 +70,4 @@ def among(colours: Colours, is_dot: Mask, ramps: Ramps, reach: int) -> Indices:
     around = at + window_of(colours, -1, 1)
     solid = inside.flat[around] & (line[around] != line[at])
     parts = (solid & ramps.mix(line[around], line[at])).any(axis=0)
-    chosen: Indices = at[~parts | ((line[at + sides] == line[at]).sum(axis=0) < 2)]
-    return chosen
+    return at[~parts | ((line[at + sides] == line[at]).sum(axis=0) < 2)]

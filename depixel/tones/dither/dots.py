@@ -60,8 +60,7 @@ def sides_of(colours: Colours) -> Indices:
 def window_of(picture: Array, first: int, last: int) -> Indices:
     """(steps, 1): the steps from a place in a picture to a square of pixels."""
     steps = np.arange(first, last + 1)
-    square: Indices = (steps + picture.shape[1] * steps[:, None]).reshape(-1, 1)
-    return square
+    return (steps + picture.shape[1] * steps[:, None]).reshape(-1, 1)
 
 
 def spread(marked: Mask, axis: int, first: int, last: int) -> Mask:
@@ -78,8 +77,7 @@ def lone_pixels(colours: Colours) -> Mask:
 
 
 def are_shades(a: Colours, b: Colours) -> Mask:
-    near: Mask = squares(oklab(a) - oklab(b)) <= _SHADES**2
-    return near
+    return squares(oklab(a) - oklab(b)) <= _SHADES**2
 
 
 def may_be_dithered(colours: Colours, real: Mask) -> bool:

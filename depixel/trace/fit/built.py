@@ -136,8 +136,7 @@ class _Surroundings:
         )
         level, upright, *steps = (a - b - c + d).sum(axis=0).T / 2
         paired = 2 * np.minimum(level, upright) + _UNPAIRED * np.abs(level - upright)
-        counts: Floats = paired - _STAIR * np.array(steps)
-        return counts
+        return paired - _STAIR * np.array(steps)
 
 
 def _stretches(splines: Splines, stair: Mask) -> Indices:
@@ -148,11 +147,9 @@ def _stretches(splines: Splines, stair: Mask) -> Indices:
     stretch = begins.cumsum()
     same = np.arange(len(stair) + 1)
     same[stretch[last[splines.closed]]] = stretch[first[splines.closed]]
-    stretches: Indices = same[stretch]
-    return stretches
+    return same[stretch]
 
 
 def _agreed(groups: Indices, scores: Floats) -> Mask:
     """Whether the scores of each one's group add up to more than 0."""
-    agreed: Mask = np.bincount(groups, scores)[groups] > 0
-    return agreed
+    return np.bincount(groups, scores)[groups] > 0

@@ -76,8 +76,7 @@ def knots_of(splines: Splines, faces: Faces, control: Points, vertices: Indices 
     share = (0.5 - dot(heading, point - faces.lattice[vertices])) / (
         dot(heading, leg) + (heading == 0)
     )
-    knots: Points = point + share * leg
-    return knots
+    return point + share * leg
 
 
 def _between(p: Points, at_p: Points, q: Points, at_q: Points) -> Points:
@@ -88,5 +87,4 @@ def _between(p: Points, at_p: Points, q: Points, at_q: Points) -> Points:
     turn = np.clip(first + second, -_MOST_TURN, _MOST_TURN)
     # Squaring twice is much quicker than a fourth power.
     push = np.tan(turn / 2) * (1 + _FULLNESS * (np.sin(turn) ** 2) ** 2 * evenness)
-    control: Points = p + chord * (0.5 - 0.5j * push)
-    return control
+    return p + chord * (0.5 - 0.5j * push)

@@ -53,22 +53,20 @@ def corner_costs(splines: Splines, faces: Faces, runs: Runs, built: Mask, guides
 
 
 def _own_costs(meetings: Meetings) -> Floats:
-    cost: Floats = (
+    return (
         _COST
         - _PER_ARM * np.log(meetings.arms / (2 * ARM))
         - _PER_MISFIT * (np.minimum(meetings.circle_t, _WORST_T) - 0.5)
         - _PER_TURN * np.log(np.clip(meetings.turn, 1e-9, np.pi / 2))
         + _PER_MISS * meetings.miss
     )
-    return cost
 
 
 def _at_line_end(splines: Splines, runs: Runs, meetings: Meetings) -> Mask:
     """Whether the two lines are the sides of one stroke, whose end would become a spike."""
     sides = np.minimum(runs.length[splines.before], runs.length[splines.after])
     cap = (runs.length == 1) & (runs.sense > 0) & (sides >= ARM)
-    at_end: Mask = (cap | cap[splines.before])[meetings.vertices] | (meetings.turn > _HAIRPIN)
-    return at_end
+    return (cap | cap[splines.before])[meetings.vertices] | (meetings.turn > _HAIRPIN)
 
 
 def _best_nearby(splines: Splines, meetings: Meetings, cost: Floats, drawn: Mask) -> Mask:
@@ -77,8 +75,7 @@ def _best_nearby(splines: Splines, meetings: Meetings, cost: Floats, drawn: Mask
     rank = np.where(drawn, -np.inf, np.inf)
     rank[meetings.vertices] = cost + _PER_DISTANCE * meetings.distance
     least = _least_nearby(splines, rank, meetings.vertices)
-    best: Mask = rank[meetings.vertices] < least + 1e-6
-    return best
+    return rank[meetings.vertices] < least + 1e-6
 
 
 def _least_nearby(splines: Splines, values: Floats, vertices: Indices) -> Floats:
@@ -112,8 +109,7 @@ def _neighbours(splines: Splines, meetings: Meetings, sharp: Mask) -> Indices:
     """How many of each meeting's two arms lead to a corner."""
     at, (back, ahead), order = meetings.places, meetings.reach, meetings.order
     starting, ending = starts_of(sharp[order]), starts_of(sharp[splines.after[order]])
-    count: Indices = 1 * (starting[at] > starting[at - back]) + (ending[at + ahead] > ending[at])
-    return count
+    return 1 * (starting[at] > starting[at - back]) + (ending[at + ahead] > ending[at])
 
 
 def _on_diagonals(splines: Splines, runs: Runs) -> Mask:
@@ -133,8 +129,7 @@ def _on_diagonals(splines: Splines, runs: Runs) -> Mask:
     first, last = runs.mitred & (length > ARM + 1)
     mitre = first | last[before]
     blade = ((length >= ARM) & (behind >= LONG))[before] & (length >= ARM) & (ahead >= LONG)
-    sharp: Mask = narrow | narrow[before] | wide | (mitre | blade) & (runs.turn != 0)
-    return sharp
+    return narrow | narrow[before] | wide | (mitre | blade) & (runs.turn != 0)
 
 
 def _inside_corner(faces: Faces, runs: Runs, sharp: Mask) -> Mask:

@@ -66,8 +66,7 @@ def _within_extremes(runs: Runs, claims: Claims, targets: Targets) -> Floats:
     claimed = np.maximum(np.bincount(runs.first, claims.width > 0), 1)
     firm = np.maximum((np.bincount(runs.first, targets.firm) / claimed)[runs.first], claims.bounded)
     turn = runs.turn[runs.first] * (runs.sense > 0)
-    share: Floats = 1 - firm * np.array([turn > 0, turn < 0])
-    return share
+    return 1 - firm * np.array([turn > 0, turn < 0])
 
 
 def _descend(

@@ -52,16 +52,14 @@ def letter_edges(runs: Runs) -> Mask:
     """Extremes on which letters line up: a letter's, or a small ring's, as in O. A dot has none."""
     inside = np.where(runs.turn[runs.first] > 0, runs.partner[0], runs.partner[1])
     stroke = _anywhere_on(runs, inside >= 0) & (runs.length > 1)
-    edges: Mask = (runs.sense > 0) & runs.small & (runs.letter | stroke)
-    return edges
+    return (runs.sense > 0) & runs.small & (runs.letter | stroke)
 
 
 def frame_edges(runs: Runs, corners: Mask) -> Mask:
     """Extremes one pixel from a box's side. If they bulged, the box's outline would swell."""
     side = corners[runs.first] & corners[runs.last]
     beside = np.logical_or(*(runs.partner >= 0) & side[runs.partner])
-    edges: Mask = (runs.sense > 0) & _anywhere_on(runs, beside)
-    return edges
+    return (runs.sense > 0) & _anywhere_on(runs, beside)
 
 
 def _anywhere_on(runs: Runs, cracks: Mask) -> Mask:

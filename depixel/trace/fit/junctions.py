@@ -92,8 +92,7 @@ def _seats(
     middles, _ = _on_span(start, control, end, np.array(0.5))
     miss, rate = cross(headings, ends - middles), cross(headings, end - start)
     pull, firmness = (np.bincount(hosts, each)[hosts] for each in (rate * miss, rate**2 + at_turn))
-    seats: Floats = 0.5 + np.clip(pull / (firmness + 1e-3), -_MOST_SLIDE, _MOST_SLIDE)
-    return seats
+    return 0.5 + np.clip(pull / (firmness + 1e-3), -_MOST_SLIDE, _MOST_SLIDE)
 
 
 def _on_span(start: Points, control: Points, end: Points, share: Floats) -> tuple[Points, Points]:
@@ -111,5 +110,4 @@ def _on_span(start: Points, control: Points, end: Points, share: Floats) -> tupl
 
 def _sine(side: Floats, seats: Points, tangents: Points, gates: Points) -> Floats:
     """Of the angle between a host and its guest; negative if the guest comes from behind it."""
-    sine: Floats = side * cross(unit(tangents), unit(gates - seats))
-    return sine
+    return side * cross(unit(tangents), unit(gates - seats))

@@ -29,8 +29,7 @@ def bold_letters(splines: Splines, faces: Faces, runs: Runs) -> Mask:
     fits &= count(runs.pinched) <= _THIN
     fits &= count((runs.turn != 0) & ~convex & (extreme | runs.elbow)) > 0
     fits &= count((runs.turn != 0) & convex & extreme & extreme[before]) > 0
-    bold: Mask = fits.repeat(sizes) & ~runs.soft
-    return bold
+    return fits.repeat(sizes) & ~runs.soft
 
 
 def strokes_of(

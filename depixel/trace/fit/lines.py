@@ -20,8 +20,7 @@ def line_reach(turn: Indices, passable: Mask, onward: Indices) -> Indices:
     words = _line_words()
     at = np.searchsorted(words, code)
     differing = np.minimum(*(code ^ words.take(at - side, mode="clip") for side in (0, 1)))
-    reach: Indices = 1 + _TURNS - (np.frexp(differing)[1] + 1) // 2
-    return reach
+    return 1 + _TURNS - (np.frexp(differing)[1] + 1) // 2
 
 
 @cache

@@ -136,8 +136,7 @@ def find_runs(cells: Cells, splines: Splines, faces: Faces) -> Runs:
 
 
 def _spread(values: Array, heads: Indices) -> Array:
-    spread: Array = np.maximum.reduceat(values, heads) - np.minimum.reduceat(values, heads)
-    return spread
+    return np.maximum.reduceat(values, heads) - np.minimum.reduceat(values, heads)
 
 
 def groups(begins: Mask) -> tuple[Indices, Indices]:

@@ -42,10 +42,8 @@ def evening(
         for _ in range(2):
             weight = _blurred(chains, weight)
         total += move * np.minimum(weight / _PARTNERED, 1) ** 2
-    moves: Points = normals * total * (1 - targets.known)
-    return moves
+    return normals * total * (1 - targets.known)
 
 
 def _blurred(chains: Chains, values: Array) -> Array:
-    mean: Array = (values[chains.before] + 2 * values + values[chains.after]) / 4
-    return mean
+    return (values[chains.before] + 2 * values + values[chains.after]) / 4

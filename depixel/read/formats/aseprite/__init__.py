@@ -120,8 +120,7 @@ def _colours(items: Array, layer: Layer, sprite: Sprite, palette: Pixels) -> Pix
     table[len(palette) :] = 0
     if not layer.is_background:
         table[sprite.clear_index] = 0
-    pixels: Pixels = table[items[..., 0]]
-    return pixels
+    return table[items[..., 0]]
 
 
 def _tileset(sprite: Sprite, layer: Layer) -> tuple[Tileset, Block]:

@@ -39,8 +39,7 @@ def blend(below: Pixels, above: Pixels, mode: str, opacity: int, is_old: bool) -
 
 def times(level: Array, share: Array | int) -> Array:
     """level × share / 255, rounded."""
-    rounded: Array = np.right_shift((level * share + 128) * 257, 16)
-    return rounded
+    return np.right_shift((level * share + 128) * 257, 16)
 
 
 def _over(b: Array, a: Array) -> Array:
@@ -76,8 +75,7 @@ def _soft_light(b: Array, a: Array) -> Array:
 
 
 def _divide(b: Array, a: Array) -> Array:
-    quotient: Array = np.minimum((255 * b + a // 2) // np.maximum(a, 1), 255)
-    return quotient
+    return np.minimum((255 * b + a // 2) // np.maximum(a, 1), 255)
 
 
 _BY_CHANNEL: dict[str, Callable[[Array, Array], Array]] = {
@@ -100,8 +98,7 @@ _BY_CHANNEL: dict[str, Callable[[Array, Array], Array]] = {
 
 def _luminosity(colour: Floats) -> Floats:
     # The blend modes' standard fixes these rounded weights, so they are not `arrays.LUMA`.
-    luminosity: Floats = 0.3 * colour[:, :1] + 0.59 * colour[:, 1:2] + 0.11 * colour[:, 2:]
-    return luminosity
+    return 0.3 * colour[:, :1] + 0.59 * colour[:, 1:2] + 0.11 * colour[:, 2:]
 
 
 def _saturated(colour: Floats, saturation: Floats, is_old: bool) -> Floats:
