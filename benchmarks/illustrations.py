@@ -25,9 +25,13 @@ def blocky(sprite: Image.Image) -> Image.Image:
     return sprite.resize((sprite.width * SCALE, sprite.height * SCALE), Image.Resampling.NEAREST)
 
 
-def traced(sprite: Image.Image, smooth: bool = False, **options: Any) -> Image.Image:
-    scene = depixel.vectorize(sprite, **options)
-    return depixel.rasterize(depixel.to_svg(scene, shading="smooth" if smooth else "flat"))
+def traced(sprite: Image.Image, **options: Any) -> Image.Image:
+    return depixel.rasterize(depixel.to_svg(depixel.vectorize(sprite, **options)))
+
+
+def shaded(sprite: Image.Image, outline: float | None = None) -> Image.Image:
+    scene = depixel.vectorize(sprite)
+    return depixel.rasterize(depixel.to_svg(scene, shading="smooth", outline=outline))
 
 
 def stage(name: str, sprite: Image.Image) -> Image.Image:
@@ -71,9 +75,13 @@ def main() -> None:
     peers = {tool.name: tool.enlarge for tool in tools()}
     compare(
         "before-after.png",
-        "fox toucan apple planet",
-        {"before": blocky, "after": partial(traced, smooth=True)},
-        height=240,
+        "fox frog apple planet",
+        {
+            "source": blocky,
+            "smooth\nshading": shaded,
+            "and\noutline 0.5": partial(shaded, outline=0.5),
+        },
+        height=220,
     )
     compare(
         "peers.png",

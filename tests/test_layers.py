@@ -10,7 +10,8 @@ ROOT = Path(__file__).resolve().parents[1]
 
 LAYERS = [
     {"errors", "arrays"},
-    {"options", "scene", "flatten"},
+    {"bezier"},
+    {"options", "scene"},
     {"bitmap", "drawing"},
     {"read", "trace"},
     {"tones"},

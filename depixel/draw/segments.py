@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from depixel import flatten
+from depixel import bezier
 from depixel.arrays import (
     Indices,
     Mask,
@@ -32,7 +32,7 @@ def flattened(spans: Points, sag: float = _SAG, longest: float = UNIT) -> tuple[
     """The start of each segment along some spans, and each span's first segment."""
     (lead, trail), chord = handles(spans), spans[:, 3] - spans[:, 0]
     cubics = np.column_stack([0 * chord, lead, chord + trail, chord])
-    steps, starts = flatten.flattened(cubics, sag, longest)
+    steps, starts = bezier.flattened(cubics, sag, longest)
     # Sixteenths are exact, so nothing that follows depends on where in the picture a shape is.
     return spans[owners(starts), 0] + whole(16 * steps) * (1 / 16), starts
 

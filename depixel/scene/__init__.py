@@ -90,6 +90,11 @@ class Scene:
     palette: Pixels | None = None
     """(colours, 4): the source's own colours, if some regions' were mixed from them."""
 
+    def quadratics(self) -> Points:
+        """(3, spans): start, control point and end, with a straight span's control halfway."""
+        start, control, end = self.spans.T
+        return np.array([start, np.where(control == start, (start + end) / 2, control), end])
+
 
 def compose(scenes: Sequence[Scene], origins: Sequence[tuple[int, int]], page: Page) -> Scene:
     """One Scene that has each of `scenes`, at least one, moved to its origin (x, y)."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from depixel.arrays import Floats, Points, owners
+from depixel.bezier import blossom
 from depixel.scene import DECIMALS, Labels, Page, Scene
 
 
@@ -17,29 +18,19 @@ def crop(scene: Scene) -> Scene:
     x, y, width, height = scene.page.view
 
     def clamped(points: Points) -> Points:
-        inside: Points = np.clip(points.real, x, x + width) + 1j * np.clip(
-            points.imag, y, y + height
-        )
+        inside = points.real.clip(x, x + width) + 1j * points.imag.clip(y, y + height)
         return np.round(inside, DECIMALS)
 
-    start, control, end = scene.spans.T
-    straight = control == start
-    control = np.where(straight, (start + end) / 2, control)
-    spans = np.stack([start, control, end])
+    spans, straight = scene.quadratics(), scene.spans[:, 1] == scene.spans[:, 0]
     levels = spans.real - x, spans.real - x - width, spans.imag - y, spans.imag - y - height
-    zero = np.zeros(len(start))
+    zero = np.zeros(len(straight))
     cuts = np.sort([zero, *(root for level in levels for root in _roots(*level)), zero + 1], axis=0)
     span, part = np.nonzero((cuts[1:] > cuts[:-1]).T)
-    s, t = cuts[part, span], cuts[part + 1, span]
-
-    def blossom(u: Floats, v: Floats) -> Points:
-        weights = np.stack([(1 - u) * (1 - v), u + v - 2 * u * v, u * v])
-        return (weights * spans[:, span]).sum(axis=0)
-
-    middle = blossom((s + t) / 2, (s + t) / 2)
+    s, t, cut = cuts[part, span], cuts[part + 1, span], spans[:, span]
+    middle = blossom(cut, (s + t) / 2, (s + t) / 2)
     shown = clamped(middle) == np.round(middle, DECIMALS)
-    start, end = clamped(blossom(s, s)), clamped(blossom(t, t))
-    control = np.where(shown & ~straight[span], np.round(blossom(s, t), DECIMALS), start)
+    start, end = clamped(blossom(cut, s, s)), clamped(blossom(cut, t, t))
+    control = np.where(shown & ~straight[span], np.round(blossom(cut, s, t), DECIMALS), start)
     colours = scene.colours
     if shown.any():
         seen = scene.regions.reshape(-1, 2)[owners(scene.span_starts)[span[shown]]]

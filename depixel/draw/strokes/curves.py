@@ -18,10 +18,10 @@ from depixel.arrays import (
     unit,
     whole,
 )
+from depixel.bezier import blossom
 from depixel.draw.lines import paths_of
 from depixel.draw.strokes.middles import Middles
 from depixel.draw.strokes.steps import Steps
-from depixel.draw.strokes.stops import blossom
 from depixel.scene import UNIT
 
 # In pixels: how far a cubic may be from the middle, and a straight one's controls from its chord.

@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from depixel.arrays import LUMA, Indices, Mask, Points, cross, owners, ranges, starts_of, whole
+from depixel.bezier import blossom
 from depixel.draw.cubics import handles
 from depixel.draw.strokes.curves import Paths
 from depixel.draw.strokes.sites import Sites
 from depixel.draw.strokes.steps import Steps
-from depixel.draw.strokes.stops import FREE, Stops, blossom, quadratics
+from depixel.draw.strokes.stops import FREE, Stops
 from depixel.scene import OUTSIDE, UNIT, Labels, Scene
 from depixel.trace.stack import MARGIN
 
@@ -61,7 +62,7 @@ def _as_traced(scene: Scene, stops: Stops, seats: Points) -> tuple[Points, Indic
     counts = np.where(direct, 1, np.ceil(until).astype(int) - firsts).clip(1)
     span, starts = ranges(firsts, counts), starts_of(counts)
     s, t = ((time.repeat(counts) - span).clip(0, 1) for time in (since, until))
-    curves = quadratics(scene)[:, span]
+    curves = scene.quadratics()[:, span]
     spans = np.column_stack([blossom(curves, s, s), blossom(curves, s, t), blossom(curves, t, t)])
     spans[starts[:-1], 0], spans[starts[1:] - 1, 2] = seats[first], seats[last]
     straight = (scene.spans[:, 0] == scene.spans[:, 1])[span]

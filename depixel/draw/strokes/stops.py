@@ -11,6 +11,7 @@ from itertools import product
 import numpy as np
 
 from depixel.arrays import Floats, Indices, Mask, Points, components, dot, owners, starts_of, unit
+from depixel.bezier import blossom
 from depixel.draw.strokes.sites import Sites
 from depixel.scene import OUTSIDE, Scene
 
@@ -43,22 +44,8 @@ class Stops:
     """The sites that the boundaries' corners are drawn in to."""
 
 
-def quadratics(scene: Scene) -> Points:
-    """(3, spans): start, control point and end, with a straight span's control in its middle."""
-    start, control, end = scene.spans.T
-    return np.array([start, np.where(control == start, (start + end) / 2, control), end])
-
-
-def blossom(curves: Points, *times: Floats) -> Points:
-    """De Casteljau's steps, each at its own time: a point of each Bézier curve if all the times are
-    t, and a control point of its part from s to t if some are s."""
-    for time in times:
-        curves = (1 - time) * curves[:-1] + time * curves[1:]
-    return curves[0]
-
-
 def find_stops(scene: Scene, grid: Sites, ink: Mask) -> Stops:
-    spans, starts = quadratics(scene), scene.span_starts
+    spans, starts = scene.quadratics(), scene.span_starts
     boundary, first, last = owners(starts), starts[:-1], starts[1:] - 1
     cells = _cells(scene)[boundary]
     span, time, sides, entered = _crossings(spans, cells, grid)

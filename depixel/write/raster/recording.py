@@ -9,7 +9,7 @@ import cairocffi as cairo
 import numpy as np
 
 from depixel.arrays import Array, Colours
-from depixel.flatten import flattened
+from depixel.bezier import flattened
 from depixel.write.parse import Element
 from depixel.write.raster.paths import Steps
 from depixel.write.raster.surface import Surface

@@ -1,13 +1,21 @@
-"""Cubic Béziers as chords."""
+"""Bézier curves: their points, their parts, and cubics as chords."""
 
 import math
 
 import numpy as np
 
-from depixel.arrays import Indices, Points, owners, starts_of
+from depixel.arrays import Floats, Indices, Points, owners, starts_of
 
 _MOST_CHORDS = 1024
 """For one curve: enough for a bend across the largest PNG, and a bound for absurd coordinates."""
+
+
+def blossom(curves: Points, *times: Floats) -> Points:
+    """De Casteljau's steps, each at its own time: a point of each Bézier curve if all the times are
+    t, and a control point of its part from s to t if some are s."""
+    for time in times:
+        curves = (1 - time) * curves[:-1] + time * curves[1:]
+    return curves[0]
 
 
 def flattened(cubics: Points, sag: float, longest: float = math.inf) -> tuple[Points, Indices]:
