@@ -29,10 +29,6 @@ HEADINGS = np.array([1, 1j, -1, -1j])
 LUMA = np.array([299, 587, 114])
 """The shares of red, green and blue in brightness, in thousandths."""
 
-_LEVELS = np.arange(256) / 255
-LINEAR = np.where(_LEVELS > 0.04045, ((_LEVELS + 0.055) / 1.055) ** 2.4, _LEVELS / 12.92)
-"""The light that each level of sRGB gives, from 0 to 1."""
-
 ODD = 0x9E3779B97F4A7C15
 """A multiplier that mixes 64 bits well and, being odd, has an inverse."""
 

@@ -10,7 +10,7 @@ ROOT = Path(__file__).resolve().parents[1]
 
 LAYERS = [
     {"errors", "arrays"},
-    {"bezier"},
+    {"bezier", "colour"},
     {"options", "scene"},
     {"bitmap", "drawing"},
     {"read", "trace"},

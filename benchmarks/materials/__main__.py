@@ -10,10 +10,10 @@ from benchmarks.materials import labelled
 from benchmarks.materials.generated import Example, example
 from depixel.arrays import Floats, packed, unpacked
 from depixel.bitmap import Bitmap
+from depixel.colour import pair_colours, pair_keys
 from depixel.options import Options
 from depixel.read.border import choose_border
 from depixel.tones.backdrop import without_backdrop
-from depixel.tones.colour import pair_colours, pair_keys
 from depixel.tones.dither import blend_dithering
 from depixel.tones.features import touching_pairs
 

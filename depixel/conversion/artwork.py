@@ -34,6 +34,12 @@ class Artwork:
     label: str
     """What tells its file from the picture's others."""
 
+    @property
+    def lacks_outlines(self) -> bool:
+        """Whether strokes were asked for over the colours, and there are none."""
+        names = {layer.name for frame in self.drawing.frames for layer in frame}
+        return bool(self.options.outline) and "Colours" in names and "Outlines" not in names
+
     @cached_property
     def svg(self) -> str:
         return write_svg(self.drawing)

@@ -45,9 +45,10 @@ def convert(job: Job, send: Send) -> None:
 
 def _needs_hard_edges(picture: Picture, job: Job) -> bool:
     """Whether a game may read the result by its palette, or by a key that no file states."""
-    if job.options.edges != "auto" or SAME not in (job.options.format or ()):
+    own = job.name.suffix.lower().lstrip(".")
+    is_old = own in ("bmp", "pcx", "tga") and any(output.format == own for output in job.outputs)
+    if job.options.edges != "auto" or not (is_old or SAME in (job.options.format or ())):
         return False
-    is_old = any(output.format in ("bmp", "pcx", "tga") for output in job.outputs)
     return (is_old and picture.palette is not None) or may_be_keyed(picture.frames[0], is_old)
 
 
@@ -65,6 +66,8 @@ def _is_wanted(arranged: Arrangement, job: Job, send: Send) -> bool:
 
 def _write(artwork: Artwork, job: Job, send: Send, share: float) -> None:
     outputs = job.missing(artwork.label)
+    if artwork.lacks_outlines and not artwork.label:
+        send(Remark("found no dark lines one pixel thick, so --outline draws no strokes"))
     # The SVG comes first, so that it is safe before a raster can run out of memory.
     formats = [name for name in FORMATS if any(output.format == name for output in outputs)]
     for name in formats:

@@ -224,7 +224,7 @@ class Options:
         "auto",
         DRAWING,
         get_args(Edges),
-        "whether a raster blends colours at edges; auto does, unless --format same has a palette "
+        "whether a raster blends colours at edges; auto does, unless a game's file has a palette "
         "or a colour key to keep",
     )
     plain: bool = _switch(DRAWING, "write an SVG with nothing for editors in it, as JSX needs")

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from depixel.arrays import LUMA, Array, Floats, Indices, Mask, Pixels, chunks, packed, unpacked
+from depixel.colour import oklab, squares
 from depixel.errors import InputError
 from depixel.options.values import MOST_COLOURS, rgb
 from depixel.read.backdrop import backdrop_colour
@@ -24,10 +25,11 @@ _ROUNDS = 6
 _DOMINANT = 0.25
 """A colour with this share of its group is the artist's own, and is kept rather than averaged."""
 
-_CHOOSING, _MATCHING = (1.0, 3.0), (0.7, 1.0)
-"""What differences in saturation and in hue count for, beside lightness. In choosing a few colours
-hue counts most, since it tells a face from a cap. In a palette made for other art, lightness does,
-since it holds the drawing."""
+_HUE = 3
+"""In choosing a few colours, hue counts this many times, since it tells a face from a cap."""
+
+_MATCHING = np.array([1, 1.5, 1.5, 0])
+"""Weights on Oklab's axes for a given palette. With less on colour, a dull green turns grey."""
 
 _HOLE = 4
 """How many times worse it is for art and backdrop to share a colour, which looks like a hole."""
@@ -37,6 +39,8 @@ _BESIDE = 0.75
 
 _MOST_GIVEN = 4096
 """All the colours of four bits a channel. A picture with more is no palette."""
+
+_PACKING = np.array([1, 1 << 8, 1 << 16])
 
 Palette = tuple[tuple[int, int, int], ...]
 
@@ -112,35 +116,31 @@ def _recoloured(frames: Pixels, change: Callable[[Indices, Indices], Array]) -> 
         rgb = rgb & 0xF8F8F8 | rgb >> 5 & 0x070707
         keys, counts = np.unique(rgb, return_counts=True)
     table = np.zeros(1 << 24, np.uint32)
-    table[keys] = change(unpacked(keys)[:, :3].astype(np.int32), counts) @ [1, 1 << 8, 1 << 16]
+    table[keys] = change(unpacked(keys)[:, :3].astype(np.int32), counts) @ _PACKING
     result = pixels & 0xFF000000
     result[visible] |= table[rgb]
     return unpacked(result)
 
 
-def _distances(a: Array, b: Array, weights: tuple[float, float]) -> Floats:
-    """From each of the colours `a` to each of `b`."""
-
-    def split(colours: Array) -> tuple[Floats, Array]:
-        light = (colours @ LUMA / 1000).astype(np.float32)
-        red, _, blue = colours.T.astype(np.float32) - light
-        return light, 0.71 * red + 0.56j * blue
-
-    (light, tint), (other_light, other_tint) = split(a), split(b)
-    saturation = np.square(np.abs(tint)[:, None] - np.abs(other_tint))
-    hue = (np.square(np.abs(tint[:, None] - other_tint)) - saturation).clip(0)
-    squares = np.square(light[:, None] - other_light) + weights[0] ** 2 * saturation
-    return np.sqrt(squares + weights[1] ** 2 * hue)
+def _distances(colours: Indices) -> Floats:
+    """From each colour to each."""
+    light = colours @ LUMA / 1000
+    red, _, blue = colours.T - light
+    tint = 0.71 * red + 0.56j * blue
+    saturation = np.square(np.abs(tint)[:, None] - np.abs(tint))
+    hue = (np.square(np.abs(tint[:, None] - tint)) - saturation).clip(0)
+    return np.sqrt(np.square(light[:, None] - light) + saturation + _HUE**2 * hue)
 
 
 def _matched(colours: Indices, palette: Indices) -> Array:
-    parts = (_distances(colours[part], palette, _MATCHING) for part in chunks(len(colours), 256))
-    return np.vstack([palette[part.argmin(axis=1)] for part in parts])
+    own, given = (oklab(each @ _PACKING) * _MATCHING for each in (colours, palette))
+    gaps = (squares(own[part, None] - given) for part in chunks(len(colours), 256))
+    return np.vstack([palette[part.argmin(axis=1)] for part in gaps])
 
 
 def _chosen(colours: Indices, counts: Indices, most: int, frames: Pixels) -> Indices:
     """For each colour, one of those that stand best for all: k-medoids, built up, then swapped."""
-    costs = np.sqrt(counts)[:, None] * _distances(colours, colours, _CHOOSING)
+    costs = np.sqrt(counts)[:, None] * _distances(colours)
     if (backdrop := backdrop_colour(list(frames))) is not None and backdrop[3]:
         is_backdrop = (colours == backdrop[:3]).all(axis=1)
         costs[is_backdrop[:, None] != is_backdrop] *= _HOLE
@@ -155,7 +155,7 @@ def _chosen(colours: Indices, counts: Indices, most: int, frames: Pixels) -> Ind
 
 def _touching(colours: Indices, frames: Pixels) -> Mask:
     """Whether each two of the frames' colours, in their packed order, lie side by side anywhere."""
-    places = np.searchsorted(colours @ [1, 1 << 8, 1 << 16], packed(frames) & 0xFFFFFF)
+    places = np.searchsorted(colours @ _PACKING, packed(frames) & 0xFFFFFF)
     places[frames[..., 3] == 0] = len(colours)
     touch = np.zeros((len(colours) + 1,) * 2, bool)
     touch[places[:, 1:], places[:, :-1]] = touch[places[..., 1:], places[..., :-1]] = True

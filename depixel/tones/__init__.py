@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from depixel.bitmap import Bitmap
+from depixel.colour import pair_keys
 from depixel.options import Options
 from depixel.tones.antialias import undo_antialiasing
-from depixel.tones.colour import pair_keys
 from depixel.tones.dither import blend_dithering
 from depixel.tones.materials import Similar, decide_materials
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from depixel.arrays import Array, flooded, packed, rim_of
 from depixel.bitmap import Bitmap
+from depixel.colour import pair_keys
 from depixel.read.backdrop import backdrop_colour
-from depixel.tones.colour import pair_keys
 
 
 def without_backdrop(bitmaps: Sequence[Bitmap]) -> tuple[list[Bitmap], Array]:

@@ -12,7 +12,7 @@ import numpy as np
 
 from depixel.arrays import Array, Colours, Floats, Indices, Mask, packed
 from depixel.bitmap import Bitmap
-from depixel.tones.colour import mixable, occurrences, oklab, pair_keys
+from depixel.colour import mixable, occurrences, oklab, pair_keys
 
 # The colour of what lies beyond a scene's edge. No pixel has it: it is clear but not 0.
 _BEYOND = 1

@@ -9,8 +9,8 @@ import numpy as np
 
 from depixel.arrays import Array, Colours, Floats, Indices, Mask, components, packed, unpacked
 from depixel.bitmap import Bitmap
+from depixel.colour import occurrences, oklab, pair_colours, pair_keys
 from depixel.tones.backdrop import without_backdrop
-from depixel.tones.colour import occurrences, oklab, pair_colours, pair_keys
 from depixel.tones.features import Pairs, touching_pairs
 from depixel.trace.similarity import are_similar
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import LINEAR, Floats, Indices, Pixels, components, unpacked
+from depixel.arrays import Floats, Indices, Pixels, components, unpacked
+from depixel.colour import LINEAR
 from depixel.trace.similarity import Graph, is_clear
 
 GRAIN, PART = 0, 1

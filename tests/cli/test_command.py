@@ -253,3 +253,10 @@ def test_a_photograph_gets_a_warning_that_names_it(run):
     status, lines = run("photo.png", "-o", "photo.svg", "--curves", "pixels")
     assert status == 0
     assert lines[0].startswith("warning: photo.png: ")
+
+
+def test_an_outline_that_finds_no_lines_says_so(run):
+    ring = "_#######_ " + "#rrrrrrr# " * 7 + "_#######_"
+    for name, art, notes in ("ring.png", ring, 0), ("blob.png", ring.replace("#", "r"), 1):
+        _, lines = run(save(name, art), "-o", "a.svg", "--outline", 0.5)
+        assert sum("--outline draws no strokes" in line for line in lines) == notes

@@ -65,6 +65,9 @@ def test_a_game_keeps_its_palette_and_gets_no_fringe_of_its_key(run, name, mode,
         {colour for _, colour in image.convert("RGBA").getcolors()} for image in (art, auto, smooth)
     )
     assert (kept == own, blended == own) == (is_hard, False)
+    if not name.endswith("png"):
+        run(name, "-o", f"named/{name}", "--upscale", auto.width // art.width)
+        assert Path("named", name).read_bytes() == Path("auto", name).read_bytes()
     if is_hard and mode == "P":
         assert auto.getpalette()[:12] == art.getpalette()[:12]
 

@@ -90,6 +90,12 @@ def test_a_shade_goes_to_the_colour_that_it_lies_beside():
     assert still(np.array([row], np.uint8), colors=3)[0, 9, :3].tolist() == skin
 
 
+def test_a_dull_green_takes_a_palettes_green_and_not_its_grey():
+    palette = [(194, 195, 199), (131, 118, 156), (0, 228, 54), (0, 135, 81)]
+    pixels = still(np.array([[(122, 183, 30), (104, 159, 80)]], np.uint8), colors=palette)
+    assert pixels[0, :, :3].tolist() == [[0, 228, 54], [0, 135, 81]]
+
+
 def test_a_shade_goes_before_a_hue_does():
     skin, red, dark_red = [240, 150, 90], [230, 70, 80], [150, 20, 30]
     pixels = still(np.array([[skin, red, red, dark_red]], np.uint8), colors=2)

@@ -20,7 +20,7 @@ from depixel.tones.antialias.mixtures import main_inks
 from depixel.tones.antialias.pixel_list import PixelList
 
 _RENDERED = "anti-aliasing was made into crisp edges; --antialias keep traces it as it is"
-_HALFWAY = "halfway pixels were merged into their edges; --shading flat keeps them"
+_HALFWAY = "the artist's anti-aliasing was made into crisp edges; --shading flat keeps it"
 
 
 def undo_antialiasing(

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from depixel.arrays import Array, Colours, Indices, Mask, components
-from depixel.tones.colour import occurrences, pair_colours, pair_keys
+from depixel.colour import occurrences, pair_colours, pair_keys
 from depixel.tones.dither.dots import INSIDE, are_shades, lone_pixels, sides_of, spread, window_of
 
 

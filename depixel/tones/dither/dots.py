@@ -17,7 +17,7 @@ from functools import reduce
 import numpy as np
 
 from depixel.arrays import LUMA, Array, Colours, Floats, Indices, Mask, chunks, components, unpacked
-from depixel.tones.colour import mixable, oklab, pair_keys, squares
+from depixel.colour import mixable, oklab, pair_keys, squares
 
 SURROUNDINGS = 6
 INSIDE = np.s_[SURROUNDINGS:-SURROUNDINGS, SURROUNDINGS:-SURROUNDINGS]

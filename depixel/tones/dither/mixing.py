@@ -7,7 +7,7 @@ pixel takes the mean of the steadiest block that covers it, which keeps the area
 import numpy as np
 
 from depixel.arrays import Colours, Floats, Indices, Mask
-from depixel.tones.colour import from_premultiplied, mixable, squares
+from depixel.colour import from_premultiplied, mixable, squares
 from depixel.tones.dither.area import Ramps, among
 from depixel.tones.dither.dots import sides_of, window_of
 

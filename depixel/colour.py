@@ -4,7 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from depixel.arrays import LINEAR, Array, Colours, Floats, Indices, packed, premultiplied, unpacked
+from depixel.arrays import Array, Colours, Floats, Indices, packed, premultiplied, unpacked
+
+_LEVELS = np.arange(256) / 255
+LINEAR = np.where(_LEVELS > 0.04045, ((_LEVELS + 0.055) / 1.055) ** 2.4, _LEVELS / 12.92)
+"""The light that each level of sRGB gives, from 0 to 1."""
 
 # From Björn Ottosson, "A perceptual color space for image processing", 2020.
 _TO_CONES = np.array(
@@ -23,13 +27,12 @@ _TO_LAB = np.array(
 )
 # Oklab's cube root sets near-blacks far apart, which no screen does. Stray light mends that.
 _FLARE = 0.006
-_LINEAR = LINEAR + _FLARE
 
 
 def oklab(colours: Array) -> Floats:
     """(..., 4): lightness, the two axes of hue, and alpha from 0 to 1."""
     rgba = unpacked(colours)
-    lab = np.cbrt(_LINEAR[rgba[..., :3]] @ _TO_CONES.T) @ _TO_LAB.T
+    lab = np.cbrt((LINEAR + _FLARE)[rgba[..., :3]] @ _TO_CONES.T) @ _TO_LAB.T
     return np.concatenate([lab, rgba[..., 3:] / 255], axis=-1)
 
 
