@@ -17,13 +17,16 @@ class Squeezed:
     """A bitmap with no hints yet, less its needless rows and columns."""
 
     def __init__(self, whole: Bitmap) -> None:
+        self._whole = self.bitmap = whole
         colours = packed(whole.pixels)
+        if max(colours.shape) <= 2 * _MARGIN:
+            return
         is_drawn = colours != colours[0, 0]
         rows, columns = _needed(is_drawn.any(axis=1)), _needed(is_drawn.any(axis=0))
-        self._whole, self._kept = whole, np.ix_(rows, columns)
+        self._kept = np.ix_(rows, columns)
         # A scene with a plain sky stays whole, since its size is evidence.
-        pays = 4 * len(rows) * len(columns) < colours.size
-        self.bitmap = replace(whole, pixels=whole.pixels[self._kept]) if pays else whole
+        if 4 * len(rows) * len(columns) < colours.size:
+            self.bitmap = replace(whole, pixels=whole.pixels[self._kept])
 
     def restored(self, decided: Bitmap) -> Bitmap:
         """What was decided of the squeezed bitmap, on the whole canvas."""
