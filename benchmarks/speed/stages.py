@@ -41,6 +41,6 @@ def _stage(frame: FrameType | None) -> str:
     stage = OTHER
     for caller, _ in traceback.walk_stack(frame):
         parts = caller.f_globals.get("__name__", "").split(".")
-        if parts[0] == "depixel" and len(parts) > 2:
+        if parts[0] == "depixel" and len(parts) > 2 and parts[1] != "conversion":
             stage = ".".join(parts[1:3])
     return stage
