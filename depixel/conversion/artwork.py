@@ -74,7 +74,7 @@ def _by_colour(whole: Artwork) -> list[Artwork]:
             f"a file for each of {len(drawings)} colours is more than the limit of {MOST_COLOURS}; "
             "use --colors, or pass --no-limits"
         )
-    labels = (f"{whole.label}_{bytes(colour).hex().removesuffix('ff')}" for colour in drawings)
+    labels = (f"{whole.label}_{bytes(colour).hex()}" for colour in drawings)
     return [
         replace(whole, drawing=drawing, for_rasters=drawing, label=label)
         for drawing, label in zip(drawings.values(), labels, strict=True)

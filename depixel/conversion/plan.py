@@ -86,7 +86,7 @@ def _possible_labels(job: Job) -> str:
     if job.atlas:
         cell = f"({'|'.join(re.escape(region.label) for region in job.atlas.regions)})"
     part = rf"{cell}(_f\d+)?" if job.options.split else ""
-    return part + (r"_[0-9a-f]{6}([0-9a-f]{2})?" if job.options.layout == "separate" else "")
+    return part + (r"_[0-9a-f]{6}" if job.options.layout == "separate" else "")
 
 
 def _listing(folder: Path) -> list[str]:

@@ -2,12 +2,15 @@
 
 from dataclasses import replace
 
-from depixel.drawing import Colour, Drawing, Gradient, Group, Shape, Stroke
+from depixel.drawing import Drawing, Gradient, Group, Shape, Stroke
+
+Ink = tuple[int, int, int]
+"""A colour at any opacity, so that a soft shadow needs just one file."""
 
 
-def separated(drawing: Drawing) -> dict[Colour, Drawing]:
+def separated(drawing: Drawing) -> dict[Ink, Drawing]:
     """Each colour's shapes and strokes on the whole page, in the order of painting."""
-    sheets: dict[Colour, list[list[Group]]] = {}
+    sheets: dict[Ink, list[list[Group]]] = {}
     for frame, layers in enumerate(drawing.frames):
         for layer in layers:
             for colour, members in _by_colour(layer).items():
@@ -19,9 +22,9 @@ def separated(drawing: Drawing) -> dict[Colour, Drawing]:
     }
 
 
-def _by_colour(group: Group) -> dict[Colour, list[Shape | Group]]:
+def _by_colour(group: Group) -> dict[Ink, list[Shape | Group]]:
     """Its shapes, out of all their groups but those that clip or move them."""
-    found: dict[Colour, list[Shape | Group]] = {}
+    found: dict[Ink, list[Shape | Group]] = {}
     for member in group.members:
         if isinstance(member, Group):
             for colour, inner in _by_colour(member).items():
@@ -31,6 +34,6 @@ def _by_colour(group: Group) -> dict[Colour, list[Shape | Group]]:
                 )
         elif isinstance(member, Shape):
             assert not isinstance(member.paint, Gradient), "Options refuses shading here"
-            colour = member.paint.colour if isinstance(member.paint, Stroke) else member.paint
-            found.setdefault(colour, []).append(member)
+            rgba = member.paint.colour if isinstance(member.paint, Stroke) else member.paint
+            found.setdefault(rgba[:3], []).append(member)
     return found

@@ -123,16 +123,22 @@ def test_separate_gives_each_colour_a_file_and_together_they_are_the_cutout(run)
     save("a.png", GEM.replace("g", "t"))
     run("a.png", "-o", "whole.png", "--layout", "cutout", "--trim")
     assert run("a.png", "-o", "out", "--layout", "separate", "--trim")[0] == 0
-    colours = "000000", "283cdc80", "dc1e1e"
+    colours = "000000", "283cdc", "dc1e1e"
     assert [*files("out")] == [f"a_output_{c}.{kind}" for c in colours for kind in ("png", "svg")]
     for colour in colours:
         fills = re.findall(r'fill="#(\w+)"', Path(f"out/a_output_{colour}.svg").read_text())
         assert {fill if len(fill) > 3 else "".join(2 * c for c in fill) for fill in fills} == {
-            colour[:6]
+            colour
         }
     alphas = [np.asarray(Image.open(f"out/a_output_{c}.png").convert("RGBA"), int) for c in colours]
     whole = np.asarray(Image.open("whole.png").convert("RGBA"), int)
     assert np.abs(sum(alphas) - whole)[..., 3].mean() < 0.5
+
+
+def test_separate_puts_all_opacities_of_a_colour_into_one_file(run):
+    run(save("a.png", "bbtt bbtt"), "-o", "out", "--layout", "separate", "--format", "svg")
+    assert [*files("out")] == ["a_output_283cdc.svg"]
+    assert "fill-opacity" in Path("out/a_output_283cdc.svg").read_text()
 
 
 def test_separate_resumes_and_overwrites_no_input(run):

@@ -410,7 +410,7 @@ def test_a_cell_keeps_its_strokes_to_itself_also_in_separate_files():
     sheet = np.hstack([FACE, np.zeros_like(FACE)])
     options = Options(outline=(3, ""), cells=(12, 12), layout="separate")
     drawing = draw_scenes([depixel.vectorize(sheet, cells=(12, 12))], options)
-    svgs = [write_svg(each) for each in (drawing, separated(drawing)[PALETTE["#"]])]
+    svgs = [write_svg(each) for each in (drawing, separated(drawing)[0, 0, 0])]
     for picture in in_resvg(svgs, [(240, 120)] * 2):
         assert picture[60, 119, 3] == 255
         assert not picture[:, 120:, 3].any()
