@@ -248,3 +248,11 @@ def walks(following: Indices) -> tuple[Indices, Indices]:
     order = np.empty(count, np.intp)
     order[starts_of(lengths)[first] + rank] = index
     return order, starts_of(lengths[lengths > 0])
+
+
+def paths_of(following: Indices) -> tuple[Indices, Indices]:
+    """The sides of each path in order, and the paths' starts. Side s ^ 1 is side s backwards."""
+    sides, starts = walks(following)
+    # Each path has been found in both directions.
+    once = np.minimum.reduceat(sides, starts[:-1]) % 2 == 0
+    return sides[once.repeat(np.diff(starts))], starts_of(np.diff(starts)[once])

@@ -1,4 +1,4 @@
-"""Bézier curves: their points, their parts, and cubics as chords."""
+"""Bézier curves: their points and parts, a step in fitting them, and cubics as chords."""
 
 import math
 
@@ -16,6 +16,19 @@ def blossom(curves: Points, *times: Floats) -> Points:
     for time in times:
         curves = (1 - time) * curves[:-1] + time * curves[1:]
     return curves[0]
+
+
+def handle_changes(u: Points, v: Points, misses: Points, run: Indices, damping: float) -> Floats:
+    """(2, cubics): the multiples of u and v, each handle's effect, that best mend some misses.
+
+    Those have axes (sample, column), and `run` has each column's cubic. Only imaginary parts, which
+    are across the curve, count. The handles can nearly undo each other, and `damping` stops that.
+    """
+    a, b, w = np.array([u.imag, v.imag, misses.imag])
+    products = a * a, a * b, b * b, a * w, b * w
+    aa, ab, bb, aw, bw = np.array([np.bincount(run, each.sum(axis=0)) for each in products])
+    aa, bb = aa + damping, bb + damping
+    return np.array([aw * bb - bw * ab, bw * aa - aw * ab]) / (aa * bb - ab * ab)
 
 
 def flattened(cubics: Points, sag: float, longest: float = math.inf) -> tuple[Points, Indices]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from depixel.arrays import Array, Colours, Floats, Indices, packed, premultiplied, unpacked
+from depixel.arrays import Array, Colours, Floats, Indices, Pixels, packed, premultiplied, unpacked
 
 _LEVELS = np.arange(256) / 255
 LINEAR = np.where(_LEVELS > 0.04045, ((_LEVELS + 0.055) / 1.055) ** 2.4, _LEVELS / 12.92)
@@ -52,6 +52,11 @@ def from_premultiplied(colours: Floats) -> Colours:
     # A half rounds up, whatever error the mixing has left.
     rgba = np.floor(straight + 0.51).clip(0, 255).astype(np.uint8)
     return packed(rgba * (rgba[:, 3:] > 0))
+
+
+def hex_of(colour: Pixels | Sequence[int]) -> str:
+    """As #rrggbb, with no alpha."""
+    return f"#{bytes(colour[:3]).hex()}"
 
 
 def pair_keys(a: Array, b: Array) -> Array:

@@ -20,6 +20,7 @@ from depixel.arrays import (
     unit,
     whole,
 )
+from depixel.bezier import handle_changes
 from depixel.scene import UNIT
 
 TOLERANCE = 0.015 * UNIT
@@ -30,8 +31,6 @@ _SMOOTH = 0.985
 
 _SAMPLES = np.array([[1], [3], [5], [7]], np.float32) / 8
 _REFITS = 2
-
-# The two handles can nearly undo each other. This holds back a refit that would try to.
 _DAMPING = 5e-4
 
 
@@ -139,7 +138,7 @@ def _fit(
         if refit < _REFITS:
             weight = 3 * t * (1 - t)
             u, v = out * turn * (weight * (1 - t)), back * turn * (weight * t)
-            longer = np.clip(sizes + _solve(u.imag, v.imag, miss.imag, run), 0.1 * reach, reach)
+            longer = np.clip(sizes + handle_changes(u, v, miss, run, _DAMPING), 0.1 * reach, reach)
             by_lead, by_trail = (longer - sizes).astype("f").take(run, axis=1)
             sizes, slide = longer, slide - by_lead * u.real - by_trail * v.real
         # Each sample slides to about the nearest point on the cubic as it now is.
@@ -150,12 +149,3 @@ def _fit(
     lead, trail = whole(sizes * ways)
     cubics = np.column_stack([start, start + lead, end + trail, end])
     return cubics, np.where(start + lead == end + trail, np.inf, errors)
-
-
-def _solve(u: Floats, v: Floats, misses: Floats, run: Indices) -> Floats:
-    """For each run, the multiples of u and v that best make up its samples' misses."""
-    u, v, w = np.array([u, v, misses])
-    products = u * u, u * v, v * v, u * w, v * w
-    uu, uv, vv, uw, vw = np.array([np.bincount(run, each.sum(axis=0)) for each in products])
-    uu, vv = uu + _DAMPING, vv + _DAMPING
-    return np.array([uw * vv - vw * uv, vw * uu - uw * uv]) / (uu * vv - uv * uv)

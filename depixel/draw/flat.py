@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from depixel.arrays import Indices
+from depixel.colour import hex_of
 from depixel.draw.mesh import VOID
 from depixel.draw.names import group_name
 from depixel.draw.stacking import FLAT, Coat, Grouping, cut_out, stacked
@@ -69,7 +70,7 @@ class _Coat:
     def _by_colour(self, shapes: Iterable[int]) -> Iterator[Member]:
         for colour, run in groupby(shapes, self._colours.__getitem__):
             alike = tuple(map(self._drawn, run))
-            yield alike[0] if len(alike) == 1 else Group("#" + bytes(colour[:3]).hex(), alike)
+            yield alike[0] if len(alike) == 1 else Group(hex_of(colour), alike)
 
     def _drawn(self, shape: int) -> Member:
         outline, colour = self._outlines[shape], self._colours[shape]

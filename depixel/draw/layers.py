@@ -7,6 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from depixel.arrays import LUMA, Points, stretched
+from depixel.colour import hex_of
 from depixel.draw.flat import flat_shapes
 from depixel.draw.lines import as_outlines, lines
 from depixel.draw.outlines import exact
@@ -45,10 +46,8 @@ def layers(scene: Scene, options: Options, paper: Paper, shader: Shader) -> Iter
     elif options.layout == "lines":
         yield plain("Lines", lines(np.vstack([painted(scene)[0].spans, strokes.spans])), BLACK)
     else:
-        if options.shading == "flat":
-            yield Group("Colours", flat_shapes(scene, options.layout))
-        else:
-            yield from shader.layers(scene)
+        fills = None if options.shading == "flat" else shader.fills(scene)
+        yield Group("Colours", flat_shapes(scene, options.layout, fills))
         if len(strokes.spans):
             yield Group("Outlines", tuple(_outlines(scene, strokes, width)))
 
@@ -108,7 +107,7 @@ def _outlines(scene: Scene, strokes: Strokes, width: float) -> Iterator[Group]:
         for (red, green, blue, alpha), alike in groupby(within, colours.__getitem__):
             paint = Stroke((red, green, blue, alpha), width)
             shapes = tuple(Shape(paths[n], paint) for n in alike)
-            groups.append(Group(f"#{red:02x}{green:02x}{blue:02x}", shapes, transform=unstretch))
+            groups.append(Group(hex_of(paint.colour), shapes, transform=unstretch))
         if is_clipped:
             yield Group("Cell", tuple(groups), clip=_box(scene.labels[cell]))
         else:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from depixel.arrays import Indices, Points, dot, starts_of, unit, walks
+from depixel.arrays import Indices, Points, dot, paths_of, starts_of, unit
 from depixel.draw.cubics import handles
 from depixel.draw.mesh import Mesh
 from depixel.draw.outlines import tidied
@@ -24,14 +24,6 @@ def as_outlines(spans: Points, starts: Indices) -> Outlines:
     spans = np.insert(spans, starts[1:][is_open], origins[is_open, None], axis=0)
     starts = starts + starts_of(is_open)
     return tidied(Outlines(spans[:, 3], spans[:, 1:3], starts, np.arange(len(is_open)), is_open))
-
-
-def paths_of(following: Indices) -> tuple[Indices, Indices]:
-    """The sides of each path in order, and the paths' starts. Side s ^ 1 is side s backwards."""
-    sides, starts = walks(following)
-    # Each path has been found in both directions.
-    once = np.minimum.reduceat(sides, starts[:-1]) % 2 == 0
-    return sides[once.repeat(np.diff(starts))], starts_of(np.diff(starts)[once])
 
 
 def straight_on(tails: Points | Indices, ways: Points) -> Indices:

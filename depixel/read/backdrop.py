@@ -9,9 +9,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from depixel.arrays import Pixels, flooded, packed, rim_of, unpacked
+from depixel.colour import hex_of
 from depixel.options import Options
 from depixel.read.chequer import without_chequer
-from depixel.read.colours import LEAST, commonest, hex_of, like, noise_of
+from depixel.read.colours import LEAST, commonest, like, noise_of
 from depixel.read.sheet import area, ruled_boxes
 
 

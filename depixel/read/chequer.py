@@ -5,7 +5,8 @@ from itertools import combinations
 import numpy as np
 
 from depixel.arrays import Array, Floats, Mask, Pixels, flooded, packed, unpacked
-from depixel.read.colours import LEAST, between, commonest, hex_of, like, noise_of
+from depixel.colour import hex_of
+from depixel.read.colours import LEAST, between, commonest, like, noise_of
 
 BLUR = 2
 """The pixels on either side of a square's side that a noisy picture blurs."""

@@ -44,10 +44,6 @@ def like(pixels: Pixels, colour: Pixels, noise: int) -> Mask:
     return between(pixels, colour, colour, noise) & (pixels[..., 3] == colour[3])
 
 
-def hex_of(colour: Pixels) -> str:
-    return f"#{bytes(colour[:3]).hex()}"
-
-
 def commonest(pixels: Pixels) -> Pixels:
     colours, counts = np.unique(packed(pixels), return_counts=True)
     return unpacked(colours)[counts.argmax()]

@@ -3,9 +3,10 @@
 import numpy as np
 
 from depixel.arrays import Pixels, packed, unpacked
+from depixel.colour import hex_of
 from depixel.options import Options
 from depixel.read.backdrop import backdrop_colour
-from depixel.read.colours import between, commonest, hex_of
+from depixel.read.colours import between, commonest
 from depixel.read.srgb import SAME, in_srgb
 
 

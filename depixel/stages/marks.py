@@ -11,6 +11,7 @@ import numpy as np
 import svgwrite
 
 from depixel.arrays import Points, chunks
+from depixel.colour import hex_of
 from depixel.scene import DECIMALS
 
 Mark: TypeAlias = Any
@@ -69,7 +70,7 @@ def group(marks: Sequence[Mark], **attributes: str) -> Mark:
 def shape(data: str, colour: Sequence[int]) -> Mark:
     """Path data filled with RGBA."""
     opacity = round(colour[3] / 255, 3) if colour[3] < 255 else None
-    return _NEW.path(data, fill="#" + bytes(colour[:3]).hex(), fill_opacity=opacity)
+    return _NEW.path(data, fill=hex_of(colour), fill_opacity=opacity)
 
 
 def document(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depixel.arrays import Indices, Mask, dot, ranges, ring_neighbours, starts_of, unit, walks
+from depixel.arrays import Indices, Mask, dot, paths_of, ranges, ring_neighbours, starts_of, unit
 from depixel.trace.cells import Cells
 from depixel.trace.crowds import are_crowded, on_ground, on_line
 from depixel.trace.materials import GRAIN, PART
@@ -41,14 +41,11 @@ class Splines:
 
 def extract_splines(graph: Graph, cells: Cells, by_parts: bool = False) -> Splines:
     onward = _partners(graph, cells, by_parts)[np.arange(len(cells.tail)) ^ 1]
-    order, walk_starts = walks(onward)
-    # Each spline was found in both directions; keep the one with the lowest half-edge.
-    kept = np.minimum.reduceat(order, walk_starts[:-1]) & 1 == 0
-    first, lengths = walk_starts[:-1][kept], np.diff(walk_starts)[kept]
-    closed = onward[order[first + lengths - 1]] >= 0
+    order, path_starts = paths_of(onward)
+    lengths, closed = np.diff(path_starts), onward[order[path_starts[1:] - 1]] >= 0
     starts = starts_of(lengths + ~closed)
     edge = np.full(starts[-1], -1)
-    edge[ranges(starts[:-1], lengths)] = order[ranges(first, lengths)]
+    edge[ranges(starts[:-1], lengths)] = order
 
     heads, tails = starts[:-1][~closed], starts[1:][~closed] - 1
     node = cells.tail[edge]

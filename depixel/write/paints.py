@@ -2,6 +2,7 @@
 
 import hashlib
 
+from depixel.colour import hex_of
 from depixel.drawing import Colour, Ellipse, Gradient, Paint, Stroke
 from depixel.write.paths import number
 
@@ -46,7 +47,7 @@ def turning(ellipse: Ellipse) -> str:
 def _colour(colour: Colour, name: str, opacity: str) -> str:
     """Three decimals tell all 256 alphas apart."""
     alpha = f' {opacity}="{number(colour[3] / 255, 3)}"' if colour[3] < 255 else ""
-    return f'{name}="#{bytes(colour[:3]).hex()}"{alpha}'
+    return f'{name}="{hex_of(colour)}"{alpha}'
 
 
 def _gradient(gradient: Gradient, definitions: Definitions) -> str:

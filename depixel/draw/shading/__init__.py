@@ -16,7 +16,7 @@ from dataclasses import replace
 import numpy as np
 
 from depixel.arrays import Indices, batches, premultiplied, unpacked
-from depixel.draw.flat import Fills, flat_shapes
+from depixel.draw.flat import Fills
 from depixel.draw.shading.blending import blended, importance, stray_dots
 from depixel.draw.shading.expanses import EXPANSE, coarsened, long_ramp
 from depixel.draw.shading.fitting import STOPS, Fit, first_ramps, fitted
@@ -47,10 +47,8 @@ class Shader:
         # The last frame's, by scale and number of stops: a fit starts only from one like itself.
         self._fits: dict[tuple[int, int], list[Fit]] = {}
 
-    def layers(self, scene: Scene) -> Iterator[Group]:
-        yield Group("Colours", flat_shapes(scene, self._options.layout, self._fills(scene)))
-
-    def _fills(self, scene: Scene) -> Fills | None:
+    def fills(self, scene: Scene) -> Fills | None:
+        """How the next frame's shaded regions are painted, if it has any."""
         before = {kind: Before(fits) for kind, fits in self._fits.items()}
         self._fits = defaultdict(list)
         if not (found := _samples(scene, self._options.shading == "paper")):

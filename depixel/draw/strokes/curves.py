@@ -13,13 +13,13 @@ from depixel.arrays import (
     cross,
     dot,
     owners,
+    paths_of,
     rotated,
     sums,
     unit,
     whole,
 )
-from depixel.bezier import blossom
-from depixel.draw.lines import paths_of
+from depixel.bezier import blossom, handle_changes
 from depixel.draw.strokes.middles import Middles
 from depixel.draw.strokes.steps import Steps
 from depixel.scene import UNIT
@@ -30,7 +30,6 @@ _RULED = 0.22
 """A line that keeps this near to straight from corner to corner was drawn with a ruler."""
 _HAIRPIN = 0.8
 _REFITS = 3
-# The two handles can nearly undo each other. This holds back a refit that would try to.
 _DAMPING = 0.02
 
 
@@ -143,10 +142,7 @@ def _fit(middles: Middles, sides: Indices, starts: Indices) -> tuple[Points, Flo
         miss = (points - blossom(cubics[:, run], t, t, t)) * turn
         if refit < _REFITS:
             u, v = 3 * t * (1 - t) * turn * ways[:, run] * np.array([1 - t, t])
-            products = np.array([u, u, v, u, v]).imag * np.array([u, v, v, miss, miss]).imag
-            uu, uv, vv, um, vm = np.add.reduceat(products, heads, axis=1)
-            uu, vv = uu + _DAMPING, vv + _DAMPING
-            by = np.array([um * vv - vm * uv, vm * uu - um * uv]) / (uu * vv - uv * uv)
+            by = handle_changes(u[None], v[None], miss[None], run, _DAMPING)
             by = (handles + by).clip(length / 10, length * 0.7) - handles
             handles += by
             t = (t + (miss - by[0, run] * u - by[1, run] * v).real * slow).clip(0, 1)
